@@ -1,0 +1,18 @@
+import type { z } from 'zod'
+import type { Lab } from '../store/lab.ts'
+
+/** Each feature's routes. The client's types derive from this list. */
+const features = [] as const satisfies readonly ((lab: Lab) => object)[]
+
+type Intersection<Union> = (Union extends unknown ? (value: Union) => void : never) extends (value: infer All) => void
+  ? All
+  : never
+
+export type Routes = Intersection<ReturnType<(typeof features)[number]>>
+export type RouteName = keyof Routes
+export type InputOf<Name extends RouteName> = z.input<Routes[Name]['input']>
+export type OutputOf<Name extends RouteName> = Awaited<ReturnType<Routes[Name]['handle']>>
+
+export function createRoutes(lab: Lab): Routes {
+  return Object.assign({}, ...features.map((feature) => feature(lab))) as Routes
+}

@@ -1,0 +1,54 @@
+import type { Command } from 'commander'
+import { defaultLabFolder } from '../foundation/locations.ts'
+import type { ReportProgress } from '../foundation/progress.ts'
+import { openLab, type Lab } from '../store/lab.ts'
+import { progressBar } from './progress-bar.ts'
+
+export interface CommandContext<Options> {
+  lab: Lab
+  args: string[]
+  options: Options
+  progress: ReportProgress
+  /** Aborted by Ctrl-C. */
+  signal: AbortSignal
+}
+
+export interface CommandResult {
+  json: unknown
+  text: string
+  exitCode?: number
+}
+
+/** Gives a command `--lab` and `--json`, an open lab and a progress bar, and prints what it returns. */
+export function labAction<Options = object>(
+  command: Command,
+  act: (context: CommandContext<Options>) => CommandResult | Promise<CommandResult>,
+): void {
+  command
+    .option('--lab <dir>', 'the lab folder', defaultLabFolder)
+    .option('--json', 'print one JSON document on stdout')
+    .action(async () => {
+      const options = command.opts<{ lab: string; json?: boolean }>()
+      const lab = openLab(options.lab)
+      const bar = progressBar()
+      const stop = new AbortController()
+      for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => stop.abort())
+      try {
+        const context = {
+          lab,
+          args: command.args,
+          options: options as Options,
+          progress: bar.update,
+          signal: stop.signal,
+        }
+        const result = await act(context)
+        bar.stop()
+        const output = options.json ? JSON.stringify(result.json, null, 2) : result.text
+        if (output) process.stdout.write(output.endsWith('\n') ? output : `${output}\n`)
+        process.exitCode = result.exitCode ?? 0
+      } finally {
+        bar.stop()
+        await lab.close()
+      }
+    })
+}

@@ -1,0 +1,87 @@
+import { randomFor } from '../foundation/random.ts'
+import type { Arm, DuelMethod, Judge, MethodQuery, Pair, PlayedRound, Preference, Verdict } from './types.ts'
+
+export interface QueryPlay {
+  method: DuelMethod
+  query: MethodQuery
+  judge: Judge
+  rounds: number
+  /** The method's stream, from which the sides are drawn. */
+  stream: string
+  /** Rounds played before an interruption. They are replayed, and the judge is not asked again. */
+  stored?: PlayedRound[]
+  /** Called before the judge is asked, when the method may be copied to look ahead. */
+  onPair?: (pair: Pair, round: number) => void
+  /** Called for each new round before the next begins, so that it can be stored. */
+  onRound?: (round: PlayedRound) => void
+}
+
+export interface PlayedQuery {
+  rounds: PlayedRound[]
+  returned: Arm
+  /** The distinct arms whose responses were read, duelled or returned. */
+  generations: number
+}
+
+/** Plays one query's duels. Experiments, LikeBench assistants and studies with people all run this loop. */
+export async function playQuery(play: QueryPlay): Promise<PlayedQuery> {
+  const { method, query, judge, stored = [] } = play
+  const paid = new Set<Arm>()
+  const read = (arm: Arm): Promise<string | null> => {
+    paid.add(arm)
+    return query.read(arm)
+  }
+  await method.begin({ ...query, read })
+
+  const rounds: PlayedRound[] = []
+  for (let round = 0; round < play.rounds; round++) {
+    const proposing = activeTime()
+    const proposed = await method.propose()
+    const proposeMilliseconds = activeTime() - proposing
+    const earlier = stored.at(round)
+    if (earlier) {
+      paid.add(earlier.champion).add(earlier.challenger)
+      await method.observe(earlier, earlier.verdict)
+      rounds.push(earlier)
+      continue
+    }
+    if (!proposed) break
+
+    const pair = { champion: proposed.champion, challenger: proposed.challenger }
+    const championFirst = randomFor(play.stream, 'sides', query.index, round)() < 0.5
+    const texts = await Promise.all([read(pair.champion), read(pair.challenger)])
+    const [first, second] = championFirst ? texts : texts.toReversed()
+    play.onPair?.(pair, round)
+    const preference: Preference =
+      first === null || second === null
+        ? { choice: 'none', cause: 'a response failed' }
+        : await judge.compare({ round, first, second })
+    const verdict = verdictOf(preference, championFirst)
+
+    const learning = activeTime()
+    await method.observe(pair, verdict)
+    const played: PlayedRound = {
+      ...pair,
+      round,
+      championFirst,
+      verdict,
+      cause: preference.choice === 'none' ? preference.cause : null,
+      returned: method.best(),
+      algorithmMilliseconds: proposeMilliseconds + activeTime() - learning,
+    }
+    play.onRound?.(played)
+    rounds.push(played)
+  }
+  const returned = rounds.at(-1)?.returned ?? method.best()
+  return { rounds, returned, generations: paid.add(returned).size }
+}
+
+function verdictOf({ choice }: Preference, championFirst: boolean): Verdict {
+  if (choice === 'tie' || choice === 'none') return choice
+  return (choice === 'first') === championFirst ? 'champion' : 'challenger'
+}
+
+/** A clock that stands still while the process waits, so that a method's reading is not counted as computing. */
+function activeTime(): number {
+  return performance.now() - performance.nodeTiming.idleTime
+}

@@ -1,0 +1,77 @@
+/** A mean over units (users, profiles, participants). Null means undefined, never zero. */
+export interface Estimate {
+  mean: number | null
+  /** The 95% interval, undefined with fewer than two units. */
+  low: number | null
+  high: number | null
+  n: number
+}
+
+/** What lies behind a number, for drill-down: { label: "id-tap", dataset: "lamp-4" }. */
+export type Selection = Record<string, string | number>
+
+export type Cell = string | number | null | Estimate
+
+export interface Table {
+  id: string
+  title: string
+  columns: { key: string; title: string; format?: 'score' | 'percent' | 'count' | 'decimal' | 'p' }[]
+  rows: { cells: Record<string, Cell>; selection?: Selection }[]
+  notes: string[]
+}
+
+export interface Point extends Estimate {
+  /** A method or assistant, which keeps its colour everywhere. */
+  series: string
+  selection?: Selection
+}
+
+interface Frame {
+  id: string
+  title: string
+  /** What the marks and intervals are, and the n. */
+  caption: string
+  xLabel: string
+  yLabel: string
+}
+
+/** Plain data, which one function draws for both screen and export. */
+export type Figure = Frame &
+  (
+    | {
+        kind: 'lines'
+        points: (Point & { x: number })[]
+        trends?: { series: string; slope: number; intercept: number }[]
+      }
+    /** One row per category, with a dot and interval per series: leaderboards and forest plots. */
+    | { kind: 'intervals'; points: (Point & { category: string })[]; baseline?: number }
+    | { kind: 'bars'; bars: { category: string; series: string; value: number; selection?: Selection }[] }
+    | {
+        kind: 'scatter'
+        /** Coloured by `value` on a continuous scale if `valueLabel` is given, and otherwise by series. */
+        dots: {
+          x: number
+          y: number
+          title: string
+          series: string
+          value?: number
+          label?: string
+          selection?: Selection
+        }[]
+        valueLabel?: string
+      }
+  )
+
+/** All that `report` writes, in any format, for a run or a study. */
+export interface Report {
+  title: string
+  /** Says whether results are live, recorded or simulated, and whether the run is complete. */
+  provenance: string
+  warnings: string[]
+  /** The first is the headline, shown in the terminal. */
+  tables: Table[]
+  figures: Figure[]
+  /** One observation a row, for the CSV export. */
+  tidy: Record<string, string | number | null>[]
+  manifest: Record<string, unknown>
+}

@@ -1,0 +1,8 @@
+/** One piece of work that may fail without stopping the rest. A failure is counted, and never becomes a score. */
+export type Outcome<Value> = { status: 'ok'; value: Value } | Failure
+
+export interface Failure {
+  status: 'failed'
+  cause: 'context-overflow' | 'invalid-output' | 'empty-reply'
+  detail: string
+}

@@ -1,0 +1,87 @@
+import type { ZodType } from 'zod'
+import type { Outcome } from '../foundation/outcome.ts'
+
+export interface Message {
+  role: 'system' | 'user' | 'assistant'
+  content: string
+}
+
+interface Call {
+  /** Whose data this is. Replies are shared within an owner, and erased with them. */
+  owner: string
+  /** A short name for reports and plans: "response", "judge". Not part of the call's identity. */
+  purpose: string
+  model: string
+}
+
+export interface TextCall extends Call {
+  messages: Message[]
+  seed: number
+  temperature: number
+  maxTokens: number
+  /** Raise it for a deliberate repeat, which is then a new call. Default 0. */
+  attempt?: number
+}
+
+export interface EmbedCall extends Call {
+  texts: string[]
+}
+
+export interface Reply {
+  text: string
+  finish: 'stop' | 'length' | 'repetition'
+  promptTokens: number
+  replyTokens: number
+  /** The server's time when the call was live, also for a reply that now comes from the store. */
+  milliseconds: number
+  promptMilliseconds: number
+  replyMilliseconds: number
+}
+
+export interface ModelInfo {
+  name: string
+  digest: string
+  serverVersion: string
+  /** The window that calls really get: the requested one, capped at the model's trained length. */
+  contextTokens: number
+  embeds: boolean
+}
+
+export interface CallCounts {
+  live: number
+  stored: number
+  /** Wall time during which at least one request was with a server. */
+  liveMilliseconds: number
+}
+
+/**
+ * The only way to a model. A call's own failure is an Outcome, stored like a reply. A server that is down, or a model
+ * that has changed, throws an Interruption. An unknown or cloud-backed model throws an InputError.
+ */
+export interface Gateway {
+  describe(model: string): Promise<ModelInfo>
+  generate(call: TextCall): Promise<Outcome<Reply>>
+  /** Validated against the schema, with bounded retries. The prompt must describe the fields. */
+  structured<Value>(call: TextCall, schema: ZodType<Value>): Promise<Outcome<Value>>
+  /** Unit vectors, one per text. Long texts are embedded in chunks and averaged. */
+  embed(call: EmbedCall): Promise<Float32Array[]>
+  /** Whether `generate` would answer from the store. */
+  isStored(call: TextCall): Promise<boolean>
+  counts(): CallCounts
+}
+
+/** One line of a plan: the calls of one purpose that a run would make. Token figures are totals over all `calls`. */
+export interface Workload {
+  purpose: string
+  model: string
+  kind: 'generate' | 'embed'
+  calls: number
+  /** How many of the calls the store is expected to answer. */
+  stored: number
+  promptTokens: number
+  /** The prompt tokens beyond the prefix that the server is expected to have cached. */
+  freshPromptTokens: number
+  replyTokens: number
+  /** Calls whose prompt and reply are expected to exceed the model's window. */
+  overflows: number
+}

@@ -1,0 +1,43 @@
+import { rmSync } from 'node:fs'
+import Sqlite from 'better-sqlite3'
+import { InputError } from '../foundation/errors.ts'
+import { migrations } from './migrations/index.ts'
+
+export type Database = Sqlite.Database
+
+export function openDatabase(file: string): Database {
+  const db = new Sqlite(file, { timeout: 30_000 })
+  try {
+    prepareDatabase(db)
+  } catch (error) {
+    db.close()
+    throw error
+  }
+  return db
+}
+
+/** Brings any open database, plain or encrypted, to the one schema. */
+export function prepareDatabase(db: Database, steps: readonly string[] = migrations): void {
+  const format = (): number => db.pragma('user_version', { simple: true }) as number
+  const found = format()
+  if (found > steps.length) {
+    throw new InputError(
+      `${db.name} has format ${found}, from a newer Persona Lab; this one reads up to ${steps.length}. Update Persona Lab.`,
+    )
+  }
+  db.pragma('journal_mode = WAL')
+  db.pragma('foreign_keys = ON')
+  db.pragma('temp_store = MEMORY')
+  if (found === steps.length) return
+
+  if (found > 0) {
+    const backup = `${db.name}.format-${found}.backup`
+    rmSync(backup, { force: true })
+    db.prepare('VACUUM INTO ?').run(backup)
+  }
+  // The format is read again under the write lock, because another process may be migrating the same file.
+  db.transaction(() => {
+    for (const step of steps.slice(format())) db.exec(step)
+    db.pragma(`user_version = ${steps.length}`)
+  }).immediate()
+}

@@ -1,0 +1,27 @@
+import { mkdirSync } from 'node:fs'
+import path from 'node:path'
+import { openDatabase, type Database } from './database.ts'
+
+export interface Lab {
+  folder: string
+  db: Database
+  /** Registers clean-up (servers, child processes, vaults) for `close`, which runs it last to first. */
+  onClose(cleanUp: () => void | Promise<void>): void
+  close(): Promise<void>
+}
+
+export function openLab(location: string): Lab {
+  const folder = path.resolve(location)
+  mkdirSync(folder, { recursive: true })
+  const db = openDatabase(path.join(folder, 'lab.db'))
+  const cleanUps: (() => void | Promise<void>)[] = []
+  return {
+    folder,
+    db,
+    onClose: (cleanUp) => void cleanUps.push(cleanUp),
+    async close() {
+      while (cleanUps.length > 0) await cleanUps.pop()!()
+      db.close()
+    },
+  }
+}

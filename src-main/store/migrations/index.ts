@@ -1,0 +1,8 @@
+import { calls } from './001-calls.ts'
+import { runs } from './002-runs.ts'
+import { duels } from './003-duels.ts'
+import { likebench } from './004-likebench.ts'
+import { studies } from './005-studies.ts'
+
+/** A database's format is the number of these that it has had. Never edit a released one: append another. */
+export const migrations: readonly string[] = [calls, runs, duels, likebench, studies]

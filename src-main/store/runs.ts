@@ -1,0 +1,114 @@
+import { InputError } from '../foundation/errors.ts'
+import type { Progress } from '../foundation/progress.ts'
+import type { Database } from './database.ts'
+
+export type RunStatus = 'queued' | 'running' | 'paused' | 'cancelled' | 'failed' | 'finished'
+
+/** What a reader needs to trust or repeat a run. */
+export interface Manifest {
+  data: { name: string; format: string; hash: string; users: number; skipped: { reason: string; count: number }[] }[]
+  /** By name, pinned when the run first starts. */
+  models: Record<string, { digest: string; serverVersion: string; contextTokens: number }>
+  prompts: Record<string, string>
+  versions: Record<string, string>
+  /** Where this run differs from its paper. */
+  departures: string[]
+  warnings: string[]
+}
+
+export interface Run {
+  id: string
+  identity: string
+  kind: string
+  name: string
+  source: 'live' | 'recorded'
+  origin: 'local' | 'imported' | 'sample'
+  /** Validated, with defaults filled in and absolute paths. Parse it with the kind's schema. */
+  spec: unknown
+  manifest: Manifest
+  status: RunStatus
+  cause: string | null
+  request: 'pause' | 'cancel' | null
+  progress: (Progress & { secondsLeft: number | null }) | null
+  /** Totals over every sitting. */
+  liveCalls: number
+  storedCalls: number
+  seconds: number
+  createdAt: string
+  updatedAt: string
+}
+
+export type NewRun = Pick<Run, 'id' | 'identity' | 'kind' | 'name' | 'source' | 'spec' | 'manifest' | 'status'>
+
+const select = `SELECT id, identity, kind, name, source, origin, spec, manifest, status, cause, request, progress,
+  live_calls AS liveCalls, stored_calls AS storedCalls, seconds, created_at AS createdAt, updated_at AS updatedAt FROM runs`
+
+type Row = Omit<Run, 'spec' | 'manifest' | 'progress'> & { spec: string; manifest: string; progress: string | null }
+
+export function insertRun(db: Database, run: NewRun): Run {
+  db.prepare(
+    `INSERT INTO runs (id, identity, kind, name, source, origin, spec, manifest, status, created_at, updated_at)
+     VALUES (@id, @identity, @kind, @name, @source, 'local', @spec, @manifest, @status, @now, @now)`,
+  ).run({
+    ...run,
+    spec: JSON.stringify(run.spec),
+    manifest: JSON.stringify(run.manifest),
+    now: new Date().toISOString(),
+  })
+  return getRun(db, run.id)
+}
+
+/** Newest first. */
+export function listRuns(db: Database): Run[] {
+  return db.prepare<[], Row>(`${select} ORDER BY created_at DESC`).all().map(toRun)
+}
+
+export function findRun(db: Database, id: string): Run | undefined {
+  const row = db.prepare<[string], Row>(`${select} WHERE id = ?`).get(id)
+  return row && toRun(row)
+}
+
+export function getRun(db: Database, id: string): Run {
+  const run = findRun(db, id)
+  if (!run) throw new InputError(`This lab has no run "${id}". List its runs with "persona-lab runs".`)
+  return run
+}
+
+export function updateRun(db: Database, id: string, change: Partial<Run>): void {
+  db.transaction(() => {
+    const run = { ...getRun(db, id), ...change }
+    db.prepare(
+      `UPDATE runs SET name = @name, origin = @origin, spec = @spec, manifest = @manifest, status = @status,
+       cause = @cause, request = @request, progress = @progress, live_calls = @liveCalls, stored_calls = @storedCalls,
+       seconds = @seconds, updated_at = @now WHERE id = @id`,
+    ).run({
+      ...run,
+      spec: JSON.stringify(run.spec),
+      manifest: JSON.stringify(run.manifest),
+      progress: run.progress && JSON.stringify(run.progress),
+      now: new Date().toISOString(),
+    })
+  }).immediate()
+}
+
+export function saveRunDocument(db: Database, runId: string, name: string, document: unknown): void {
+  db.prepare('INSERT OR REPLACE INTO run_documents VALUES (?, ?, ?)').run(runId, name, JSON.stringify(document))
+}
+
+/** Undefined if there is none. */
+export function readRunDocument(db: Database, runId: string, name: string): unknown {
+  const text = db
+    .prepare<[string, string], string>('SELECT document FROM run_documents WHERE run_id = ? AND name = ?')
+    .pluck()
+    .get(runId, name)
+  return text === undefined ? undefined : JSON.parse(text)
+}
+
+function toRun(row: Row): Run {
+  return {
+    ...row,
+    spec: JSON.parse(row.spec),
+    manifest: JSON.parse(row.manifest) as Manifest,
+    progress: row.progress === null ? null : (JSON.parse(row.progress) as Run['progress']),
+  }
+}

@@ -1,0 +1,23 @@
+import { spawn } from 'node:child_process'
+import { processScript } from '../../src-main/foundation/locations.ts'
+
+/** Starts the real command line. `done` resolves however it ends. */
+export function startCli(args: string[], env: Record<string, string> = {}) {
+  const child = spawn(process.execPath, [processScript('cli/cli.process'), ...args], {
+    env: { ...process.env, ...env },
+  })
+  const output = { stdout: '', stderr: '' }
+  child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text))
+  child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text))
+  const done = new Promise<typeof output & { status: number | null }>((resolve) =>
+    child.on('close', (status) => resolve({ ...output, status })),
+  )
+  return { child, output, done }
+}
+
+/** The JSON document of a command that must succeed. */
+export async function cliJson(args: string[], env: Record<string, string> = {}) {
+  const { status, stdout, stderr } = await startCli([...args, '--json'], env).done
+  if (status !== 0) throw new Error(`persona-lab ${args.join(' ')} ended with ${status}: ${stderr}`)
+  return JSON.parse(stdout)
+}

@@ -1,0 +1,23 @@
+import { defineConfig } from 'vitest/config'
+
+export default defineConfig({
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    projects: [
+      { extends: true, test: { name: 'unit', include: ['tests/**/*.test.ts'], exclude: ['tests/{live,e2e}/**'] } },
+      ...['live', 'e2e'].map((name, index) => ({
+        extends: true as const,
+        test: {
+          name,
+          include: [`tests/${name}/**/*.test.ts`],
+          testTimeout: 300_000,
+          hookTimeout: 600_000,
+          // Model servers and browsers each want every core.
+          maxWorkers: 1,
+          sequence: { groupOrder: index + 1 },
+        },
+      })),
+    ],
+  },
+})
