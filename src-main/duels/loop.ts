@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks'
 import { randomFor } from '../foundation/random.ts'
 import type { Arm, DuelMethod, Judge, MethodQuery, Pair, PlayedRound, Preference, Verdict } from './types.ts'
 
