@@ -1,0 +1,5 @@
+import type { DuelMethodDefinition } from '../types.ts'
+import { knockout } from './knockout.ts'
+import { random } from './random.ts'
+
+export const duelMethods: DuelMethodDefinition[] = [random, knockout]
