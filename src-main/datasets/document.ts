@@ -1,0 +1,26 @@
+import { parseAllDocuments } from 'yaml'
+import { InputError, messageOf } from '../foundation/errors.ts'
+import { checkNesting } from './limits.ts'
+import { readText } from './text.ts'
+
+export { validate } from './validate.ts'
+
+/** One YAML or JSON document. A key given twice is an error, since one of its values would be lost. */
+export async function readDocument(path: string, maxBytes: number): Promise<unknown> {
+  const text = await readText(path, maxBytes)
+  let values: unknown[]
+  try {
+    values = parseAllDocuments(text, { merge: true, logLevel: 'error' }).map((document) => {
+      if (document.errors.length > 0) throw document.errors[0]
+      return document.toJS()
+    })
+  } catch (error) {
+    const cause = messageOf(error).split('\n')[0].replace(/[:.]$/, '')
+    throw new InputError(`${path} is not valid YAML or JSON: ${cause}. Mend that and try again.`)
+  }
+  const documents = values.filter((value) => value !== null)
+  if (documents.length === 0) throw new InputError(`${path} is empty.`)
+  if (documents.length > 1) throw new InputError(`${path} holds ${documents.length} documents. Keep one to a file.`)
+  checkNesting(documents[0], path)
+  return documents[0]
+}

@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs'
+import { glob, readdir } from 'node:fs/promises'
+import path from 'node:path'
+import { InputError } from '../foundation/errors.ts'
+import { limits } from './limits.ts'
+import { fileError, statOf } from './text.ts'
+
+export interface DataFile {
+  path: string
+  /** A file of reference answers that lies beside it, as LaMP publishes them. */
+  answers?: string
+}
+
+const dataExtension = /\.(json|jsonl|ndjson|csv|tsv|parquet)$/i
+const shardName = /^(.*)-\d{5}-of-(\d{5})\b/
+
+/** The files that a path stands for, in a fixed order: itself, a pattern's matches, or a folder's data files. */
+export async function dataFiles(location: string): Promise<DataFile[]> {
+  const paths = (await pathsAt(location)).toSorted()
+  if (paths.length === 0) {
+    throw new InputError(`${location} holds no data file (.json, .jsonl, .csv, .tsv or .parquet). Check the path.`)
+  }
+  const files = paths.map((file) => ({ path: file, answers: answersBeside(file) }))
+  const answers = new Set(files.map((file) => file.answers))
+  return files.filter((file) => !answers.has(file.path))
+}
+
+async function pathsAt(location: string): Promise<string[]> {
+  const found: string[] = []
+  const add = (file: string): void => {
+    if (found.push(file) <= limits.files) return
+    throw new InputError(`${location} holds more than ${limits.files} files. Name the data set's own folder.`)
+  }
+  const walk = async (folder: string): Promise<void> => {
+    const entries = await readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
+      throw fileError(folder, error)
+    })
+    for (const entry of entries.filter(({ name }) => !/^(\.|~\$|__MACOSX$)/.test(name))) {
+      if (entry.isDirectory()) await walk(path.join(folder, entry.name))
+      else if (dataExtension.test(entry.name)) add(path.join(folder, entry.name))
+    }
+  }
+  if (path.basename(location).includes('*') && !existsSync(location)) {
+    const folder = path.dirname(location)
+    for await (const name of glob(path.basename(location), { cwd: folder })) add(path.join(folder, name))
+  } else if ((await statOf(location)).isDirectory()) await walk(location)
+  else add(path.normalize(location))
+  for (const file of found) {
+    if (!(await statOf(file)).isFile())
+      throw new InputError(`${file} is not an ordinary file. Name a file or a folder.`)
+  }
+  checkOneSplit(location, found)
+  return found
+}
+
+/** Published folders keep train, validation and test side by side. Read together they would pass for one split. */
+function checkOneSplit(location: string, files: string[]): void {
+  const splits = new Set(files.flatMap((file) => shardName.exec(file)?.[1] ?? []))
+  if (splits.size <= 1) return
+  const patterns = [...splits].toSorted().map((split) => `${split}-*`)
+  throw new InputError(
+    `${location} holds shards of ${splits.size} splits. Name one: ${patterns.slice(0, 6).join(', ')}`,
+  )
+}
+
+function answersBeside(file: string): string | undefined {
+  const name = path.basename(file).replace(/(.*)questions/, '$1outputs')
+  if (name === path.basename(file)) return undefined
+  const names = [name, name.replace(/\.\w+$/, '.json')]
+  return names.map((each) => path.join(path.dirname(file), each)).find((each) => existsSync(each))
+}

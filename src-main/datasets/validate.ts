@@ -1,0 +1,90 @@
+import { closest, distance } from 'fastest-levenshtein'
+import { z } from 'zod'
+import { InputError } from '../foundation/errors.ts'
+
+const problemsShown = 8
+
+/** Parses `value`, or throws an InputError that names `source`, each bad field and what would fit there. */
+export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown, source: string): z.output<Schema> {
+  const result = schema.safeParse(value, { reportInput: true, error: wording })
+  if (result.success) return result.data
+  const problems = [...new Set(result.error.issues.flatMap((issue) => describe(issue, [])))]
+  if (problems.length === 1) throw new InputError(`${source}: ${problems[0]}`)
+  const lines = problems.slice(0, problemsShown)
+  if (problems.length > problemsShown) lines.push(`and ${problems.length - problemsShown} more.`)
+  throw new InputError(`${source} has ${problems.length} problems:\n${lines.map((line) => `  ${line}`).join('\n')}`)
+}
+
+/** "Did you mean …?" where one choice is close, and otherwise the choices. */
+export function suggestion(word: string, choices: string[]): string {
+  if (choices.length === 0) return ''
+  const folded = choices.map((choice) => choice.toLowerCase())
+  const typed = word.slice(0, 100).toLowerCase()
+  const best = closest(typed, folded)
+  return distance(typed, best) <= Math.max(2, best.length / 3)
+    ? `Did you mean "${choices[folded.indexOf(best)]}"?`
+    : `Choose from: ${choices.join(', ')}.`
+}
+
+function describe(issue: z.core.$ZodIssue, parent: PropertyKey[]): string[] {
+  const path = [...parent, ...issue.path]
+  if (issue.code === 'invalid_union') {
+    const meant = issue.errors
+      .filter((branch) => !branch.some((each) => each.path.length === 0 && isOtherKind(each)))
+      .toSorted((a, b) => a.length - b.length)[0]
+    const issues = meant ?? issue.errors.flat()
+    if (issues.length > 0) return issues.flatMap((each) => describe(each, path))
+  }
+  return [path.length > 0 ? `${z.core.toDotPath(path)}: ${issue.message}` : issue.message]
+}
+
+function isOtherKind(issue: z.core.$ZodIssue): boolean {
+  return issue.code === 'invalid_type' || (issue.code === 'invalid_value' && typeof issue.input === 'object')
+}
+
+const kinds: Record<string, string> = {
+  array: 'a list',
+  object: 'keys with values',
+  record: 'keys with values',
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+}
+
+function wording(issue: z.core.$ZodRawIssue): string | undefined {
+  switch (issue.code) {
+    case 'unrecognized_keys': {
+      const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : []
+      const keys = issue.keys.slice(0, problemsShown)
+      return keys.map((key) => `unknown key ${shown(key)}. ${suggestion(key, known)}`.trim()).join(' Also: ')
+    }
+    case 'invalid_type': {
+      const kind = kinds[issue.expected] ?? issue.expected
+      return issue.input === undefined ? `missing. Give ${kind}.` : `expected ${kind}, not ${shown(issue.input)}.`
+    }
+    case 'invalid_value':
+      return wrongChoice(issue.input, issue.values)
+    case 'invalid_union':
+      return issue.discriminator && Array.isArray(issue.options)
+        ? wrongChoice((issue.input as Record<string, unknown>)[issue.discriminator], issue.options)
+        : undefined
+    default:
+      return undefined
+  }
+}
+
+function wrongChoice(value: unknown, choices: readonly unknown[]): string {
+  const names = choices.map(String)
+  if (value === undefined) return `missing. Choose from: ${names.join(', ')}.`
+  const advice = typeof value === 'string' ? suggestion(value, names) : `Choose from: ${names.join(', ')}.`
+  return `${shown(value)} is not known. ${advice}`
+}
+
+function shown(value: unknown): string {
+  if (Array.isArray(value)) return kinds.array
+  if (value === null) return 'an empty value'
+  if (typeof value === 'object') return kinds.object
+  if (typeof value !== 'string') return String(value)
+  return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value)
+}
