@@ -11,6 +11,7 @@ export default defineConfig({
         test: {
           name,
           include: [`tests/${name}/**/*.test.ts`],
+          globalSetup: name === 'e2e' ? ['tests/support/renderer-build.ts'] : [],
           testTimeout: 300_000,
           hookTimeout: 600_000,
           // Model servers and browsers each want every core.

@@ -1,3 +1,4 @@
 import type { Command } from 'commander'
+import { serveCommand } from './serve.ts'
 
-export const commands: ((program: Command) => void)[] = []
+export const commands: ((program: Command) => void)[] = [serveCommand]

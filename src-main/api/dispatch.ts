@@ -1,0 +1,40 @@
+import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
+import type { Route } from './route.ts'
+
+export type Audience = Route['audience']
+
+export interface Fault {
+  /** The user can mend `input`, and retry after an `interruption`. `internal` is a defect of ours. */
+  kind: 'input' | 'interruption' | 'forbidden' | 'internal'
+  message: string
+}
+
+export type Answer = { ok: true; value: unknown } | { ok: false; fault: Fault }
+
+/** Never rejects. The host, and never the page, says who is calling. */
+export type Dispatch = (name: string, input: unknown, audience: Audience) => Promise<Answer>
+
+export function dispatcher(routes: object): Dispatch {
+  const table = new Map<string, Route>(Object.entries(routes))
+  return async (name, input, audience) => {
+    const route = table.get(name)
+    if (audience === 'participant' && route?.audience !== 'participant')
+      return refusal('forbidden', 'A participant is using this lab. The researcher’s passphrase ends their turn.')
+    if (!route) return refusal('input', `There is no route "${name}".`)
+    try {
+      const parsed = route.input.safeParse(input)
+      if (parsed.success) return { ok: true, value: (await route.handle(parsed.data)) ?? null }
+      const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.') || name}: ${message}`)
+      return refusal('input', problems.join('\n'))
+    } catch (error) {
+      if (error instanceof InputError) return refusal('input', error.message)
+      if (error instanceof Interruption) return refusal('interruption', error.message)
+      console.error(`${name} failed:`, error)
+      return refusal('internal', messageOf(error))
+    }
+  }
+}
+
+function refusal(kind: Fault['kind'], message: string): Answer {
+  return { ok: false, fault: { kind, message } }
+}

@@ -1,0 +1,86 @@
+import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import path from 'node:path'
+import { json } from 'node:stream/consumers'
+import sirv from 'sirv'
+import type { Answer, Dispatch } from '../api/dispatch.ts'
+import { contentPolicy } from '../foundation/content-policy.ts'
+import { InputError, messageOf } from '../foundation/errors.ts'
+import { packageFolder } from '../foundation/locations.ts'
+import { createAccess, isLocalRequest } from './access.ts'
+
+export interface Server {
+  /** Holds the token, in the fragment, which browsers never send or log. */
+  url: string
+  close(): Promise<void>
+}
+
+const maxBodyMegabytes = 8
+
+const headers = new Map([
+  ['Content-Security-Policy', contentPolicy],
+  ['X-Content-Type-Options', 'nosniff'],
+  ['Referrer-Policy', 'same-origin'],
+  ['Cross-Origin-Opener-Policy', 'same-origin'],
+  ['Cross-Origin-Resource-Policy', 'same-origin'],
+  ['Cache-Control', 'no-store'],
+])
+
+/** Serves the window's page and its API on loopback. Port 0 takes a free one. */
+export async function startServer(dispatch: Dispatch, port: number): Promise<Server> {
+  const folder = process.env.PERSONA_LAB_RENDERER ?? path.join(packageFolder, 'out', 'renderer')
+  if (!existsSync(path.join(folder, 'index.html')))
+    throw new InputError(`${folder} does not hold the built interface. Run "npm run build".`)
+  const sendPage = sirv(folder)
+  const access = createAccess()
+
+  async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { method, url = '' } = request
+    if (!isLocalRequest(request.headers)) return refuse(response, 403, 'Only pages of this lab may call it.')
+    if (!url.startsWith('/api/')) return sendPage(request, response)
+    const audience = access.audienceOf(request.headers)
+    if (!audience) return refuse(response, 401, 'Open the whole link that "persona-lab serve" printed.')
+    if (method !== 'POST') return refuse(response, 405, 'Routes take POST.')
+    const bytes = Number(request.headers['content-length'])
+    if (Number.isNaN(bytes)) return refuse(response, 411, 'A request must state its length.')
+    if (bytes > maxBodyMegabytes * 2 ** 20)
+      return refuse(response, 413, `A request may hold at most ${maxBodyMegabytes} MB.`)
+
+    const name = url.slice('/api/'.length)
+    const input = await json(request)
+    if (name === 'host.admitParticipant' && audience === 'researcher')
+      return send(response, 200, { ok: true, value: null, token: access.admitParticipant() })
+    const answer = await dispatch(name, input, audience)
+    if (name !== 'participant.leave' || !answer.ok) return send(response, 200, answer)
+    access.dismissParticipant()
+    send(response, 200, { ...answer, token: access.researcherToken })
+  }
+
+  const server = createServer((request, response) => {
+    response.setHeaders(headers)
+    respond(request, response).catch((error: unknown) => refuse(response, 400, messageOf(error)))
+  })
+  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {
+    throw new InputError(`Port ${port} cannot be used (${messageOf(error)}). Choose another with --port.`)
+  })
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/#token=${access.researcherToken}`,
+    async close() {
+      const closed = once(server.close(), 'close')
+      server.closeAllConnections()
+      await closed
+    },
+  }
+}
+
+/** A `token` replaces the one that the tab holds. */
+function send(response: ServerResponse, status: number, answer: Answer & { token?: string }): void {
+  const body = JSON.stringify(answer)
+  response.writeHead(status, { 'Content-Type': 'application/json' }).end(body)
+}
+
+function refuse(response: ServerResponse, status: number, message: string): void {
+  send(response, status, { ok: false, fault: { kind: 'input', message } })
+}

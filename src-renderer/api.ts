@@ -1,0 +1,69 @@
+import {
+  keepPreviousData,
+  QueryClient,
+  useMutation,
+  useQuery,
+  type UseMutationResult,
+  type UseQueryResult,
+} from '@tanstack/react-query'
+import type { Fault } from '../src-main/api/dispatch.ts'
+import type { InputOf, OutputOf, RouteName } from '../src-main/api/routes.ts'
+import { send } from './transport.ts'
+
+export type { InputOf, OutputOf, RouteName }
+
+export class RouteError extends Error {
+  readonly kind: Fault['kind']
+  constructor({ kind, message }: Fault) {
+    super(message)
+    this.kind = kind
+  }
+}
+
+// The engine is on this machine, so calls go out even when the browser believes that it is offline.
+export const queryClient: QueryClient = new QueryClient({
+  defaultOptions: {
+    queries: { retry: false, networkMode: 'always', refetchOnWindowFocus: false },
+    mutations: { networkMode: 'always' },
+  },
+})
+
+export async function call<Name extends RouteName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+  const answer = await send(name, input)
+  if (!answer.ok) throw new RouteError(answer.fault)
+  return answer.value as OutputOf<Name>
+}
+
+export interface RouteOptions<Output> {
+  enabled?: boolean
+  /** Milliseconds between refreshes, or false. A function decides from the latest answer. */
+  poll?: number | false | ((latest: Output | undefined) => number | false)
+  /** Asks again when this changes, such as a run's `updatedAt`. Implies `keepPrevious`. */
+  version?: string | number
+  /** Keeps the last answer on screen while the next input's loads. */
+  keepPrevious?: boolean
+}
+
+/** Reads from a route. Show the result with `<Loaded>`. */
+export function useRoute<Name extends RouteName>(
+  name: Name,
+  input: InputOf<Name>,
+  { enabled, poll = false, version, keepPrevious = version !== undefined }: RouteOptions<OutputOf<Name>> = {},
+): UseQueryResult<OutputOf<Name>> {
+  return useQuery<OutputOf<Name>>({
+    queryKey: [name, input, version],
+    queryFn: () => call(name, input),
+    enabled,
+    refetchInterval: (query) => (typeof poll === 'function' ? poll(query.state.data) : poll),
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
+    ...(version !== undefined && { gcTime: 10_000 }),
+  })
+}
+
+/** Calls a route that changes something, and then refreshes all that is on screen. */
+export function useAction<Name extends RouteName>(name: Name): UseMutationResult<OutputOf<Name>, Error, InputOf<Name>> {
+  return useMutation({
+    mutationFn: (input: InputOf<Name>) => call(name, input),
+    onSettled: () => void queryClient.invalidateQueries(),
+  })
+}

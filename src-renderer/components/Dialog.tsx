@@ -1,0 +1,40 @@
+import { X } from 'lucide-react'
+import { useId, useLayoutEffect, useRef, type ReactNode } from 'react'
+import { Button } from './Button.tsx'
+
+interface DialogProps {
+  title: string
+  onClose: () => void
+  /** Called by Enter and by a `type="submit"` button. */
+  onSubmit?: () => void
+  actions?: ReactNode
+  wide?: boolean
+  children?: ReactNode
+}
+
+/** Modal for as long as it is rendered. Focus starts on the first control, and returns to where it was. */
+export function Dialog({ title, onClose, onSubmit, actions, wide, children }: DialogProps): ReactNode {
+  const ref = useRef<HTMLDialogElement>(null)
+  const titleId = useId()
+  useLayoutEffect(() => {
+    const dialog = ref.current!
+    dialog.showModal()
+    return () => dialog.close()
+  }, [])
+  return (
+    <dialog ref={ref} className={wide ? 'dialog dialog-wide' : 'dialog'} aria-labelledby={titleId} onClose={onClose}>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault()
+          onSubmit?.()
+        }}
+      >
+        <h2 id={titleId}>{title}</h2>
+        {children}
+        {actions && <div className="row dialog-actions">{actions}</div>}
+      </form>
+      <Button className="dialog-close" variant="ghost" icon={X} aria-label="Close" onClick={onClose} />
+    </dialog>
+  )
+}

@@ -1,0 +1,54 @@
+import type { UseQueryResult } from '@tanstack/react-query'
+import { LoaderCircle, type LucideIcon } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Button } from './Button.tsx'
+import { Callout } from './Callout.tsx'
+
+interface EmptyProps {
+  title: string
+  icon?: LucideIcon
+  action?: ReactNode
+  /** What to do next. */
+  children?: ReactNode
+}
+
+export function Empty({ title, icon: Icon, action, children }: EmptyProps): ReactNode {
+  return (
+    <div className="empty">
+      {Icon && <Icon />}
+      <strong>{title}</strong>
+      {children && <p className="muted">{children}</p>}
+      {action && <div className="row">{action}</div>}
+    </div>
+  )
+}
+
+export function Loading({ label = 'Loading…' }: { label?: string }): ReactNode {
+  return (
+    <div className="loading" role="status">
+      <LoaderCircle className="spin" /> {label}
+    </div>
+  )
+}
+
+/** Nothing while `error` is null, so that it can take an action's `error` as it is. */
+export function Failed({ error, onRetry }: { error: unknown; onRetry?: () => void }): ReactNode {
+  if (!error) return null
+  return (
+    <Callout tone="danger" action={onRetry && <Button onClick={() => onRetry()}>Try again</Button>}>
+      {error instanceof Error ? error.message : String(error)}
+    </Callout>
+  )
+}
+
+interface LoadedProps<Data> {
+  query: UseQueryResult<Data>
+  label?: string
+  children: (data: Data) => ReactNode
+}
+
+/** A route's answer, or its loading or failed state. */
+export function Loaded<Data>({ query, label, children }: LoadedProps<Data>): ReactNode {
+  if (query.isError) return <Failed error={query.error} onRetry={query.refetch} />
+  return query.isPending ? <Loading label={label} /> : children(query.data)
+}

@@ -1,0 +1,40 @@
+import type { Answer } from '../src-main/api/dispatch.ts'
+import type { Bridge } from '../src-main/desktop/bridge.ts'
+
+/** Present in the desktop app, absent in a browser. */
+export const bridge: Bridge | undefined = (window as { personaLab?: Bridge }).personaLab
+
+const tokenKey = 'persona-lab-token'
+
+/** The link that `serve` prints ends in `#token=…`. The token moves out of the address bar and into this tab. */
+function takeTokenFromLink(): void {
+  const link = new URLSearchParams(location.hash.slice(1))
+  if (!link.has('token')) return
+  sessionStorage.setItem(tokenKey, link.get('token')!)
+  location.replace(`#${link.get('page') ?? '/'}`)
+}
+
+if (!bridge) {
+  takeTokenFromLink()
+  addEventListener('hashchange', takeTokenFromLink)
+}
+
+export async function send(name: string, input: unknown): Promise<Answer> {
+  // Through JSON in both hosts, so that they treat `undefined` alike.
+  const body = JSON.stringify(input)
+  if (bridge) return bridge.call(name, JSON.parse(body))
+  const headers = { Authorization: `Bearer ${sessionStorage.getItem(tokenKey)}`, 'Content-Type': 'application/json' }
+  const response = await fetch(`/api/${name}`, { method: 'POST', headers, body }).catch((cause: unknown) => {
+    throw new Error('The lab does not answer. Start "persona-lab serve" again, and open its new link.', { cause })
+  })
+  const answer = (await response.json()) as Answer & { token?: string }
+  if (answer.token) changeHands(answer.token, name === 'participant.leave' ? '/' : '/participant')
+  return answer
+}
+
+/** Reloads, so that nothing that one person saw stays in memory for the next. */
+function changeHands(token: string, path: string): void {
+  sessionStorage.setItem(tokenKey, token)
+  history.replaceState(null, '', `#${path}`)
+  location.reload()
+}
