@@ -26,11 +26,15 @@ export function rouge(reference: string, prediction: string, options: RougeOptio
 
 /** Prepares the reference once, to score many predictions. */
 export function rougeScorer(reference: string, options: RougeOptions): (prediction: string) => RougeScores {
-  const tokens = tokenize(reference, options)
+  const score = tokenScorer(tokenize(reference, options))
+  return (prediction) => score(tokenize(prediction, options))
+}
+
+/** The same, for texts that are already tokens. */
+export function tokenScorer(tokens: string[]): (predicted: string[]) => RougeScores {
   const occurrences = occurrencesOf(tokens)
-  return (prediction) => {
-    const predicted = tokenize(prediction, options)
-    const matches = predicted.flatMap((token) => occurrences.get(token) ?? [])
+  return (predicted) => {
+    const matches = predicted.map((token) => occurrences.get(token)).filter((match) => match !== undefined)
     return {
       rouge1: overlap(clippedCount(matches), predicted.length, tokens.length),
       rougeL: overlap(commonSubsequence(matches, tokens.length), predicted.length, tokens.length),

@@ -34,12 +34,12 @@ function textbookSubsequence(a: string[], b: string[]) {
   return row[b.length]
 }
 
-test('the bit-parallel subsequence equals dynamic programming across word boundaries', () => {
+test('the bit-parallel subsequence equals dynamic programming across word boundaries', async () => {
   const words = fc.array(fc.constantFrom(...'abcdef'), { minLength: 1, maxLength: 140, size: 'max' })
   const agrees = fc.property(words, words, (a, b) => {
     expect(rouge(a.join(' '), b.join(' '), compatible).rougeL.r).toBe(textbookSubsequence(a, b) / a.length)
   })
-  fc.assert(agrees, { seed: 1, numRuns: 200 })
+  await fc.assert(agrees, { seed: 1, numRuns: 200 })
 })
 
 test('a prepared reference scores each prediction afresh', () => {
@@ -51,9 +51,11 @@ test('words that name properties of objects are ordinary words', () => {
   expect(tokenize('constructor __proto__ valueOf', compatible)).toEqual(['constructor', 'proto', 'valueof'])
 })
 
-test('the tokenizers agree on ASCII and on typeset English', () => {
-  const agree = (text: string) => expect(tokenize(text, unicode)).toEqual(tokenize(text, compatible))
-  fc.assert(fc.property(fc.string({ size: 'medium' }), agree), { seed: 1 })
+test('the tokenizers agree on ASCII and on typeset English', async () => {
+  const agree = (text: string) => {
+    expect(tokenize(text, unicode)).toEqual(tokenize(text, compatible))
+  }
+  await fc.assert(fc.property(fc.string({ size: 'medium' }), agree), { seed: 1 })
   agree('Don’t pay $3.50 — “state-of-the-art” Widgets™ cost 1,000 in the U.S. ❤️ 2 m²')
 })
 
