@@ -10,8 +10,8 @@ export interface FileQuestion {
 
 export type ShellEvent =
   | { type: 'navigate'; path: string }
-  | { type: 'command'; command: 'import-run' | 'open-spec' }
-  | { type: 'engine'; state: 'restarted' | 'stopped'; detail: string }
+  | { type: 'command'; command: 'import-run' | 'open-spec' | 'go-to' | 'back' | 'forward' }
+  | { type: 'engine-restarted'; ending: string }
 
 /** What the preload gives the page as `window.personaLab`. A browser has none. */
 export interface Bridge {

@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { openCommand } from './open.ts'
 import { serveCommand } from './serve.ts'
 
-export const commands: ((program: Command) => void)[] = [serveCommand]
+export const commands: ((program: Command) => void)[] = [openCommand, serveCommand]

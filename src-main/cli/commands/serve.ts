@@ -14,12 +14,12 @@ export function serveCommand(program: Command): void {
 }
 
 /** Prints the link at once, and serves until Ctrl-C. */
-export async function serve({
-  lab,
-  options,
-  signal,
-}: CommandContext<{ port?: number; json?: boolean }>): Promise<CommandResult> {
-  const { url, close } = await startServer(dispatcher(createRoutes(lab)), options.port ?? 0)
+export async function serve(
+  { lab, options, signal }: CommandContext<{ port?: number; json?: boolean }>,
+  page?: string,
+): Promise<CommandResult> {
+  const { url: home, close } = await startServer(dispatcher(createRoutes(lab)), options.port ?? 0)
+  const url = page ? `${home}&page=${page}` : home
   console.log(
     options.json ? JSON.stringify({ url, lab: lab.folder }) : `Persona Lab is at ${url}\nStop it with Ctrl-C.`,
   )

@@ -1,0 +1,44 @@
+import { expect, test, vi } from 'vitest'
+import { z } from 'zod'
+import { dispatcher } from '../../src-main/api/dispatch.ts'
+import { route } from '../../src-main/api/route.ts'
+import { InputError, Interruption } from '../../src-main/foundation/errors.ts'
+
+const nothing = z.object({})
+
+test('a handler gets parsed input, and never input that its schema refuses', async () => {
+  const double = vi.fn(({ n }: { n: number }) => 2 * n)
+  const dispatch = dispatcher({ double: route(z.object({ n: z.number().default(4) }), double) })
+  expect(await dispatch('double', {}, 'researcher')).toEqual({ ok: true, value: 8 })
+  expect(await dispatch('double', { n: '4' }, 'researcher')).toEqual({
+    ok: false,
+    fault: { kind: 'input', message: expect.stringMatching(/^n: .*number/) },
+  })
+  expect(double).toHaveBeenCalledOnce()
+})
+
+test.each([
+  [new InputError('mend this'), 'input', 0],
+  [new Interruption('server down'), 'interruption', 0],
+  [new TypeError('our defect'), 'internal', 1],
+])('%s is a fault of kind %s, and only defects are logged', async (error, kind, logged) => {
+  const log = vi.spyOn(console, 'error').mockImplementation(() => {})
+  const dispatch = dispatcher({ fail: route(nothing, () => Promise.reject(error)) })
+  expect(await dispatch('fail', {}, 'researcher')).toEqual({ ok: false, fault: { kind, message: error.message } })
+  expect(log).toHaveBeenCalledTimes(logged)
+  log.mockRestore()
+})
+
+test.each(['missing', 'constructor', '__proto__'])('%s is no route', async (name) => {
+  expect(await dispatcher({})(name, {}, 'researcher')).toMatchObject({ fault: { kind: 'input' } })
+})
+
+test('a participant reaches participant routes only, and cannot tell which others exist', async () => {
+  const secret = vi.fn()
+  const dispatch = dispatcher({ secret: route(nothing, secret), open: route(nothing, () => 'hello', 'participant') })
+  expect(await dispatch('open', {}, 'participant')).toEqual({ ok: true, value: 'hello' })
+  const refused = await dispatch('secret', {}, 'participant')
+  expect(refused).toMatchObject({ ok: false, fault: { kind: 'forbidden' } })
+  expect(await dispatch('missing', {}, 'participant')).toEqual(refused)
+  expect(secret).not.toHaveBeenCalled()
+})
