@@ -19,8 +19,10 @@ export interface TextCall extends Call {
   seed: number
   temperature: number
   maxTokens: number
-  /** Raise it for a deliberate repeat, which is then a new call. Default 0. */
+  /** Raise it for a deliberate repeat, which is then a new call. Default 0. It leaves the seed as it is. */
   attempt?: number
+  /** Sees each reply that the call uses, live or stored: for a structured call, one per try. */
+  onReply?(reply: Reply): void
 }
 
 export interface EmbedCall extends Call {
@@ -47,7 +49,10 @@ export interface ModelInfo {
   embeds: boolean
 }
 
+export type PinnedModel = Pick<ModelInfo, 'digest' | 'serverVersion' | 'contextTokens'>
+
 export interface CallCounts {
+  /** Answered by a server. A batch of embeddings is one call. */
   live: number
   stored: number
   /** Wall time during which at least one request was with a server. */
@@ -67,6 +72,8 @@ export interface Gateway {
   embed(call: EmbedCall): Promise<Float32Array[]>
   /** Whether `generate` would answer from the store. */
   isStored(call: TextCall): Promise<boolean>
+  /** How many requests the servers that hold this model take at once. */
+  parallelism(model: string): Promise<number>
   counts(): CallCounts
 }
 

@@ -1,0 +1,49 @@
+import type { Database } from '../store/database.ts'
+import type { Team } from './team.ts'
+import type { CallCounts, PinnedModel } from './types.ts'
+
+/** What a gateway's kinds of call have in common. */
+export interface Channel {
+  db: Database
+  signal: AbortSignal
+  counts: Pick<CallCounts, 'live' | 'stored'>
+  /** What stored calls are found by. For a pinned model this needs no server. */
+  identify(model: string): Promise<PinnedModel>
+  team(model: string): Promise<Team>
+}
+
+interface Flight {
+  landed: Promise<unknown>
+  signal: AbortSignal
+}
+
+const flights = new WeakMap<Database, Map<string, Flight>>()
+
+function flightsOf(db: Database): Map<string, Flight> {
+  if (!flights.has(db)) flights.set(db, new Map())
+  return flights.get(db)!
+}
+
+/** Makes known, to every gateway on this store, that `work` will store these keys. */
+export function announce<Value>({ db, signal }: Channel, keys: string[], work: Promise<Value>): Promise<Value> {
+  const known = flightsOf(db)
+  const landed = work.finally(() => keys.forEach((key) => known.delete(key)))
+  for (const key of keys) known.set(key, { landed, signal })
+  return landed
+}
+
+/** Undefined unless the key is under way. Look in the store again afterwards: its caller may have been cancelled. */
+export function underWay(channel: Channel, key: string): Promise<void> | undefined {
+  const flight = flightsOf(channel.db).get(key)
+  if (!flight) return undefined
+  const { promise, resolve, reject } = Promise.withResolvers<void>()
+  const cancel = (): void => reject(channel.signal.reason)
+  if (flight.signal !== channel.signal) channel.signal.addEventListener('abort', cancel)
+  flight.landed
+    .then(
+      () => resolve(),
+      (error: unknown) => (flight.signal.aborted ? resolve() : reject(error)),
+    )
+    .finally(() => channel.signal.removeEventListener('abort', cancel))
+  return promise
+}

@@ -1,0 +1,99 @@
+import { setMaxListeners } from 'node:events'
+import { Interruption } from '../foundation/errors.ts'
+import type { Database } from '../store/database.ts'
+import type { Lab } from '../store/lab.ts'
+import type { Channel } from './channel.ts'
+import { embed } from './embedding.ts'
+import { generate, isStored } from './generation.ts'
+import { locateModel } from './locate.ts'
+import { Scheduler } from './scheduler.ts'
+import { structured } from './structured.ts'
+import { Team, type Stopwatch } from './team.ts'
+import type { Gateway, PinnedModel } from './types.ts'
+
+export interface GatewayOptions {
+  /** Where calls are stored: the lab's database unless given. */
+  db?: Database
+  contextTokens?: number
+  /** By name. A pinned model's stored calls need no server, and a live call needs that very model. */
+  pinned?: Record<string, PinnedModel>
+  /** Rejects waiting and running calls with its reason. */
+  signal?: AbortSignal
+}
+
+/** Cheap and lazy: servers are found, or Ollama is started, at first need. */
+export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
+  const { scheduler, closed } = sharedBy(lab)
+  const signal = AbortSignal.any(options.signal ? [options.signal, closed] : [closed])
+  setMaxListeners(0, signal)
+  const { contextTokens = 4096 } = options
+  const pins = new Map(Object.entries(options.pinned ?? {}))
+  const teams = new Map<string, Promise<Team>>()
+  const clock = busyClock()
+
+  async function assemble(name: string): Promise<Team> {
+    try {
+      const location = await locateModel(lab, { name, contextTokens, pin: pins.get(name) }, signal)
+      pins.set(name, location.info)
+      return new Team(location, scheduler, signal, clock.stopwatch)
+    } catch (error) {
+      teams.delete(name)
+      throw error
+    }
+  }
+
+  async function team(name: string): Promise<Team> {
+    signal.throwIfAborted()
+    if (!teams.has(name)) teams.set(name, assemble(name))
+    const known = teams.get(name)!
+    const found = await known
+    if (!found.hasEnded) return found
+    if (teams.get(name) === known) teams.delete(name)
+    return team(name)
+  }
+
+  const channel: Channel = {
+    db: options.db ?? lab.db,
+    signal,
+    counts: { live: 0, stored: 0 },
+    identify: async (name) => pins.get(name) ?? (await team(name)).info,
+    team,
+  }
+  return {
+    describe: async (name) => (await team(name)).info,
+    generate: (call) => generate(channel, call),
+    structured: (call, schema) => structured(channel, call, schema),
+    embed: (call) => embed(channel, call),
+    isStored: (call) => isStored(channel, call),
+    parallelism: async (name) => (await team(name)).parallelism,
+    counts: () => ({ ...channel.counts, liveMilliseconds: clock.milliseconds() }),
+  }
+}
+
+const shared = new WeakMap<Lab, { scheduler: Scheduler; closed: AbortSignal }>()
+
+/** A lab's gateways share one scheduler, so that a server's limit holds over all of them. */
+function sharedBy(lab: Lab): { scheduler: Scheduler; closed: AbortSignal } {
+  if (!shared.has(lab)) {
+    const closing = new AbortController()
+    lab.onClose(() => closing.abort(new Interruption('The lab was closed.')))
+    shared.set(lab, { scheduler: new Scheduler(), closed: closing.signal })
+  }
+  return shared.get(lab)!
+}
+
+/** Adds up the time during which at least one timed action is running. */
+function busyClock(): { stopwatch: Stopwatch; milliseconds(): number } {
+  let [running, since, total] = [0, 0, 0]
+  return {
+    async stopwatch(act) {
+      if (running++ === 0) since = performance.now()
+      try {
+        return await act()
+      } finally {
+        if (--running === 0) total += performance.now() - since
+      }
+    },
+    milliseconds: () => total + (running > 0 ? performance.now() - since : 0),
+  }
+}

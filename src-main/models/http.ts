@@ -1,0 +1,67 @@
+import type { Dispatcher, RequestInit as UndiciInit } from 'undici'
+import { z } from 'zod'
+import { messageOf } from '../foundation/errors.ts'
+
+export interface Connection {
+  url: string
+  apiKey?: string
+  signal?: AbortSignal
+}
+
+/** A server's answer with any status but success. */
+export class Refusal extends Error {
+  override name = 'Refusal'
+  readonly status: number
+
+  constructor(status: number, reason: string) {
+    super(`status ${status}${reason && `, ${reason}`}`)
+    this.status = status
+  }
+}
+
+let dispatcher: Dispatcher | undefined
+
+/** A fetch for model servers. It follows no redirect and uses no proxy, so text goes to the named host or nowhere. */
+export function serverFetch({ apiKey, signal }: Connection): (url: string, init?: object) => Promise<Response> {
+  return async (url, init) => {
+    // Loaded at first need: it takes a while, and runs on a response bank never call a server.
+    const { Agent, fetch } = await import('undici')
+    // Node's own time-outs would end a slow model's call after five minutes; the signal carries ours.
+    dispatcher ??= new Agent({ headersTimeout: 0, bodyTimeout: 0 })
+    const headers = { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) }
+    const response = await fetch(url, { ...(init as UndiciInit), headers, signal, dispatcher, redirect: 'manual' })
+    if (!response.ok) throw new Refusal(response.status, (await response.text()).trim().slice(0, 500))
+    return response as unknown as Response
+  }
+}
+
+/** A GET, or a POST of `body`. */
+export async function requestJson(connection: Connection, route: string, body?: object): Promise<unknown> {
+  const init = body && { method: 'POST', body: JSON.stringify(body) }
+  return (await serverFetch(connection)(connection.url + route, init)).json()
+}
+
+/** For routes that only some servers have. */
+export async function requestOptionalJson(connection: Connection, route: string, body?: object): Promise<unknown> {
+  try {
+    return await requestJson(connection, route, body)
+  } catch (error) {
+    if (error instanceof Refusal && [400, 404, 405, 501].includes(error.status)) return undefined
+    throw error
+  }
+}
+
+export function isConnectionRefused(error: unknown): boolean {
+  const code = error instanceof Error ? (error.cause as NodeJS.ErrnoException | undefined)?.code : undefined
+  return code === 'ECONNREFUSED' || code === 'EADDRNOTAVAIL'
+}
+
+/** What went wrong with a request, in words that follow the server's name. */
+export function describeFault(error: unknown): string {
+  if (error instanceof Refusal) return `answered with ${error.message}`
+  if (error instanceof SyntaxError) return 'sent invalid JSON'
+  if (error instanceof z.ZodError) return `sent a reply of the wrong shape (${z.prettifyError(error).split('\n')[0]})`
+  if (isConnectionRefused(error)) return 'is not running (connection refused)'
+  if (error instanceof TypeError && error.cause) return `lost the connection (${messageOf(error.cause)})`
+  return messageOf(error)
+}

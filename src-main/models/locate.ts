@@ -1,0 +1,136 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { InputError, Interruption } from '../foundation/errors.ts'
+import type { Lab } from '../store/lab.ts'
+import { lookupSeconds } from './deadline.ts'
+import { describeFault, Refusal, type Connection } from './http.ts'
+import { hasCloudName } from './ollama/client.ts'
+import { missingOllama } from './ollama/local.ts'
+import { providers } from './providers/index.ts'
+import type { ServedModel } from './providers/types.ts'
+import { backoffMilliseconds, tries } from './retries.ts'
+import { readServerList, serverListFile } from './server-list.ts'
+import { askServer, findServers, type Server } from './servers.ts'
+import type { ModelInfo, PinnedModel } from './types.ts'
+
+export interface Wanted {
+  name: string
+  contextTokens: number
+  pin?: PinnedModel
+}
+
+export interface Holding {
+  info: ModelInfo
+  served: ServedModel
+}
+
+export interface Location {
+  info: ModelInfo
+  generates: boolean
+  /** The servers that hold this very model, and those that did not answer (undefined), which may join later. */
+  members: Map<Server, ServedModel | undefined>
+}
+
+/** Embedders get one window whatever the run asks for, so that runs share their vectors. */
+const embedderTokens = 2048
+
+/** The digest of the server's model of that name. Undefined if it has none. */
+export async function digestOn(server: Server, connection: Connection, name: string): Promise<string | undefined> {
+  const provider = providers[server.provider]
+  const model = (await provider.list(connection)).find((model) => provider.isSameName(model.name, name))
+  if (model?.cloud) throw cloudRefusal(name)
+  return model?.digest
+}
+
+export async function holdingOn(server: Server, connection: Connection, wanted: Wanted): Promise<Holding | undefined> {
+  const { name } = wanted
+  const digest = await digestOn(server, connection, name)
+  if (digest === undefined) return undefined
+  const served = await providers[server.provider].open(connection, name)
+  const asked = served.generates ? wanted.contextTokens : embedderTokens
+  const contextTokens = Math.min(wanted.pin?.contextTokens ?? asked, served.longestContext ?? Infinity)
+  return { served, info: { name, digest, serverVersion: served.serverVersion, contextTokens, embeds: served.embeds } }
+}
+
+/** Why the server's model cannot stand in for the expected one. Undefined if it can. */
+export function mismatch(
+  server: Server,
+  found: Pick<ModelInfo, 'digest' | 'contextTokens'>,
+  expected: PinnedModel,
+): string | undefined {
+  const short = (digest: string): string => digest.slice(0, 19)
+  if (found.digest !== expected.digest) {
+    return `its digest on ${server.name} is now ${short(found.digest)}, and was ${short(expected.digest)}`
+  }
+  if (found.contextTokens !== expected.contextTokens) {
+    return `its window on ${server.name} is now ${found.contextTokens} tokens, and was ${expected.contextTokens}`
+  }
+  return undefined
+}
+
+export function modelChanged(name: string, how: string): Interruption {
+  return new Interruption(
+    `The model "${name}" has changed: ${how}. Put the earlier model back and resume, or start a new run.`,
+  )
+}
+
+export function serversDown(name: string, faults: string[]): Interruption {
+  return new Interruption(
+    `No server is answering for "${name}": ${faults.join('; ')}. Mend that and resume: nothing stored is lost.`,
+  )
+}
+
+export function isLockedOut(error: unknown): boolean {
+  return error instanceof Refusal && [401, 403].includes(error.status)
+}
+
+/** Finds the model that a name stands for: the pinned one, or else that of the first server that has the name. */
+export async function locateModel(lab: Lab, wanted: Wanted, signal: AbortSignal): Promise<Location> {
+  const { name, pin } = wanted
+  if (hasCloudName(name)) throw cloudRefusal(name)
+  for (let round = 1; ; round++) {
+    const servers = await findServers(lab, signal)
+    if (servers.length === 0) {
+      if (readServerList(lab.folder).localOllama) throw new Interruption(missingOllama)
+      throw new InputError(
+        `${serverListFile(lab.folder)} turns off localOllama and lists no server. List one, or turn it on.`,
+      )
+    }
+    const answers = await Promise.allSettled(
+      servers.map((server) =>
+        askServer(server, lookupSeconds, signal, (connection) => holdingOn(server, connection, wanted)),
+      ),
+    )
+    signal.throwIfAborted()
+    const surveyed = servers.map((server, index) => ({ server, ...answers[index] }))
+    const holders = surveyed.flatMap((one) =>
+      one.status === 'fulfilled' && one.value ? [{ server: one.server, ...one.value }] : [],
+    )
+    const silent = surveyed.filter((one) => one.status === 'rejected')
+    const matching = holders.filter(({ server, info }) => !mismatch(server, info, pin ?? holders[0].info))
+    if (matching.length > 0) {
+      const members: Location['members'] = new Map(matching.map(({ server, served }) => [server, served]))
+      for (const { server, reason } of silent) if (!(reason instanceof InputError)) members.set(server, undefined)
+      return { info: matching[0].info, generates: matching[0].served.generates, members }
+    }
+
+    const refused = silent.find(({ reason }) => reason instanceof InputError)
+    if (refused) throw refused.reason
+    if (silent.length === 0) {
+      if (holders.length > 0) throw modelChanged(name, mismatch(holders[0].server, holders[0].info, pin!)!)
+      const advice = `No server has the model "${name}". Get it with "persona-lab setup ${name}"; "persona-lab doctor" lists the models here.`
+      throw pin ? new Interruption(advice) : new InputError(advice)
+    }
+    if (round === tries || silent.every(({ reason }) => isLockedOut(reason))) {
+      const fault = (one: (typeof surveyed)[number]): string =>
+        `${one.server.name} ${one.status === 'rejected' ? describeFault(one.reason) : 'does not have it'}`
+      throw serversDown(name, surveyed.map(fault))
+    }
+    await sleep(backoffMilliseconds(round), undefined, { signal }).catch(() => signal.throwIfAborted())
+  }
+}
+
+function cloudRefusal(name: string): InputError {
+  return new InputError(
+    `"${name}" is a cloud model: Ollama would send your text to another host. Choose a local model.`,
+  )
+}

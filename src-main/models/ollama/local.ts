@@ -1,0 +1,61 @@
+import { InputError } from '../../foundation/errors.ts'
+import type { Lab } from '../../store/lab.ts'
+import { lookupSeconds, withDeadline } from '../deadline.ts'
+import { isLoopback, serverUrl } from '../hosts.ts'
+import { isConnectionRefused } from '../http.ts'
+import { readServerList, serverListFile } from '../server-list.ts'
+import { ollamaVersion } from './client.ts'
+import { findOllama } from './program.ts'
+import { startOllama, type StartedOllama } from './start.ts'
+
+export const missingOllama =
+  'No Ollama is running or installed. Run "persona-lab setup", or get it from https://ollama.com/download.'
+
+const started = new WeakMap<Lab, Promise<StartedOllama | undefined>>()
+
+/** Where the user's own Ollama would be. */
+export function usersOllamaUrl(lab: Lab): string {
+  const host = process.env.OLLAMA_HOST ?? ''
+  const url = serverUrl(host)
+  if (!url) throw new InputError(`OLLAMA_HOST is "${host}", which is no server address. Write it like 127.0.0.1:11434.`)
+  if (!isLoopback(url) && !readServerList(lab.folder).servers.some((server) => server.url === url)) {
+    throw new InputError(
+      `OLLAMA_HOST names ${url}, which is not loopback. To send it your text, list it in ${serverListFile(lab.folder)}; otherwise unset OLLAMA_HOST.`,
+    )
+  }
+  return url
+}
+
+/** The user's running Ollama, else one that we start. Undefined if none is installed. */
+export async function findOrStartOllama(
+  lab: Lab,
+  signal?: AbortSignal,
+): Promise<{ url: string } | StartedOllama | undefined> {
+  const url = usersOllamaUrl(lab)
+  try {
+    await withDeadline(lookupSeconds, signal, (signal) => ollamaVersion({ url, signal }))
+  } catch (error) {
+    signal?.throwIfAborted()
+    // One that is there but unwell is still the user's server: its faults are reported when it is used.
+    if (isConnectionRefused(error)) return ownOllama(lab)
+  }
+  return { url }
+}
+
+/** The lab's own server, which is started at first need, and again if it has died. It stops with the lab. */
+export function ownOllama(lab: Lab): Promise<StartedOllama | undefined> {
+  const start = async (): Promise<StartedOllama | undefined> => {
+    const program = findOllama()
+    return program && startOllama(program)
+  }
+  if (!started.has(lab)) {
+    lab.onClose(async () => {
+      const [last] = await Promise.allSettled([started.get(lab)])
+      if (last.status === 'fulfilled') await last.value?.stop()
+    })
+  }
+  const previous = started.get(lab) ?? Promise.resolve(undefined)
+  const current = previous.then((server) => (server?.isRunning() ? server : start()), start)
+  started.set(lab, current)
+  return current
+}

@@ -1,0 +1,157 @@
+import { z } from 'zod'
+import { InputError } from '../../foundation/errors.ts'
+import { tuning } from '../deadline.ts'
+import { Refusal, requestJson, type Connection } from '../http.ts'
+import { canonicalName, hasCloudName, isAtLeast, isCloudOff, ollamaClient, ollamaVersion } from '../ollama/client.ts'
+import type { Message } from '../types.ts'
+import type { ListedModel, Provider, ServedModel, TextRequest } from './types.ts'
+
+/** Older servers ignore `truncate: false`, and drop the beginning of a long prompt. */
+const oldestVersion = '0.12.6'
+
+const tags = z.object({
+  models: z.array(
+    z.object({ name: z.string(), digest: z.string(), size: z.number().optional(), remote_host: z.string().optional() }),
+  ),
+})
+
+const shown = z.object({
+  capabilities: z.array(z.string()).default([]),
+  model_info: z.record(z.string(), z.unknown()).default({}),
+})
+
+const duration = z
+  .number()
+  .transform((nanoseconds) => nanoseconds / 1e6)
+  .optional()
+
+const usage = z.object({
+  prompt_eval_count: z.int().optional(),
+  eval_count: z.int().optional(),
+  total_duration: duration,
+  prompt_eval_duration: duration,
+  eval_duration: duration,
+})
+
+const ending = usage.extend({ done: z.boolean(), done_reason: z.enum(['stop', 'length']).optional() })
+const generated = z.union([
+  ending.extend({ response: z.string() }),
+  ending.extend({ message: z.object({ content: z.string() }) }),
+])
+const embedded = usage.extend({ embeddings: z.array(z.array(z.number())) })
+
+export const ollama: Provider = {
+  parallel: 1,
+  isSameName: (a, b) => canonicalName(a) === canonicalName(b),
+  list,
+  open,
+}
+
+async function list(connection: Connection): Promise<ListedModel[]> {
+  return tags.parse(await ollamaClient(connection).list()).models.map((model) => ({
+    name: model.name.replace(/:latest$/, ''),
+    digest: model.digest,
+    bytes: model.size ?? null,
+    cloud: Boolean(model.remote_host) || hasCloudName(model.name),
+  }))
+}
+
+async function open(connection: Connection, name: string): Promise<ServedModel> {
+  const serverVersion = await ollamaVersion(connection)
+  if (!isAtLeast(serverVersion, oldestVersion)) {
+    throw new InputError(
+      `Ollama at ${connection.url} is version ${serverVersion}, which cuts long prompts silently. Update it to ${oldestVersion} or later.`,
+    )
+  }
+  const { capabilities, model_info: info } = shown.parse(await ollamaClient(connection).show({ model: name }))
+  const trained = info[`${String(info['general.architecture'])}.context_length`]
+  // With ":local" the server itself refuses the name, should it come to stand for a cloud model.
+  const mayForward = isAtLeast(serverVersion, '0.24.0') && (await isCloudOff(connection)) === false
+  const model = mayForward ? `${name}:local` : name
+  return {
+    serverVersion,
+    longestContext: typeof trained === 'number' ? trained : null,
+    generates: capabilities.includes('completion'),
+    embeds: capabilities.includes('embedding'),
+    generate: (request) => generate(model, request, capabilities.includes('thinking')),
+    embed({ texts, contextTokens }) {
+      // An encoder reads a text in one batch, which must therefore be as long as the window.
+      const options = { num_ctx: contextTokens, num_batch: contextTokens, ...threads() }
+      const body = { model, input: texts, truncate: false, options }
+      return {
+        body,
+        async send(connection) {
+          const answer = embedded.parse(await ollamaClient(connection).embed(body))
+          return {
+            vectors: answer.embeddings,
+            promptTokens: answer.prompt_eval_count,
+            milliseconds: answer.total_duration,
+          }
+        },
+      }
+    },
+  }
+}
+
+function generate(model: string, request: TextRequest, thinks: boolean): ReturnType<ServedModel['generate']> {
+  const { messages, format } = request
+  const system = messages[0]?.role === 'system' ? messages[0].content : undefined
+  const turns = messages.slice(system === undefined ? 0 : 1)
+  const isOneQuestion = turns.length === 1 && turns[0].role === 'user'
+  // On /api/chat, the output parsers of thinking models can drop the schema; /api/generate keeps it.
+  const asPrompt = format !== undefined && (isOneQuestion || thinks)
+  const body = {
+    model,
+    ...(asPrompt ? { system, prompt: isOneQuestion ? turns[0].content : transcript(turns) } : { messages }),
+    format,
+    stream: false,
+    think: false,
+    truncate: false,
+    shift: false,
+    // Defaults differ among versions and models, so every sampler is set. Only temperature and top-k/p act.
+    options: {
+      num_ctx: request.contextTokens,
+      num_predict: request.maxTokens,
+      seed: request.seed,
+      temperature: request.temperature,
+      top_k: 40,
+      top_p: 0.95,
+      min_p: 0,
+      typical_p: 1,
+      repeat_penalty: 1,
+      repeat_last_n: 64,
+      presence_penalty: 0,
+      frequency_penalty: 0,
+      ...threads(),
+    },
+  }
+  return {
+    body,
+    async send(connection) {
+      try {
+        const answer = generated.parse(await requestJson(connection, asPrompt ? '/api/generate' : '/api/chat', body))
+        return {
+          text: 'response' in answer ? answer.response : answer.message.content,
+          finish: answer.done ? (answer.done_reason ?? 'stop') : 'repetition',
+          promptTokens: answer.prompt_eval_count,
+          replyTokens: answer.eval_count,
+          milliseconds: answer.total_duration,
+          promptMilliseconds: answer.prompt_eval_duration,
+          replyMilliseconds: answer.eval_duration,
+        }
+      } catch (error) {
+        if (error instanceof Refusal && /repeat limit/.test(error.message)) return { text: '', finish: 'repetition' }
+        throw error
+      }
+    },
+  }
+}
+
+function transcript(turns: Message[]): string {
+  return turns.map(({ role, content }) => `${role}: ${content}`).join('\n\n')
+}
+
+function threads(): { num_thread?: number } {
+  const count = tuning('PERSONA_LAB_THREADS')
+  return count ? { num_thread: Math.ceil(count) } : {}
+}

@@ -1,0 +1,113 @@
+import { z } from 'zod'
+import { hashOf } from '../../foundation/hash.ts'
+import { requestJson, requestOptionalJson, type Connection } from '../http.ts'
+import type { Provider, ServedModel } from './types.ts'
+
+// Beyond the OpenAI protocol, `root` and `max_model_len` come from vLLM; `meta`, /props and `timings` from llama.cpp.
+const models = z.object({
+  data: z.array(
+    z.object({
+      id: z.string(),
+      root: z.string().nullish(),
+      max_model_len: z.int().nullish(),
+      meta: z.object({ size: z.number(), n_params: z.number(), n_vocab: z.number() }).partial().nullish(),
+    }),
+  ),
+})
+
+const props = z.object({ build_info: z.string(), default_generation_settings: z.object({ n_ctx: z.int().positive() }) })
+
+const usage = z.object({ prompt_tokens: z.int(), completion_tokens: z.int() }).partial().nullish()
+
+const completion = z.object({
+  choices: z
+    .array(
+      z.object({ message: z.object({ content: z.string().nullish() }), finish_reason: z.enum(['stop', 'length']) }),
+    )
+    .min(1),
+  usage,
+  timings: z.object({ prompt_ms: z.number(), predicted_ms: z.number() }).nullish(),
+})
+
+const embedded = z.object({ data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()) })), usage })
+
+export const openai: Provider = {
+  parallel: 4,
+  isSameName: (a, b) => a === b,
+  // The protocol has no digest of the weights, so the nearest thing is all that the server says of them.
+  list: async (connection) =>
+    (await served(connection)).map(({ id, root, meta }) => ({
+      name: id,
+      digest: `openai-${hashOf(id, root ?? null, meta ?? null)}`,
+      bytes: meta?.size ?? null,
+      cloud: /[:-]cloud$/i.test(id),
+    })),
+  open,
+}
+
+/** Users give the address with or without /v1. */
+function atRoot(connection: Connection): Connection {
+  return { ...connection, url: connection.url.replace(/\/v1$/, '') }
+}
+
+async function served(connection: Connection): Promise<z.output<typeof models>['data']> {
+  return models.parse(await requestJson(atRoot(connection), '/v1/models')).data
+}
+
+async function open(connection: Connection, model: string): Promise<ServedModel> {
+  const root = atRoot(connection)
+  const entry = (await served(connection)).find(({ id }) => id === model)
+  const llamaCpp = props.safeParse(await requestOptionalJson(root, '/props')).data
+  const vllm = z.object({ version: z.string() }).safeParse(await requestOptionalJson(root, '/version')).data
+  const probe = await requestOptionalJson(root, '/v1/embeddings', { model, input: ['probe'] })
+  return {
+    serverVersion: llamaCpp?.build_info ?? vllm?.version ?? 'unknown',
+    longestContext: llamaCpp?.default_generation_settings.n_ctx ?? entry?.max_model_len ?? null,
+    generates: true,
+    embeds: embedded.safeParse(probe).success,
+    generate({ messages, seed, temperature, maxTokens, format }) {
+      const body = {
+        model,
+        messages,
+        stream: false,
+        seed,
+        temperature,
+        max_tokens: maxTokens,
+        top_k: 40,
+        top_p: 0.95,
+        min_p: 0,
+        repeat_penalty: 1,
+        repetition_penalty: 1,
+        presence_penalty: 0,
+        frequency_penalty: 0,
+        chat_template_kwargs: { enable_thinking: false },
+        response_format: format && { type: 'json_schema', json_schema: { name: 'reply', schema: format } },
+      }
+      return {
+        body,
+        async send(connection) {
+          const answer = completion.parse(await requestJson(atRoot(connection), '/v1/chat/completions', body))
+          return {
+            text: answer.choices[0].message.content ?? '',
+            finish: answer.choices[0].finish_reason,
+            promptTokens: answer.usage?.prompt_tokens,
+            replyTokens: answer.usage?.completion_tokens,
+            promptMilliseconds: answer.timings?.prompt_ms,
+            replyMilliseconds: answer.timings?.predicted_ms,
+          }
+        },
+      }
+    },
+    embed({ texts }) {
+      const body = { model, input: texts, encoding_format: 'float' }
+      return {
+        body,
+        async send(connection) {
+          const answer = embedded.parse(await requestJson(atRoot(connection), '/v1/embeddings', body))
+          const vectors = answer.data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => embedding)
+          return { vectors, promptTokens: answer.usage?.prompt_tokens }
+        },
+      }
+    },
+  }
+}

@@ -1,0 +1,58 @@
+import type { Connection } from '../http.ts'
+import type { Message, Reply } from '../types.ts'
+
+export interface ListedModel {
+  name: string
+  /** Equal on two servers that can stand in for each other. */
+  digest: string
+  bytes: number | null
+  /** The server would forward calls to another host. */
+  cloud: boolean
+}
+
+export interface ModelTraits {
+  serverVersion: string
+  /** The longest window that this server can give the model. Null if it does not say. */
+  longestContext: number | null
+  generates: boolean
+  embeds: boolean
+}
+
+export interface TextRequest {
+  messages: Message[]
+  seed: number
+  temperature: number
+  maxTokens: number
+  contextTokens: number
+  /** A JSON Schema for the reply. */
+  format?: object
+}
+
+export interface EmbedRequest {
+  texts: string[]
+  contextTokens: number
+}
+
+/** Figures that the server does not report are left out. */
+export type Usage = Partial<Omit<Reply, 'text' | 'finish'>>
+
+/** A request's exact body, which the store keeps, and the way to send it. */
+export interface Exchange<Answer> {
+  body: object
+  send(connection: Connection): Promise<Answer & Usage>
+}
+
+/** One model on one server. */
+export interface ServedModel extends ModelTraits {
+  generate(request: TextRequest): Exchange<Pick<Reply, 'text' | 'finish'>>
+  embed(request: EmbedRequest): Exchange<{ vectors: number[][] }>
+}
+
+/** A protocol. Any error but an InputError counts as the server's fault, and is retried. */
+export interface Provider {
+  /** How many requests a server gets at once, unless the server list says otherwise. */
+  parallel: number
+  isSameName(a: string, b: string): boolean
+  list(connection: Connection): Promise<ListedModel[]>
+  open(connection: Connection, model: string): Promise<ServedModel>
+}

@@ -1,0 +1,71 @@
+import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { parse, stringify } from 'yaml'
+import { z } from 'zod'
+import { InputError, messageOf } from '../foundation/errors.ts'
+import { serverUrl } from './hosts.ts'
+import { providers, type ProviderName } from './providers/index.ts'
+
+const address = z.string().transform((text, context) => {
+  const url = text.trim() && serverUrl(text)
+  if (!url) context.addIssue(`"${text}" is no server address. Write it like http://127.0.0.1:8080, with no password`)
+  return url || ''
+})
+
+const entry = z.strictObject({
+  url: address,
+  provider: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(Object.keys(providers) as ProviderName[]))
+    .default('ollama'),
+  /** Requests that it gets at once. */
+  parallel: z.int().min(1).max(256).optional(),
+  /** The environment variable that holds its key, so that the lab folder holds no secret. */
+  apiKeyVariable: z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/, 'Give the name of an environment variable, not the key')
+    .optional(),
+})
+
+export const serverListSchema = z.strictObject({
+  /** Whether this machine's Ollama shares the work with the listed servers. */
+  localOllama: z.boolean().default(true),
+  servers: z
+    .array(entry)
+    .max(256)
+    .refine((all) => new Set(all.map(({ url }) => url)).size === all.length, 'A server is listed twice')
+    .nullish()
+    .transform((all) => all ?? []),
+})
+
+export type ServerList = z.output<typeof serverListSchema>
+
+const maxBytes = 1 << 20
+
+export function serverListFile(labFolder: string): string {
+  return path.join(labFolder, 'servers.yaml')
+}
+
+export function readServerList(labFolder: string): ServerList {
+  const file = serverListFile(labFolder)
+  let document: unknown
+  try {
+    if (existsSync(file) && statSync(file).size > maxBytes) throw new Error('it is over the limit of 1 MB')
+    document = existsSync(file) ? parse(readFileSync(file, 'utf8')) : undefined
+  } catch (error) {
+    throw new InputError(`${file} cannot be read: ${messageOf(error).split('\n')[0]} Mend or delete it.`)
+  }
+  const result = serverListSchema.safeParse(document ?? {})
+  if (result.success) return result.data
+  const [issue] = result.error.issues
+  throw new InputError(
+    `${file}: ${z.core.toDotPath(issue.path) || 'top level'}: ${issue.message}. The file has "localOllama" and "servers", each with ${Object.keys(entry.shape).join(', ')}.`,
+  )
+}
+
+export function writeServerList(labFolder: string, list: ServerList): void {
+  const file = serverListFile(labFolder)
+  writeFileSync(`${file}.new`, `# Every server listed here receives the text of your experiments.\n${stringify(list)}`)
+  renameSync(`${file}.new`, file)
+}

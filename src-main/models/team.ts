@@ -1,0 +1,162 @@
+import { InputError, Interruption } from '../foundation/errors.ts'
+import { lookupSeconds } from './deadline.ts'
+import { describeFault, Refusal } from './http.ts'
+import { digestOn, holdingOn, isLockedOut, mismatch, modelChanged, serversDown, type Location } from './locate.ts'
+import type { Exchange, ServedModel, Usage } from './providers/types.ts'
+import { backoffMilliseconds, tries } from './retries.ts'
+import type { Line, Scheduler } from './scheduler.ts'
+import { askServer, type Server } from './servers.ts'
+import type { ModelInfo } from './types.ts'
+
+export interface Job<Answer> {
+  /** What the server will read, for the scheduler to compare. */
+  prompt: string
+  deadlineSeconds: number
+  exchange(model: ServedModel): Exchange<Answer>
+}
+
+export interface Delivery<Answer> {
+  /** The server's words, where it refused the input as too long. */
+  result: { answer: Answer & Usage } | { overflow: string }
+  request: object
+  server: string
+  serverVersion: string
+  wallMilliseconds: number
+}
+
+/** Wraps the time that a request spends with a server. */
+export type Stopwatch = <Value>(act: () => Promise<Value>) => Promise<Value>
+
+// Ollama, llama.cpp and vLLM each word this differently, and differently by version.
+const tooLong =
+  /context (length|size|window)|max(imum)? context|too (long|large)|exceeds? .*(context|length)|max_model_len/i
+
+/** The servers that hold one model. They share its calls, and take over from one that fails. */
+export class Team {
+  readonly info: ModelInfo
+  readonly generates: boolean
+  readonly #members: Location['members']
+  readonly #line: Line<Server>
+  readonly #faults = new Map<Server, { inARow: number; last: string }>()
+  readonly #scheduler: Scheduler
+  readonly #signal: AbortSignal
+  readonly #stopwatch: Stopwatch
+  #ended?: { reason: unknown }
+  #waiting = 0
+  readonly #cancel = (): void => this.#scheduler.dismiss(this.#line, this.#signal.reason)
+
+  constructor(location: Location, scheduler: Scheduler, signal: AbortSignal, stopwatch: Stopwatch) {
+    this.info = location.info
+    this.generates = location.generates
+    this.#members = location.members
+    this.#line = { model: `${this.info.digest} ${this.info.contextTokens}`, servers: new Set(location.members.keys()) }
+    this.#scheduler = scheduler
+    this.#signal = signal
+    this.#stopwatch = stopwatch
+  }
+
+  /** No server is left, so it takes no more calls. */
+  get hasEnded(): boolean {
+    return this.#ended !== undefined
+  }
+
+  get parallelism(): number {
+    return (
+      [...this.#line.servers].reduce((sum, server) => sum + (this.#members.get(server) ? server.parallel : 0), 0) || 1
+    )
+  }
+
+  async run<Answer>(job: Job<Answer>): Promise<Delivery<Answer>> {
+    for (let faults = 0; ; faults++) {
+      const { server, release } = await this.#takeSlot(job.prompt, faults > 0)
+      try {
+        const delivery = await this.#stopwatch(() => this.#deliver(server, job))
+        this.#faults.delete(server)
+        return delivery
+      } catch (error) {
+        this.#signal.throwIfAborted()
+        if (error instanceof Refusal && [400, 413, 422].includes(error.status)) {
+          throw new InputError(`${server.name} refused a request for "${this.info.name}" with ${error.message}`)
+        }
+        this.#blame(server, error)
+        // A call that fails wherever it goes, among others that succeed.
+        if (!this.#ended && faults + 1 >= tries * this.#line.servers.size) throw this.#outage()
+      } finally {
+        release()
+      }
+    }
+  }
+
+  async #takeSlot(prompt: string, isRetry: boolean): Promise<{ server: Server; release(): void }> {
+    this.#signal.throwIfAborted()
+    if (this.#ended) throw this.#ended.reason
+    if (this.#waiting++ === 0) this.#signal.addEventListener('abort', this.#cancel)
+    try {
+      return await this.#scheduler.take(this.#line, prompt, isRetry)
+    } finally {
+      if (--this.#waiting === 0) this.#signal.removeEventListener('abort', this.#cancel)
+    }
+  }
+
+  async #deliver<Answer>(server: Server, job: Job<Answer>): Promise<Delivery<Answer>> {
+    const served = this.#members.get(server) ?? (await this.#admit(server))
+    const { body, send } = job.exchange(served)
+    const start = performance.now()
+    let result: Delivery<Answer>['result']
+    try {
+      result = { answer: await askServer(server, job.deadlineSeconds, this.#signal, send) }
+    } catch (error) {
+      if (!(error instanceof Refusal && tooLong.test(error.message))) throw error
+      result = { overflow: error.message }
+    }
+    const wallMilliseconds = performance.now() - start
+    // A reply does not say which weights wrote it, so it counts only if the name still stands for ours afterwards.
+    const digest = await askServer(server, lookupSeconds, this.#signal, (connection) =>
+      digestOn(server, connection, this.info.name),
+    )
+    this.#check(server, digest === undefined ? undefined : { ...this.info, digest })
+    return { result, request: body, server: server.name, serverVersion: served.serverVersion, wallMilliseconds }
+  }
+
+  /** A server that was silent or has failed may since have been restarted, with anything on it. */
+  async #admit(server: Server): Promise<ServedModel> {
+    const wanted = { ...this.info, pin: this.info }
+    const holding = await askServer(server, lookupSeconds, this.#signal, (connection) =>
+      holdingOn(server, connection, wanted),
+    )
+    this.#check(server, holding?.info)
+    this.#members.set(server, holding!.served)
+    return holding!.served
+  }
+
+  #check(server: Server, found: ModelInfo | undefined): void {
+    const difference = found ? mismatch(server, found, this.info) : `${server.name} no longer has it`
+    if (difference) throw modelChanged(this.info.name, difference)
+  }
+
+  #blame(server: Server, error: unknown): void {
+    const { servers } = this.#line
+    this.#members.set(server, undefined)
+    if (error instanceof InputError || error instanceof Interruption) {
+      servers.delete(server)
+      if (servers.size === 0) this.#end(error)
+      return
+    }
+    // Requests that were with the server together fail together, and count once.
+    if (this.#scheduler.isResting(server) && this.#faults.has(server)) return
+    const inARow = isLockedOut(error) ? tries : (this.#faults.get(server)?.inARow ?? 0) + 1
+    this.#faults.set(server, { inARow, last: describeFault(error) })
+    if ([...servers].every((each) => (this.#faults.get(each)?.inARow ?? 0) >= tries)) this.#end(this.#outage())
+    else this.#scheduler.rest(server, backoffMilliseconds(inARow))
+  }
+
+  #outage(): Interruption {
+    const faults = [...this.#faults].map(([server, { last }]) => `${server.name} ${last}`)
+    return serversDown(this.info.name, faults)
+  }
+
+  #end(reason: unknown): void {
+    this.#ended ??= { reason }
+    this.#scheduler.dismiss(this.#line, reason)
+  }
+}

@@ -1,0 +1,116 @@
+import type Sqlite from 'better-sqlite3'
+import type { Failure } from '../foundation/outcome.ts'
+import { bytesToVector, vectorToBytes } from '../foundation/vectors.ts'
+import type { Database } from './database.ts'
+
+/** How a call ended: with a reply and its finish, or with a cause and its detail. */
+export interface CallResult {
+  reply: string | null
+  finish: 'stop' | 'length' | 'repetition' | null
+  cause: Failure['cause'] | null
+  detail: string | null
+  promptTokens: number
+  replyTokens: number
+  milliseconds: number
+  promptMilliseconds: number
+  replyMilliseconds: number
+}
+
+export interface CallRecord extends CallResult {
+  key: string
+  owner: string
+  purpose: string
+  kind: 'generate' | 'embed'
+  model: string
+  digest: string
+  server: string
+  serverVersion: string
+  seed: number | null
+  attempt: number
+  items: number
+  request: object
+}
+
+/** Token counts and times are means per call. */
+export interface PurposeStatistics {
+  purpose: string
+  kind: CallRecord['kind']
+  calls: number
+  /** Texts embedded, over all calls. For generations, equal to `calls`. */
+  items: number
+  promptTokens: number
+  replyTokens: number
+  milliseconds: number
+  promptMilliseconds: number
+  replyMilliseconds: number
+}
+
+const statements = new WeakMap<Database, Map<string, Sqlite.Statement>>()
+
+/** Compiled once, because a resumed run looks up every call that it has made. */
+function prepared(db: Database, sql: string): Sqlite.Statement {
+  if (!statements.has(db)) statements.set(db, new Map())
+  const known = statements.get(db)!
+  if (!known.has(sql)) known.set(sql, db.prepare(sql))
+  return known.get(sql)!
+}
+
+export function findCall(db: Database, key: string): CallResult | undefined {
+  return prepared(
+    db,
+    `SELECT reply, finish, cause, detail, prompt_tokens AS promptTokens, reply_tokens AS replyTokens, milliseconds,
+     prompt_milliseconds AS promptMilliseconds, reply_milliseconds AS replyMilliseconds FROM calls WHERE key = ?`,
+  ).get(key) as CallResult | undefined
+}
+
+/** Returns what the store now holds, which is another process's reply if that one came first. */
+export function saveCall(db: Database, call: CallRecord): CallResult {
+  prepared(
+    db,
+    `INSERT INTO calls VALUES (@key, @owner, @purpose, @kind, @model, @digest, @server, @serverVersion, @seed, @attempt,
+     @items, @cause, @detail, @finish, @promptTokens, @replyTokens, @milliseconds, @promptMilliseconds,
+     @replyMilliseconds, @now, @reply, @request) ON CONFLICT DO NOTHING`,
+  ).run({ ...call, request: JSON.stringify(call.request), now: new Date().toISOString() })
+  return findCall(db, call.key)!
+}
+
+export function findEmbedding(db: Database, key: string): Float32Array | undefined {
+  const bytes = prepared(db, 'SELECT vector FROM embeddings WHERE key = ?').pluck().get(key) as Buffer | undefined
+  return bytes && bytesToVector(bytes)
+}
+
+/** The vectors, by key, and the calls that produced them, all or nothing. */
+export function saveEmbeddings(
+  db: Database,
+  owner: string,
+  vectors: Map<string, Float32Array>,
+  calls: CallRecord[],
+): void {
+  const insert = prepared(db, 'INSERT INTO embeddings VALUES (?, ?, ?) ON CONFLICT DO NOTHING')
+  db.transaction(() => {
+    for (const call of calls) saveCall(db, call)
+    for (const [key, vector] of vectors) insert.run(key, owner, vectorToBytes(vector))
+  }).immediate()
+}
+
+/** Over the calls to `model` that succeeded. */
+export function callStatistics(db: Database, model: string): PurposeStatistics[] {
+  return db
+    .prepare<[string], PurposeStatistics>(
+      `SELECT purpose, kind, count(*) AS calls, sum(items) AS items, avg(prompt_tokens) AS promptTokens,
+       avg(reply_tokens) AS replyTokens, avg(milliseconds) AS milliseconds,
+       avg(prompt_milliseconds) AS promptMilliseconds, avg(reply_milliseconds) AS replyMilliseconds
+       FROM calls WHERE model = ? AND cause IS NULL GROUP BY purpose, kind ORDER BY purpose`,
+    )
+    .all(model)
+}
+
+/** Removes an owner's calls and embeddings, and leaves no copy of them in free pages or the write-ahead log. */
+export function eraseOwner(db: Database, owner: string): void {
+  db.transaction(() => {
+    db.prepare('DELETE FROM calls WHERE owner = ?').run(owner)
+    db.prepare('DELETE FROM embeddings WHERE owner = ?').run(owner)
+  }).immediate()
+  db.exec('VACUUM')
+  db.pragma('wal_checkpoint(TRUNCATE)')
+}
