@@ -40,6 +40,15 @@ export const profileSchema = z.strictObject({
 })
 
 export const cohortSchema = z.strictObject({
+  format: z.literal('persona-lab-cohort').default('persona-lab-cohort'),
+  /** Of the file format. */
+  version: z.literal(1).default(1),
   name: label.optional(),
+  /** Of the content. Scores are comparable within one edition. */
+  edition: z.int().min(1).optional(),
+  /** Who wrote it. */
+  source: text.optional(),
+  /** The sampler's seed, where the profiles were sampled. */
+  seed: z.int().optional(),
   profiles: z.array(profileSchema).min(1).max(cohortLimits.profiles),
 })
