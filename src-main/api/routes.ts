@@ -1,8 +1,9 @@
 import type { z } from 'zod'
 import type { Lab } from '../store/lab.ts'
+import { dataRoutes } from './data.ts'
 
 /** Each feature's routes. The client's types derive from this list. */
-const features = [] as const satisfies readonly ((lab: Lab) => object)[]
+const features = [dataRoutes] as const satisfies readonly ((lab: Lab) => object)[]
 
 type Intersection<Union> = (Union extends unknown ? (value: Union) => void : never) extends (value: infer All) => void
   ? All

@@ -12,7 +12,6 @@ export interface DataFile {
 }
 
 const dataExtension = /\.(json|jsonl|ndjson|csv|tsv|parquet)$/i
-const shardName = /^(.*)-\d{5}-of-(\d{5})\b/
 
 /** The files that a path stands for, in a fixed order: itself, a pattern's matches, or a folder's data files. */
 export async function dataFiles(location: string): Promise<DataFile[]> {
@@ -49,18 +48,14 @@ async function pathsAt(location: string): Promise<string[]> {
     if (!(await statOf(file)).isFile())
       throw new InputError(`${file} is not an ordinary file. Name a file or a folder.`)
   }
-  checkOneSplit(location, found)
   return found
 }
 
-/** Published folders keep train, validation and test side by side. Read together they would pass for one split. */
-function checkOneSplit(location: string, files: string[]): void {
-  const splits = new Set(files.flatMap((file) => shardName.exec(file)?.[1] ?? []))
-  if (splits.size <= 1) return
-  const patterns = [...splits].toSorted().map((split) => `${split}-*`)
-  throw new InputError(
-    `${location} holds shards of ${splits.size} splits. Name one: ${patterns.slice(0, 6).join(', ')}`,
-  )
+/** The published splits among these files, as their names give them. */
+export function splitsOf(files: DataFile[]): string[] {
+  const split = (file: DataFile): string | undefined =>
+    /^(\w+?)(?:-\d{5}-of-\d{5}|_questions\.)/.exec(path.basename(file.path))?.[1]
+  return [...new Set(files.flatMap((file) => split(file) ?? []))]
 }
 
 function answersBeside(file: string): string | undefined {

@@ -5,11 +5,12 @@ const MB = 1024 * 1024
 /** Each is well above what the published data sets need. docs/data.md states them. */
 export const limits = {
   files: 10_000,
-  rows: 10_000_000,
+  rows: 5_000_000,
   rowCharacters: 32 * MB,
   nesting: 64,
-  rowGroupBytes: 2048 * MB,
+  rowGroupBytes: 1024 * MB,
   bankBytes: 500 * MB,
+  answersBytes: 100 * MB,
 }
 
 export function megabytes(bytes: number): string {
@@ -22,4 +23,10 @@ export function checkNesting(value: unknown, source: string, depth = 1): void {
     throw new InputError(`${source} is nested more than ${limits.nesting} levels deep. Is it the right file?`)
   }
   for (const child of Object.values(value)) checkNesting(child, source, depth + 1)
+}
+
+export function rowTooLong(source: string): InputError {
+  return new InputError(
+    `${source} is longer than ${megabytes(limits.rowCharacters)}, the limit for one row. Shorten or remove it.`,
+  )
 }

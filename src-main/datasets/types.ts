@@ -15,6 +15,13 @@ export interface DatasetUser {
   queries: { input: string; target: Target }[]
 }
 
+export interface Skipped {
+  reason: string
+  count: number
+  /** Where the first such row is. */
+  first: string
+}
+
 export interface Dataset {
   /** "lamp-4", "prefeval-persona-driven", "table", … */
   format: string
@@ -26,7 +33,9 @@ export interface Dataset {
   users: DatasetUser[]
   /** What the whole file holds, before sampling. */
   totals: { users: number; queries: number }
-  skipped: { reason: string; count: number }[]
+  skipped: Skipped[]
+  /** What else was left out or looks doubtful, in rows that were used. */
+  notes: string[]
 }
 
 export interface BankPool {

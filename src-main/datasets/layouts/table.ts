@@ -1,0 +1,121 @@
+import { hashOf } from '../../foundation/hash.ts'
+import { createSample } from '../sample.ts'
+import type { Tally } from '../tally.ts'
+import type { DatasetUser, HistoryEntry } from '../types.ts'
+import { findColumns, missingColumns } from './columns.ts'
+import { textOf } from './fields.ts'
+import { distinctiveLength, folded } from './leaks.ts'
+import type { Layout, Reading, Row } from './types.ts'
+
+type Part = 'history' | 'query'
+
+/** All that is remembered of a row between the two passes. */
+interface Stub {
+  index: number
+  at: string
+  digest: string
+  part?: Part
+}
+
+const longestHistory = 10
+
+const parts = new Map<string, Part>([
+  ...['history', 'train', 'training', 'profile'].map((name) => [name, 'history'] as const),
+  ...['query', 'queries', 'test', 'dev', 'val', 'validation', 'eval'].map((name) => [name, 'query'] as const),
+])
+
+/** Users' own rows of user, input and output. */
+export const table: Layout = {
+  format: 'table',
+  task: 'table',
+  responseTokens: 256,
+  matches: (fields) => missingColumns(Object.keys(fields)).length === 0 && !Array.isArray(fields.profile),
+  read: readTable,
+}
+
+/** A user's rows may lie anywhere, so one pass splits and samples without the text, and a second fetches it. */
+async function readTable(reading: Reading): ReturnType<Layout['read']> {
+  const sample = createSample<Required<Stub>[]>(reading.size, reading.seed)
+  const totals = { users: 0, queries: 0 }
+  for (const [id, stubs] of await stubsByUser(reading)) {
+    const kept = splitRows(stubs, reading.tally)
+    if (kept.length === 0) continue
+    totals.users++
+    totals.queries += kept.filter((stub) => stub.part === 'query').length
+    sample.offer(sample.rank(id), kept)
+  }
+  const wanted = new Map<number, { user: DatasetUser; part: Part }>()
+  const users = sample.items().map((stubs) => {
+    const user: DatasetUser = { id: '', history: [], queries: [] }
+    for (const { index, part } of stubs) wanted.set(index, { user, part })
+    return user
+  })
+  let index = 0
+  for await (const row of reading.rowsAgain()) {
+    const place = wanted.get(index++)
+    if (!place) continue
+    const { user, input, output } = cellsOf(row)
+    place.user.id = user
+    if (place.part === 'history') place.user.history.push({ input, output })
+    else place.user.queries.push({ input, target: { kind: 'reference', text: output } })
+  }
+  return { users, totals }
+}
+
+function cellsOf({ fields, file }: Row): HistoryEntry & { user: string; split: string } {
+  const columns = findColumns(Object.keys(fields), file.path)
+  const cell = (key: string | undefined): string => (key === undefined ? '' : textOf(fields[key]))
+  return {
+    // A copy: a slice would keep the whole chunk of the file that it came from in memory.
+    user: structuredClone(cell(columns.user).normalize().replace(/\s+/g, ' ')),
+    input: cell(columns.input),
+    output: cell(columns.output),
+    split: cell(columns.split).toLowerCase(),
+  }
+}
+
+async function stubsByUser({ rows, tally }: Reading): Promise<Map<string, Stub[]>> {
+  const users = new Map<string, Stub[]>()
+  let index = -1
+  for await (const row of rows()) {
+    index++
+    const cells = cellsOf(row)
+    const empty = (['user', 'input', 'output'] as const).find((column) => cells[column] === '')
+    if (empty) tally.skip(`no ${empty}, or one that is not text`, row.at)
+    else if (cells.split && !parts.has(cells.split)) tally.skip('the split is neither history nor query', row.at)
+    else {
+      const output = folded(cells.output)
+      const digest = hashOf(output, output.length < distinctiveLength ? folded(cells.input) : '')
+      if (!users.has(cells.user)) users.set(cells.user, [])
+      users.get(cells.user)!.push({ index, at: row.at, digest, part: parts.get(cells.split) })
+    }
+  }
+  for (const ids of Map.groupBy(users.keys(), folded).values()) {
+    if (ids.length > 1) tally.note('User names that differ in letter case alone, and count as different users')
+  }
+  return users
+}
+
+/** Unless rows are marked, the first half (10 at most) is history and the rest are queries. */
+function splitRows(stubs: Stub[], tally: Tally): Required<Stub>[] {
+  const marks = new Set(stubs.flatMap((stub) => stub.part ?? []))
+  const unmarked: Part = marks.has('query') ? 'history' : 'query'
+  const marked = marks.size > 0 ? stubs.map((stub) => ({ ...stub, part: stub.part ?? unmarked })) : stubs
+  const seen = new Set<string>()
+  const historyFirst = marked.toSorted((a, b) => Number(b.part === 'history') - Number(a.part === 'history'))
+  const distinct = historyFirst.filter(({ digest, at }) => {
+    if (!seen.has(digest)) return seen.add(digest)
+    tally.skip('repeats another row of its user, which would give a reference away', at)
+    return false
+  })
+  const historySize = Math.min(longestHistory, Math.floor(distinct.length / 2))
+  const split = distinct.map((stub, place) => ({
+    ...stub,
+    part: stub.part ?? (place < historySize ? 'history' : 'query'),
+  }))
+  const lacking = (['history', 'query'] as const).find((part) => !split.some((stub) => stub.part === part))
+  if (!lacking) return split
+  const reason = marks.size > 0 ? `its user has no ${lacking} row` : "its user's only row; history and a query take two"
+  tally.skip(reason, split[0].at, split.length)
+  return []
+}

@@ -1,0 +1,24 @@
+import type { Skipped } from './types.ts'
+
+/** The account of what was not used. */
+export interface Tally {
+  skip(reason: string, at: string, count?: number): void
+  /** Counts one more case of something that cost no whole row. */
+  note(remark: string): void
+  skipped(): Skipped[]
+  notes(): string[]
+}
+
+export function createTally(): Tally {
+  const skipped = new Map<string, Skipped>()
+  const notes = new Map<string, number>()
+  return {
+    skip(reason, at, count = 1) {
+      const earlier = skipped.get(reason) ?? { reason, count: 0, first: at }
+      skipped.set(reason, { ...earlier, count: earlier.count + count })
+    },
+    note: (remark) => void notes.set(remark, (notes.get(remark) ?? 0) + 1),
+    skipped: () => [...skipped.values()].toSorted((a, b) => b.count - a.count),
+    notes: () => [...notes].map(([remark, count]) => `${remark}: ${count}`),
+  }
+}
