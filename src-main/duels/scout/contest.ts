@@ -1,0 +1,113 @@
+import { greatest, maxIndex, range, sum } from 'd3'
+import type { Arm, Pair, Verdict } from '../types.ts'
+import { featureRows, type Response } from './features.ts'
+import { chanceOfBeating, type Comparison, expectedImprovement, type Gaussian } from './gaussian.ts'
+import type { Rating } from './reputation.ts'
+import { learn, open, type Taste, utilitiesOf } from './tastes.ts'
+import { extendSimilarity } from './text.ts'
+import { wordingOf } from './wording.ts'
+
+export interface Entrant {
+  arm: Arm
+  response: Response
+  reputation: number
+}
+
+/** One query's responses and duels, and what follows from them. It is never changed in place. */
+export interface Contest {
+  /** The tastes as earlier queries left them. */
+  inherited: Taste[]
+  entrants: Entrant[]
+  similarity: number[][]
+  duels: (Pair & { verdict: Verdict })[]
+  /** The inherited tastes, open on these entrants and after these duels. */
+  tastes: Taste[]
+  utilities: Gaussian
+}
+
+export function emptyContest(inherited: Taste[]): Contest {
+  const utilities = { mean: [], covariance: [] }
+  return { inherited, entrants: [], similarity: [], duels: [], tastes: inherited, utilities }
+}
+
+/** New responses change the consensus and every feature's scale, so the duels so far are weighed again. */
+export function enter(contest: Contest, newcomers: Entrant[]): Contest {
+  if (newcomers.length === 0) return contest
+  const entrants = [...contest.entrants, ...newcomers]
+  const responses = entrants.map(({ response }) => response)
+  const similarity = extendSimilarity(contest.similarity, responses)
+  const { consensus, covariance } = wordingOf(similarity)
+  const rows = featureRows(
+    responses,
+    consensus,
+    entrants.map(({ reputation }) => reputation),
+  )
+  const comparisons = comparisonsOf(entrants, contest.duels)
+  const tastes = contest.inherited.map((taste) => learn(open(taste, rows, covariance), comparisons))
+  return { ...contest, entrants, similarity, tastes, utilities: utilitiesOf(tastes) }
+}
+
+export function record(contest: Contest, { champion, challenger }: Pair, verdict: Verdict): Contest {
+  const duel = { champion, challenger, verdict }
+  const comparisons = comparisonsOf(contest.entrants, [duel])
+  const tastes = contest.tastes.map((taste) => learn(taste, comparisons))
+  return { ...contest, duels: [...contest.duels, duel], tastes, utilities: utilitiesOf(tastes) }
+}
+
+export function leader({ entrants, utilities }: Contest): Arm | null {
+  return entrants.length > 0 ? entrants[maxIndex(utilities.mean)].arm : null
+}
+
+/**
+ * The best response that has a rival left, and the rival with the most expected improvement over it. Two texts meet
+ * once, whichever personas wrote them, and a text never meets its own copy.
+ */
+export function nextPair({ entrants, duels, utilities }: Contest): Pair | null {
+  const original = entrants.map((a) => entrants.findIndex((b) => a.response.content === b.response.content))
+  const textOf = (arm: Arm): number => original[positionOf(entrants, arm)]
+  const met = duels.map(({ champion, challenger }) => [textOf(champion), textOf(challenger)])
+  const ranked = range(entrants.length).toSorted((a, b) => utilities.mean[b] - utilities.mean[a])
+  for (const first of ranked) {
+    const excluded = new Set([original[first], ...met.filter((pair) => pair.includes(original[first])).flat()])
+    const rivals = ranked.filter((other) => !excluded.has(original[other]))
+    const second = greatest(rivals, (other) => expectedImprovement(utilities, other, first))
+    if (second !== undefined) return { champion: entrants[first].arm, challenger: entrants[second].arm }
+  }
+  return null
+}
+
+/** The chance that the leader beats its closest rival. */
+export function certainty({ entrants, utilities }: Contest): number {
+  const first = maxIndex(utilities.mean)
+  const rivals = range(entrants.length).filter((i) => entrants[i].response.content !== entrants[first].response.content)
+  return Math.min(1, ...rivals.map((other) => chanceOfBeating(utilities, first, other)))
+}
+
+const ratingNoise = { floor: 0.015, share: 0.27 }
+
+/** Each response's utility relative to the others', duelled or not. A failed one counts as the worst. */
+export function ratingsOf({ entrants, utilities: { mean, covariance } }: Contest, failed: Arm[]): Rating[] {
+  const count = entrants.length
+  const average = sum(mean) / count
+  const common = covariance.map((row) => sum(row) / count)
+  const overall = sum(common) / count
+  const ratings = entrants.map(({ arm }, i) => ({
+    arm,
+    worth: mean[i] - average,
+    noise: ratingNoise.floor + ratingNoise.share * Math.max(0, covariance[i][i] - 2 * common[i] + overall),
+  }))
+  const worst = Math.min(0, ...ratings.map(({ worth }) => worth))
+  return [...ratings, ...failed.map((arm) => ({ arm, worth: worst, noise: ratingNoise.share }))]
+}
+
+function positionOf(entrants: Entrant[], arm: Arm): number {
+  return entrants.findIndex((entrant) => entrant.arm === arm)
+}
+
+function comparisonsOf(entrants: Entrant[], duels: Contest['duels']): Comparison[] {
+  return duels.flatMap(({ champion, challenger, verdict }) => {
+    const arms = verdict === 'challenger' ? [challenger, champion] : [champion, challenger]
+    const [winner, loser] = arms.map((arm) => positionOf(entrants, arm))
+    return verdict === 'none' || winner < 0 || loser < 0 ? [] : [{ winner, loser, tie: verdict === 'tie' }]
+  })
+}

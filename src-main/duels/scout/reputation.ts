@@ -1,0 +1,147 @@
+import { greatest } from 'd3'
+import { dot, unit } from '../../foundation/vectors.ts'
+import type { Arm } from '../types.ts'
+
+/**
+ * A Gaussian process that predicts how good a persona's response will be, before it is generated. The worth of a
+ * response is a lasting part, a part for this query, and a level common to the query. The first two are alike for
+ * personas with alike embeddings.
+ */
+export interface Reputation {
+  /** One persona's likeness to all. */
+  likeness(arm: Arm): Float64Array
+  /** Of the lasting part. */
+  mean: Float64Array
+  variance: Float64Array
+  /** The covariance is the prior's, less each factor's outer product. So no K × K matrix is ever built. */
+  factors: Float64Array[]
+}
+
+/** An estimate of one response's worth, and that estimate's variance. */
+export interface Rating {
+  arm: Arm
+  worth: number
+  noise: number
+}
+
+/** Prior variances: shared between alike personas, and a persona's own. */
+export const variances = {
+  lasting: { shared: 0.08, own: 0.01 },
+  passing: { shared: 0.04, own: 0.06 },
+  queryLevel: 0.3,
+}
+const { lasting, passing, queryLevel } = variances
+
+/** Standard deviations added to a forecast. Only the best response read counts, so uncertainty is worth much. */
+const optimism = 3
+const expectedNoise = 0.035
+
+export function priorReputation(personas: Float32Array[]): Reputation {
+  // Rephrasings of one persona all point much the same way: what tells them apart is the rest.
+  const centre = new Float64Array(personas[0].length)
+  for (const persona of personas) for (let i = 0; i < centre.length; i++) centre[i] += persona[i] / personas.length
+  const directions = personas.map((persona) => unit(persona.map((value, i) => value - centre[i])))
+  const rows = new Map<Arm, Float64Array>()
+  return {
+    likeness(arm) {
+      const row = rows.get(arm) ?? Float64Array.from(directions.map((other) => dot(directions[arm], other)))
+      row[arm] = 1
+      rows.set(arm, row)
+      return row
+    },
+    mean: new Float64Array(personas.length),
+    variance: new Float64Array(personas.length).fill(lasting.shared + lasting.own),
+    factors: [],
+  }
+}
+
+/** The worth of each persona's response to the present query. */
+export function forecast(reputation: Reputation, ratings: Rating[]): Float64Array {
+  return outlookAfter(reputation, ratings).mean
+}
+
+/** The next `count` personas to read. Each is chosen as if the earlier ones had been read, so a batch is varied. */
+export function shortlist(reputation: Reputation, ratings: Rating[], count: number): Arm[] {
+  const outlook = outlookAfter(reputation, ratings)
+  const { mean, variance } = outlook
+  const unread = new Set(mean.keys())
+  for (const { arm } of ratings) unread.delete(arm)
+  const hope = (arm: Arm): number => mean[arm] + optimism * Math.sqrt(Math.max(0, variance[arm]))
+  return Array.from({ length: Math.min(count, unread.size) }, () => {
+    const arm = greatest(unread, hope)!
+    unread.delete(arm)
+    condition(outlook, reputation, { arm, worth: mean[arm], noise: expectedNoise })
+    return arm
+  })
+}
+
+/** Folds a finished query's ratings into the lasting part. */
+export function remember(reputation: Reputation, ratings: Rating[]): Reputation {
+  const outlook = outlookAfter(reputation, [])
+  const mean = reputation.mean.slice()
+  const variance = reputation.variance.slice()
+  const added: Float64Array[] = []
+  for (const rating of ratings) {
+    const factor = lastingCovariance(reputation, rating.arm)
+    added.forEach((earlier, k) => addScaled(factor, earlier, -outlook.factors[k][rating.arm]))
+    const { surprise, spread } = condition(outlook, reputation, rating)
+    for (let arm = 0; arm < factor.length; arm++) {
+      factor[arm] /= spread
+      mean[arm] += surprise * factor[arm]
+      variance[arm] -= factor[arm] ** 2
+    }
+    added.push(factor)
+  }
+  return { ...reputation, mean, variance, factors: [...reputation.factors, ...added] }
+}
+
+/** The belief about the present query's responses, in the same form. */
+type Outlook = Omit<Reputation, 'likeness'>
+
+function outlookAfter(reputation: Reputation, ratings: Rating[]): Outlook {
+  const variance = reputation.variance.map((value) => value + passing.shared + passing.own + queryLevel)
+  const outlook = { mean: reputation.mean.slice(), variance, factors: [] }
+  for (const rating of ratings) condition(outlook, reputation, rating)
+  return outlook
+}
+
+/** One step of a Cholesky factorisation, in place. */
+function condition(
+  outlook: Outlook,
+  reputation: Reputation,
+  { arm, worth, noise }: Rating,
+): { surprise: number; spread: number } {
+  const factor = lastingCovariance(reputation, arm)
+  addScaled(factor, reputation.likeness(arm), passing.shared)
+  factor[arm] += passing.own
+  for (const earlier of outlook.factors) addScaled(factor, earlier, -earlier[arm])
+  const spread = Math.sqrt(factor[arm] + queryLevel + noise)
+  const surprise = (worth - outlook.mean[arm]) / spread
+  for (let other = 0; other < factor.length; other++) {
+    factor[other] = (factor[other] + queryLevel) / spread
+    outlook.mean[other] += surprise * factor[other]
+    outlook.variance[other] -= factor[other] ** 2
+  }
+  outlook.factors.push(factor)
+  return { surprise, spread }
+}
+
+const covarianceRows = new WeakMap<Reputation, Map<Arm, Float64Array>>()
+
+/** A fresh copy of one row. Rows are kept, because each round of a query asks for the same ones. */
+function lastingCovariance(reputation: Reputation, arm: Arm): Float64Array {
+  const rows = covarianceRows.get(reputation) ?? new Map<Arm, Float64Array>()
+  covarianceRows.set(reputation, rows)
+  let row = rows.get(arm)
+  if (!row) {
+    row = reputation.likeness(arm).map((value) => value * lasting.shared)
+    row[arm] += lasting.own
+    for (const factor of reputation.factors) addScaled(row, factor, -factor[arm])
+    rows.set(arm, row)
+  }
+  return row.slice()
+}
+
+function addScaled(target: Float64Array, source: Float64Array, scale: number): void {
+  for (let i = 0; i < target.length; i++) target[i] += scale * source[i]
+}
