@@ -3,7 +3,7 @@ import { InputError, Interruption } from '../foundation/errors.ts'
 import type { Lab } from '../store/lab.ts'
 import { lookupSeconds } from './deadline.ts'
 import { describeFault, Refusal, type Connection } from './http.ts'
-import { hasCloudName } from './ollama/client.ts'
+import { cloudRefusal, hasCloudName } from './ollama/client.ts'
 import { missingOllama } from './ollama/local.ts'
 import { providers } from './providers/index.ts'
 import type { ServedModel } from './providers/types.ts'
@@ -127,10 +127,4 @@ export async function locateModel(lab: Lab, wanted: Wanted, signal: AbortSignal)
     }
     await sleep(backoffMilliseconds(round), undefined, { signal }).catch(() => signal.throwIfAborted())
   }
-}
-
-function cloudRefusal(name: string): InputError {
-  return new InputError(
-    `"${name}" is a cloud model: Ollama would send your text to another host. Choose a local model.`,
-  )
 }

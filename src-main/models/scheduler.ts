@@ -37,6 +37,12 @@ interface Station {
   restsUntil: number
 }
 
+interface Offer {
+  server: Worker
+  lane: Station['lanes'][number]
+  ticket: Ticket
+}
+
 /** The oldest call is passed over at most this often in a row. */
 export const patience = 64
 /** A prefix must be this many characters longer than the oldest call's to be worth going out of order. */
@@ -132,8 +138,8 @@ export class Scheduler {
   }
 
   /** The free lane and waiting call that suit each other best; among equals, on the least busy server. */
-  #bestOffer(now: number): { server: Worker; lane: Station['lanes'][number]; ticket: Ticket } | undefined {
-    let best
+  #bestOffer(now: number): Offer | undefined {
+    let best: (Offer & { fit: number }) | undefined
     for (const server of this.#servers()) {
       const station = this.#station(server)
       if (station.restsUntil > now) continue

@@ -1,5 +1,6 @@
 import { Ollama } from 'ollama'
 import { z } from 'zod'
+import { InputError } from '../../foundation/errors.ts'
 import { requestOptionalJson, serverFetch, type Connection } from '../http.ts'
 
 /** The client's own `abort` misses most requests, so each client gets a fetch that carries our signal. */
@@ -30,4 +31,10 @@ export function canonicalName(name: string): string {
 
 export function hasCloudName(name: string): boolean {
   return /[:-]cloud$/.test(canonicalName(name))
+}
+
+export function cloudRefusal(name: string): InputError {
+  return new InputError(
+    `"${name}" is a cloud model: Ollama would send your text to another host. Choose a local model.`,
+  )
 }
