@@ -1,9 +1,10 @@
 import type { z } from 'zod'
 import type { Lab } from '../store/lab.ts'
 import { dataRoutes } from './data.ts'
+import { modelRoutes } from './models.ts'
 
 /** Each feature's routes. The client's types derive from this list. */
-const features = [dataRoutes] as const satisfies readonly ((lab: Lab) => object)[]
+const features = [modelRoutes, dataRoutes] as const satisfies readonly ((lab: Lab) => object)[]
 
 type Intersection<Union> = (Union extends unknown ? (value: Union) => void : never) extends (value: infer All) => void
   ? All

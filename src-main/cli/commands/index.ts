@@ -1,6 +1,8 @@
 import type { Command } from 'commander'
+import { doctorCommand } from './doctor.ts'
+import { setupCommand } from './setup.ts'
 import { openCommand } from './open.ts'
 import { serveCommand } from './serve.ts'
 import { inspectCommand } from './inspect.ts'
 
-export const commands: ((program: Command) => void)[] = [inspectCommand, openCommand, serveCommand]
+export const commands: ((program: Command) => void)[] = [setupCommand, doctorCommand, inspectCommand, openCommand, serveCommand]

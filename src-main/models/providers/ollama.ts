@@ -43,6 +43,7 @@ const embedded = usage.extend({ embeddings: z.array(z.array(z.number())) })
 export const ollama: Provider = {
   parallel: 1,
   isSameName: (a, b) => canonicalName(a) === canonicalName(b),
+  version,
   list,
   open,
 }
@@ -56,13 +57,18 @@ async function list(connection: Connection): Promise<ListedModel[]> {
   }))
 }
 
-async function open(connection: Connection, name: string): Promise<ServedModel> {
+async function version(connection: Connection): Promise<string> {
   const serverVersion = await ollamaVersion(connection)
   if (!isAtLeast(serverVersion, oldestVersion)) {
     throw new InputError(
       `Ollama at ${connection.url} is version ${serverVersion}, which cuts long prompts silently. Update it to ${oldestVersion} or later.`,
     )
   }
+  return serverVersion
+}
+
+async function open(connection: Connection, name: string): Promise<ServedModel> {
+  const serverVersion = await version(connection)
   const { capabilities, model_info: info } = shown.parse(await ollamaClient(connection).show({ model: name }))
   const trained = info[`${String(info['general.architecture'])}.context_length`]
   // With ":local" the server itself refuses the name, should it come to stand for a cloud model.

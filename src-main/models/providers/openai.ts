@@ -42,6 +42,7 @@ export const openai: Provider = {
       bytes: meta?.size ?? null,
       cloud: /[:-]cloud$/i.test(id),
     })),
+  version,
   open,
 }
 
@@ -54,14 +55,22 @@ async function served(connection: Connection): Promise<z.output<typeof models>['
   return models.parse(await requestJson(atRoot(connection), '/v1/models')).data
 }
 
+async function version(connection: Connection): Promise<string> {
+  const llamaCpp = props.safeParse(await requestOptionalJson(atRoot(connection), '/props')).data
+  if (llamaCpp) return llamaCpp.build_info
+  const vllm = z
+    .object({ version: z.string() })
+    .safeParse(await requestOptionalJson(atRoot(connection), '/version')).data
+  return vllm?.version ?? 'unknown'
+}
+
 async function open(connection: Connection, model: string): Promise<ServedModel> {
   const root = atRoot(connection)
   const entry = (await served(connection)).find(({ id }) => id === model)
   const llamaCpp = props.safeParse(await requestOptionalJson(root, '/props')).data
-  const vllm = z.object({ version: z.string() }).safeParse(await requestOptionalJson(root, '/version')).data
   const probe = await requestOptionalJson(root, '/v1/embeddings', { model, input: ['probe'] })
   return {
-    serverVersion: llamaCpp?.build_info ?? vllm?.version ?? 'unknown',
+    serverVersion: await version(connection),
     longestContext: llamaCpp?.default_generation_settings.n_ctx ?? entry?.max_model_len ?? null,
     generates: true,
     embeds: embedded.safeParse(probe).success,

@@ -53,6 +53,7 @@ export interface Provider {
   /** How many requests a server gets at once, unless the server list says otherwise. */
   parallel: number
   isSameName(a: string, b: string): boolean
+  version(connection: Connection): Promise<string>
   list(connection: Connection): Promise<ListedModel[]>
   open(connection: Connection, model: string): Promise<ServedModel>
 }

@@ -1,0 +1,122 @@
+import { messageOf } from '../foundation/errors.ts'
+import type { Lab } from '../store/lab.ts'
+import { defaultModels, modelNames, tinyModels, type ModelRoles } from './catalog.ts'
+import { isLoopback } from './hosts.ts'
+import { describeFault, type Connection } from './http.ts'
+import { isCloudOff } from './ollama/client.ts'
+import { missingOllama } from './ollama/local.ts'
+import { providers, type ProviderName } from './providers/index.ts'
+import type { ListedModel } from './providers/types.ts'
+import { readServerList } from './server-list.ts'
+import { askServer, findServers, type Server } from './servers.ts'
+
+export interface ServerStatus {
+  name: string
+  provider: ProviderName
+  origin: Server['origin']
+  parallel: number
+  /** Text sent to it leaves this machine. */
+  remote: boolean
+  version: string | null
+  /** Ollama only. */
+  cloudOff: boolean | null
+  /** Null if it answers. */
+  problem: string | null
+}
+
+export interface ModelStatus extends ListedModel {
+  embeds: boolean
+  longestContext: number | null
+  /** The names of the servers that hold this very model. */
+  servers: string[]
+}
+
+export interface ModelsStatus {
+  /** Why no model can be used, with the next step. Null if a server answers. */
+  problem: string | null
+  servers: ServerStatus[]
+  models: ModelStatus[]
+  remoteHosts: string[]
+  defaults: ModelRoles & { missing: string[] }
+  tiny: ModelRoles & { missing: string[] }
+}
+
+const statusSeconds = 15
+
+/** The listed servers beyond loopback, which are the only ones that can get text. */
+export function remoteHosts(lab: Lab): string[] {
+  return readServerList(lab.folder)
+    .servers.map(({ url }) => url)
+    .filter((url) => !isLoopback(url))
+}
+
+/** It may start an installed Ollama to ask it, and never installs or downloads anything. */
+export async function modelsStatus(lab: Lab, signal?: AbortSignal): Promise<ModelsStatus> {
+  let surveys: Survey[] = []
+  let problem: string | null = null
+  let hosts: string[] = []
+  try {
+    hosts = remoteHosts(lab)
+    surveys = await Promise.all((await findServers(lab, signal)).map((server) => survey(server, signal)))
+    if (surveys.length === 0) {
+      problem = readServerList(lab.folder).localOllama ? missingOllama : 'No server is listed, and localOllama is off.'
+    } else if (surveys.every(({ status }) => status.problem)) {
+      problem = `No model server is usable: ${surveys.map(({ status }) => `${status.name}: ${status.problem}`).join('; ')}`
+    }
+  } catch (error) {
+    problem = messageOf(error)
+  }
+  signal?.throwIfAborted()
+
+  const copies = Map.groupBy(
+    surveys.flatMap(({ models }) => models),
+    ({ name, digest }) => `${name} ${digest}`,
+  )
+  const models = [...copies.values()]
+    .map((same) => ({ ...same[0], servers: same.flatMap(({ servers }) => servers) }))
+    .sort((a, b) => a.name.localeCompare(b.name, 'en'))
+  const withMissing = (roles: ModelRoles): ModelsStatus['defaults'] => ({
+    ...roles,
+    missing: modelNames(roles).filter((name) => !models.some((model) => model.name === name && !model.cloud)),
+  })
+  return {
+    problem,
+    servers: surveys.map(({ status }) => status),
+    models,
+    remoteHosts: hosts,
+    defaults: withMissing(defaultModels),
+    tiny: withMissing(tinyModels),
+  }
+}
+
+interface Survey {
+  status: ServerStatus
+  models: ModelStatus[]
+}
+
+async function survey(server: Server, signal?: AbortSignal): Promise<Survey> {
+  const { name, provider, origin, parallel } = server
+  const known = { name, provider, origin, parallel, remote: origin !== 'started' && !isLoopback(name) }
+  const ask = <Value>(act: (connection: Connection) => Promise<Value>): Promise<Value> =>
+    askServer(server, statusSeconds, signal, act)
+  try {
+    const version = await ask(providers[provider].version)
+    const cloudOff = provider === 'ollama' ? await ask(isCloudOff) : null
+    const models: ModelStatus[] = []
+    for (const model of await ask(providers[provider].list)) {
+      // Asking about a cloud model would reach out to its host.
+      const served = model.cloud
+        ? undefined
+        : await ask((connection) => providers[provider].open(connection, model.name))
+      models.push({
+        ...model,
+        embeds: served?.embeds ?? false,
+        longestContext: served?.longestContext ?? null,
+        servers: [name],
+      })
+    }
+    return { status: { ...known, version, cloudOff, problem: null }, models }
+  } catch (error) {
+    return { status: { ...known, version: null, cloudOff: null, problem: describeFault(error) }, models: [] }
+  }
+}
