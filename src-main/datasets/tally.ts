@@ -3,8 +3,8 @@ import type { Skipped } from './types.ts'
 /** The account of what was not used. */
 export interface Tally {
   skip(reason: string, at: string, count?: number): void
-  /** Counts one more case of something that cost no whole row. */
-  note(remark: string): void
+  /** Counts cases of something that cost no whole row. */
+  note(remark: string, count?: number): void
   skipped(): Skipped[]
   notes(): string[]
 }
@@ -17,7 +17,7 @@ export function createTally(): Tally {
       const earlier = skipped.get(reason) ?? { reason, count: 0, first: at }
       skipped.set(reason, { ...earlier, count: earlier.count + count })
     },
-    note: (remark) => void notes.set(remark, (notes.get(remark) ?? 0) + 1),
+    note: (remark, count = 1) => void notes.set(remark, (notes.get(remark) ?? 0) + count),
     skipped: () => [...skipped.values()].toSorted((a, b) => b.count - a.count),
     notes: () => [...notes].map(([remark, count]) => `${remark}: ${count}`),
   }

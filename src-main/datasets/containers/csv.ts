@@ -28,7 +28,7 @@ export async function* csvEntries(
       next += lines
       if (lines > 1 && !isStrict(raw, dialect)) throw openQuote(path, ` on line ${number}`)
       const cells = record.map((cell) => cell.trim())
-      if (number <= line || cells.every((cell) => cell === '')) continue
+      if (number <= line || cells.every((cell) => cell === '') || raw.trim() === '```') continue
       if (names.every((name, index) => (cells[index] ?? '') === name)) continue
       const at = `line ${number}`
       if (cells.slice(names.length).some((cell) => cell !== '')) {

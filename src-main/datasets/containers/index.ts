@@ -5,16 +5,21 @@ import { csvEntries } from './csv.ts'
 import { jsonLinesEntries } from './json-lines.ts'
 import { jsonEntries } from './json.ts'
 import { parquetEntries } from './parquet.ts'
-import type { Entry } from './types.ts'
+import { isRemark, type Entry } from './types.ts'
 
 /** A file's rows, one at a time. Its first bytes tell the container; its name plays no part. */
 export async function* entriesOf(path: string, isHeader: (names: string[]) => boolean): AsyncGenerator<Entry> {
   const head = (await glimpse(path, 0)).trimStart()
   if (head === '') throw new InputError(`${path} is empty.`)
+  const body = head
+    .split(/\r\n?|\n/)
+    .map((line) => line.trim())
+    .filter((line) => line && !isRemark(line))
+    .join('\n')
   if (head.startsWith('PAR1')) yield* parquetEntries(path)
-  else if (/^\[\s*([[{\]]|$)/.test(head)) yield* jsonEntries(path, 'array')
-  else if (/^\{.*[\r\n]\s*"/.test(head)) yield* jsonEntries(path, 'values')
-  else if (/^((#|\/\/).*[\r\n]+)*\{/.test(head)) yield* jsonLinesEntries(path)
+  else if (/^\[\s*([[{\]]|$)/.test(body)) yield* jsonEntries(path, 'array')
+  else if (/^\{.*\n"/.test(body)) yield* jsonEntries(path, 'values')
+  else if (body.startsWith('{')) yield* jsonLinesEntries(path)
   else yield* csvEntries(path, head, isHeader)
 }
 

@@ -1,7 +1,7 @@
 import { checkNesting, limits, rowTooLong } from '../limits.ts'
 import { textChunks } from '../text.ts'
 import { longInteger } from './json.ts'
-import type { Entry } from './types.ts'
+import { isRemark, type Entry } from './types.ts'
 
 export async function* jsonLinesEntries(path: string): AsyncGenerator<Entry> {
   let number = 0
@@ -9,7 +9,7 @@ export async function* jsonLinesEntries(path: string): AsyncGenerator<Entry> {
     const at = `line ${++number}`
     if (line.length > limits.rowCharacters) throw rowTooLong(`${path}, ${at},`)
     const text = line.trim().replace(/,$/, '')
-    if (text === '') continue
+    if (text === '' || isRemark(text)) continue
     const entry = parseLine(text, at)
     if ('value' in entry) checkNesting(entry.value, `${path}, ${at},`)
     yield entry

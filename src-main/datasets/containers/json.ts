@@ -1,6 +1,7 @@
 import { getManyValues, isMany, none } from 'stream-chain/defs.js'
 import { Assembler } from 'stream-json/core/assembler.js'
-import { jsonParser } from 'stream-json/core/parser.js'
+import { jsoncParser } from 'stream-json/core/jsonc/parser.js'
+import type { Token } from 'stream-json/core/parser.js'
 import { InputError, messageOf } from '../../foundation/errors.ts'
 import { limits, rowTooLong } from '../limits.ts'
 import { textChunks } from '../text.ts'
@@ -9,9 +10,16 @@ import type { Entry } from './types.ts'
 /** An integer that a double may round, which would merge two users' ids. */
 export const longInteger = /^-?\d{16,}$/
 
-/** The items of one JSON array, or JSON values that follow one another over several lines each. */
+/** The items of one JSON array, or JSON values that follow one another over several lines each. Comments and trailing commas are allowed. */
 export async function* jsonEntries(path: string, shape: 'array' | 'values'): AsyncGenerator<Entry> {
-  const tokenize = jsonParser({ streamValues: false, jsonStreaming: true, maxDepth: limits.nesting })
+  const tokenize = jsoncParser({
+    streamValues: false,
+    streamWhitespace: false,
+    streamComments: false,
+    packComments: false,
+    jsonStreaming: true,
+    maxDepth: limits.nesting,
+  })
   const assembler = new Assembler()
   let items = 0
   let pending = 0
@@ -25,7 +33,7 @@ export async function* jsonEntries(path: string, shape: 'array' | 'values'): Asy
       throw syntaxError(path, error, items, chunk === none)
     }
     if (!isMany(tokens)) return
-    for (const token of getManyValues(tokens)) {
+    for (const token of getManyValues(tokens) as Token[]) {
       const bracket = token.name === 'startArray' || token.name === 'endArray'
       if (shape === 'array' && bracket && assembler.depth === 0) continue
       if (token.name === 'numberValue' && longInteger.test(token.value)) assembler.stringValue(token.value)
@@ -36,9 +44,12 @@ export async function* jsonEntries(path: string, shape: 'array' | 'values'): Asy
     }
   }
 
+  let start = '\n'
   for await (const chunk of textChunks(path)) {
     pending += chunk.length
-    yield* entriesIn(chunk)
+    // A Markdown fence becomes a comment. No JSON string holds a bare line break, so no text changes.
+    yield* entriesIn((start + chunk).replaceAll('\n```', '\n//'))
+    start = ''
     if (pending > limits.rowCharacters) throw rowTooLong(`${path}, item ${items + 1},`)
   }
   yield* entriesIn(none)
@@ -53,7 +64,5 @@ function syntaxError(path: string, error: unknown, itemsRead: number, atEnd: boo
   }
   const where = itemsRead > 0 ? ` somewhere after item ${itemsRead}` : ''
   const cause = messageOf(error).replace(/^Parser (cannot parse input: |has )/, '')
-  return new InputError(
-    `${path} is not valid JSON${where}: ${cause}. Look for a comment, a comma too many or too few, or an unescaped quote.`,
-  )
+  return new InputError(`${path} is not valid JSON${where}: ${cause}. Look for a missing comma or an unescaped quote.`)
 }

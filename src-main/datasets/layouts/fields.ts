@@ -1,8 +1,9 @@
 import { isFields, type Fields } from '../containers/types.ts'
 
-/** Ids, years and ratings come as text or numbers, and text may be padded. Anything else is empty. */
+/** Ids, years and ratings come as text or numbers, and text may be padded. Accents are composed, so that equal words match. Anything else is empty. */
 export function textOf(value: unknown): string {
-  if (typeof value === 'string') return (value.includes('\r') ? value.replace(/\r\n?/g, '\n') : value).trim()
+  if (typeof value === 'string')
+    return (value.includes('\r') ? value.replace(/\r\n?/g, '\n') : value).trim().normalize()
   return ['number', 'bigint', 'boolean'].includes(typeof value) ? String(value) : ''
 }
 

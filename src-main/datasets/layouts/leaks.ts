@@ -4,10 +4,7 @@ import type { HistoryEntry } from '../types.ts'
 export const distinctiveLength = 30
 
 export function folded(text: string): string {
-  return text
-    .normalize()
-    .toLowerCase()
-    .replace(/\s{2,}|[^\S ]/g, ' ')
+  return text.toLowerCase().replace(/\s{2,}|[^\S ]/g, ' ')
 }
 
 export function foldedEntry({ input, output }: HistoryEntry): HistoryEntry {

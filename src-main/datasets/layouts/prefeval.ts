@@ -2,6 +2,7 @@ import { hashOf } from '../../foundation/hash.ts'
 import { isFields, type Fields } from '../containers/types.ts'
 import type { HistoryEntry } from '../types.ts'
 import { recordsOf, textOf } from './fields.ts'
+import { folded } from './leaks.ts'
 import { rowPerUser } from './row-per-user.ts'
 import type { Layout } from './types.ts'
 
@@ -48,7 +49,7 @@ function prefeval(form: Form, historyOf: (fields: Fields) => HistoryEntry[]): La
       if (history.length === 0) return { skip: 'no conversation' }
       return {
         // Items have no ids. This one differs between topics, and is the same for an item's three forms.
-        id: hashOf(preference, question).slice(0, 12),
+        id: hashOf(folded(preference), folded(question)).slice(0, 12),
         history,
         queries: [{ input: question, target: { kind: 'preference', text: preference } }],
       }

@@ -67,7 +67,7 @@ function cellsOf({ fields, file }: Row): HistoryEntry & { user: string; split: s
   const cell = (key: string | undefined): string => (key === undefined ? '' : textOf(fields[key]))
   return {
     // A copy: a slice would keep the whole chunk of the file that it came from in memory.
-    user: structuredClone(cell(columns.user).normalize().replace(/\s+/g, ' ')),
+    user: structuredClone(cell(columns.user).normalize('NFKC').replace(/\s+/g, ' ')),
     input: cell(columns.input),
     output: cell(columns.output),
     split: cell(columns.split).toLowerCase(),
@@ -90,10 +90,23 @@ async function stubsByUser({ rows, tally }: Reading): Promise<Map<string, Stub[]
       users.get(cells.user)!.push({ index, at: row.at, digest, part: parts.get(cells.split) })
     }
   }
-  for (const ids of Map.groupBy(users.keys(), folded).values()) {
-    if (ids.length > 1) tally.note('User names that differ in letter case alone, and count as different users')
-  }
+  noteLookalikes(users.keys(), tally)
   return users
+}
+
+/** "Ann" and "ann." may be one person mistyped, or two case-sensitive ids. Only the data's owner knows. */
+function noteLookalikes(ids: Iterable<string>, tally: Tally): void {
+  const spellings = Map.groupBy(ids, (id) => id.toLowerCase().replace(/[.,;]$/, ''))
+  const groups = [...spellings.values()].filter((group) => group.length > 1)
+  if (groups.length === 0) return
+  const example = groups[0]
+    .slice(0, 2)
+    .map((id) => JSON.stringify(id))
+    .join(' and ')
+  tally.note(
+    `Names that differ only in letter case or a final stop, such as ${example}, and count as different users`,
+    groups.length,
+  )
 }
 
 /** Unless rows are marked, the first half (10 at most) is history and the rest are queries. */
