@@ -1,0 +1,80 @@
+import { createRequire } from 'node:module'
+import path from 'node:path'
+import type * as TensorFlow from '@tensorflow/tfjs-core'
+import { InputError, messageOf } from '../../foundation/errors.ts'
+import { packageFolder } from '../../foundation/locations.ts'
+import type { Training } from '../network/recipes.ts'
+import { findNativePackage, loadNativePackage, preloadedLibraries } from './native.ts'
+
+export interface Backend {
+  /** The TensorFlow.js back end. */
+  backend: 'tensorflow' | 'wasm'
+  /** Where the arithmetic runs, including any that bypasses the back end. */
+  device: string
+}
+
+export interface Engine extends Backend {
+  tf: typeof TensorFlow
+  /** The recipes whose steps run in the fused WebAssembly kernel, and not as TensorFlow.js operations. */
+  fused: Training[]
+  /** Why an installed native back end is not in use. */
+  nativeFailure?: string
+}
+
+let loading: Promise<Engine> | undefined
+let loaded: Engine | undefined
+
+/** The native back end if it loads in this process, else WebAssembly. PERSONA_LAB_BACKEND insists on either. */
+export async function loadBackend(): Promise<Backend> {
+  loaded = await (loading ??= chooseEngine())
+  return { backend: loaded.backend, device: loaded.device }
+}
+
+export function engine(): Engine {
+  if (!loaded) throw new Error('A utility network was used before loadBackend() had finished.')
+  return loaded
+}
+
+/** What a child process needs in its environment to load the native back end. */
+export function computeEnvironment(): Record<string, string> {
+  return process.env.PERSONA_LAB_BACKEND === 'wasm' ? {} : preloadedLibraries()
+}
+
+async function chooseEngine(): Promise<Engine> {
+  const wanted = process.env.PERSONA_LAB_BACKEND || undefined
+  if (wanted !== undefined && wanted !== 'wasm' && wanted !== 'tensorflow') {
+    throw new InputError(`PERSONA_LAB_BACKEND is "${wanted}". Set it to wasm or tensorflow, or leave it unset.`)
+  }
+  const folder = wanted === 'wasm' ? undefined : findNativePackage()
+  let nativeFailure: string | undefined
+  try {
+    if (folder) return nativeEngine(folder, wanted === 'tensorflow')
+  } catch (error) {
+    nativeFailure = messageOf(error)
+  }
+  if (wanted === 'tensorflow') {
+    throw new InputError(
+      `PERSONA_LAB_BACKEND is tensorflow, but the native back end did not load (${nativeFailure ?? 'it is not installed'}). ` +
+        'Run `persona-lab setup`, or leave the variable unset.',
+    )
+  }
+  return { ...(await wasmEngine()), nativeFailure }
+}
+
+/** An operation's fixed cost outweighs its arithmetic in all training but `paper`'s on a GPU. */
+function nativeEngine(folder: string, throughout: boolean): Engine {
+  const { tf, onGpu } = loadNativePackage(folder)
+  const backend = 'tensorflow'
+  if (throughout) return { tf, backend, device: onGpu ? 'CUDA GPU' : 'CPU', fused: [] }
+  return onGpu
+    ? { tf, backend, device: 'CUDA GPU, with fast training in WebAssembly on the CPU', fused: ['fast'] }
+    : { tf, backend, device: 'CPU, with training in WebAssembly', fused: ['fast', 'paper'] }
+}
+
+async function wasmEngine(): Promise<Engine> {
+  const require = createRequire(path.join(packageFolder, 'package.json'))
+  const tf: typeof TensorFlow = require('@tensorflow/tfjs-core')
+  require('@tensorflow/tfjs-backend-wasm')
+  if (!(await tf.setBackend('wasm'))) throw new Error("TensorFlow.js's WebAssembly back end did not start.")
+  return { tf, backend: 'wasm', device: 'CPU', fused: ['fast', 'paper'] }
+}

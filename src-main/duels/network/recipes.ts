@@ -1,0 +1,68 @@
+import { shuffled, type Random } from '../../foundation/random.ts'
+import { engine } from '../backend/index.ts'
+import { drawMasks } from './dropout.ts'
+import { fusedTrainer } from './fused-trainer.ts'
+import { tensorTrainer } from './tensor-trainer.ts'
+import type { Batch, Example, Trainer, Weights } from './types.ts'
+
+export type Training = 'fast' | 'paper'
+
+interface Recipe {
+  width: number
+  /** Longer embeddings are projected down to this size. */
+  largestInput: number
+  /** Whether training starts again from the initial weights after every duel. */
+  restarts: boolean
+  fit(trainer: Trainer, examples: Example[], random: Random): void
+}
+
+export const recipes: Record<Training, Recipe> = {
+  fast: { width: 128, largestInput: 128, restarts: false, fit: fitFast },
+  paper: { width: 1024, largestInput: Infinity, restarts: true, fit: fitPaper },
+}
+
+export function train(training: Training, start: Weights, examples: Example[], random: Random): Weights {
+  const trainer = engine().fused.includes(training) ? fusedTrainer(start) : tensorTrainer(start)
+  recipes[training].fit(trainer, examples, random)
+  return trainer.finish()
+}
+
+function fitFast(trainer: Trainer, examples: Example[], random: Random): void {
+  const batch = batchOf(examples)
+  for (let step = 0; step < 20; step++) trainer.step(batch, drawMasks(2 * examples.length, random), 1e-2)
+}
+
+function fitPaper(trainer: Trainer, examples: Example[], random: Random): void {
+  const [epochs, patience, batchSize] = [100, 3, 4]
+  let best = Infinity
+  let stale = 0
+  for (let epoch = 0; epoch < epochs && stale < patience; epoch++) {
+    const rate = 5e-4 * (0.75 + 0.25 * Math.cos((Math.PI * epoch) / epochs))
+    const order = shuffled(examples, random)
+    let loss = 0
+    for (let first = 0; first < order.length; first += batchSize) {
+      const some = order.slice(first, first + batchSize)
+      loss += (trainer.step(batchOf(some), drawMasks(2 * some.length, random), rate) * some.length) / order.length
+    }
+    if (loss < best - 1e-3) [best, stale] = [loss, 0]
+    else stale++
+  }
+}
+
+export function batchOf(examples: Example[]): Batch {
+  const queries = new Map<Float32Array, number>()
+  const personas = new Map<Float32Array, number>()
+  const duels = examples.map(({ query, champion, challenger, outcome }) => ({
+    query: rowOf(queries, query),
+    champion: rowOf(personas, champion),
+    challenger: rowOf(personas, challenger),
+    outcome,
+  }))
+  return { queries: [...queries.keys()], personas: [...personas.keys()], duels }
+}
+
+function rowOf(rows: Map<Float32Array, number>, vector: Float32Array): number {
+  const row = rows.get(vector) ?? rows.size
+  rows.set(vector, row)
+  return row
+}
