@@ -1,6 +1,7 @@
 declare module 'jstat' {
   const jStat: {
     ibeta(x: number, a: number, b: number): number
+    normal: { cdf(x: number, mean: number, deviation: number): number }
     studentt: { inv(probability: number, degrees: number): number }
   }
   export default jStat

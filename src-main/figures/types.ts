@@ -33,6 +33,8 @@ interface Frame {
   caption: string
   xLabel: string
   yLabel: string
+  /** Every series of the run, drawn here or not, so that its figures agree on colours. */
+  palette?: string[]
 }
 
 /** Plain data, which one function draws for both screen and export. */
@@ -56,11 +58,17 @@ export type Figure = Frame &
           series: string
           value?: number
           label?: string
+          /** Drawn faintly, as when it does not match a search. */
+          faded?: boolean
           selection?: Selection
         }[]
         valueLabel?: string
+        /** A map's axes have no units, and so no ticks. */
+        map?: boolean
       }
   )
+
+export type FigureOf<Kind extends Figure['kind']> = Extract<Figure, { kind: Kind }>
 
 /** All that `report` writes, in any format, for a run or a study. */
 export interface Report {

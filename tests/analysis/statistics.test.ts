@@ -4,27 +4,24 @@ import * as statistics from '../../src-main/analysis/statistics.ts'
 import cases from './fixtures/scipy-cases.json' with { type: 'json' }
 
 /** Relative, so that a p-value of 1e-70 must be right too. */
-function expectNear(actual, expected) {
-  const errors = [actual].flat().map((value, i) => Math.abs(value / [expected].flat()[i] - 1))
-  expect(Math.max(...errors), `${actual} against ${expected}`).toBeLessThan(1e-6)
-}
+const near = (values) => values.map((value) => expect.closeTo(value, 6 - Math.log10(Math.abs(value))))
 
 test.each(cases.paired)('intervals and paired tests match SciPy at p = $p', ({ a, b, ...scipy }) => {
   const { mean, low, high } = statistics.estimate(a)
-  expectNear([mean, low, high], [scipy.mean, ...scipy.interval])
+  expect([mean, low, high]).toEqual(near([scipy.mean, ...scipy.interval]))
   const { t, p, difference } = statistics.pairedTest(a, b)
-  expectNear([t, p, difference.low, difference.high], [scipy.t, scipy.p, ...scipy.difference])
+  expect([t, p, difference.low, difference.high]).toEqual(near([scipy.t, scipy.p, ...scipy.difference]))
 })
 
 test.each(cases.strata)('equally weighted strata match Welch in SciPy at p = $p', ({ strata, ...scipy }) => {
   const { p, difference } = statistics.stratifiedTest(strata)
-  expectNear([p, difference.low, difference.high], [scipy.p, ...scipy.interval])
+  expect([p, difference.low, difference.high]).toEqual(near([scipy.p, ...scipy.interval]))
 })
 
 test.each(cases.fits)('regression and rank correlation match SciPy at slope $slope', ({ x, y, ...scipy }) => {
   const { slope, intercept, r2, p } = statistics.linearFit(x, y)!
-  expectNear([slope, intercept, r2, p], [scipy.slope, scipy.intercept, scipy.r2, scipy.p])
-  expectNear(statistics.spearman(x, y), scipy.spearman)
+  expect([slope, intercept, r2, p]).toEqual(near([scipy.slope, scipy.intercept, scipy.r2, scipy.p]))
+  expect(statistics.spearman(x, y)).toBeCloseTo(scipy.spearman, 12)
 })
 
 test.each(cases.shares)('Wilson intervals match SciPy for $k of $n', ({ k, n, interval }) => {

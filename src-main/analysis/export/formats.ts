@@ -1,0 +1,13 @@
+/** Each format of a report, with its files' extension. */
+export const extensions = {
+  terminal: 'txt',
+  csv: 'csv',
+  markdown: 'md',
+  latex: 'tex',
+  svg: 'svg',
+  html: 'html',
+  manifest: 'json',
+} as const
+
+export type ReportFormat = keyof typeof extensions
+export const reportFormats = Object.keys(extensions) as [ReportFormat, ...ReportFormat[]]

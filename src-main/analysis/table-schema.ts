@@ -1,0 +1,20 @@
+import { z } from 'zod'
+import type { Table } from '../figures/types.ts'
+
+const value = z.number().nullable()
+const cell = z.union([z.string(), value, z.object({ mean: value, low: value, high: value, n: z.number() })])
+
+/** For a table that was stored, and so may come from an imported file. */
+export const tableSchema: z.ZodType<Table> = z.object({
+  id: z.string(),
+  title: z.string(),
+  columns: z.array(
+    z.object({
+      key: z.string(),
+      title: z.string(),
+      format: z.enum(['score', 'percent', 'count', 'decimal', 'p']).optional(),
+    }),
+  ),
+  rows: z.array(z.object({ cells: z.record(z.string(), cell) })),
+  notes: z.array(z.string()),
+})

@@ -1,0 +1,38 @@
+import { csvFormatRows } from 'd3'
+import { isEstimate } from './format.ts'
+import type { Report, Table } from './types.ts'
+
+type Field = string | number | null | undefined
+
+/** Numbers keep every digit. An estimate takes four columns, and what is undefined is left empty. */
+export function tableToCsv(table: Table): string {
+  const columns = table.columns.flatMap(({ key, title }) => {
+    const parts = table.rows.some(({ cells }) => isEstimate(cells[key]))
+      ? (['mean', 'low', 'high', 'n'] as const)
+      : (['mean'] as const)
+    return parts.map((part) => ({ key, part, title: part === 'mean' ? title : `${title} ${part}` }))
+  })
+  const rows = table.rows.map(({ cells }) =>
+    columns.map(({ key, part }) => {
+      const cell = cells[key]
+      if (isEstimate(cell)) return cell[part]
+      return part === 'mean' ? cell : null
+    }),
+  )
+  return toCsv([columns.map(({ title }) => title), ...rows])
+}
+
+export function tidyToCsv(rows: Report['tidy']): string {
+  const keys = new Set<string>()
+  for (const row of rows) for (const key in row) keys.add(key)
+  return toCsv([[...keys], ...rows.map((row) => [...keys].map((key) => row[key]))])
+}
+
+function toCsv(rows: Field[][]): string {
+  return `${csvFormatRows(rows.map((row) => row.map(asText)))}\n`
+}
+
+/** A spreadsheet would run text that starts like a formula, unless an apostrophe comes first. */
+function asText(field: Field): string {
+  return typeof field === 'string' ? field.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'") : String(field ?? '')
+}

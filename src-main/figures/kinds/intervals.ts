@@ -1,0 +1,78 @@
+import * as Plot from '@observablehq/plot'
+import { group } from 'd3'
+import { formatCell } from '../format.ts'
+import { textWidth } from '../layout.ts'
+import type { FigureOf } from '../types.ts'
+import { categoryRows, distinct, grid, ofSeries, xAxis, type Canvas, type Drawing } from './drawing.ts'
+
+export function drawIntervals(figure: FigureOf<'intervals'>, { width, styleOf }: Canvas): Drawing {
+  const rows = [...group(figure.points, (point) => point.category)]
+  const deepest = Math.max(1, ...rows.map(([, points]) => points.length))
+  const rowHeight = deepest === 1 ? 30 : deepest * 11 + 16
+  const placed = rows.flatMap(([, points], row) =>
+    points.map((point, index) => ({ ...point, y: row + ((index - (points.length - 1) / 2) * 11) / rowHeight })),
+  )
+  const frame = categoryRows(
+    rows.map(([category]) => category),
+    rowHeight,
+    width,
+  )
+  // As in a forest plot, the figures stand beside their rows where there is room.
+  const figures = deepest === 1 && width >= 560 ? placed.map((point) => formatCell(point)) : []
+  const marginRight = Math.max(0, ...figures.map((text) => textWidth(text) + 8)) + 20
+  const ticks = Math.max(3, (width - marginRight - frame.marginLeft!) / 90)
+  const series = distinct(placed, (point) => point.series)
+
+  return {
+    plot: {
+      ...frame,
+      marginRight,
+      x: { type: 'linear', inset: 12 },
+      marks: [
+        ...frame.marks,
+        Plot.gridX({ ...grid, ticks }),
+        xAxis(figure.xLabel, { ticks }),
+        deepest > 1
+          ? Plot.ruleY(
+              rows.slice(1).map((_, row) => row + 0.5),
+              grid,
+            )
+          : null,
+        figure.baseline === undefined ? null : Plot.ruleX([figure.baseline], { strokeOpacity: 0.55 }),
+        [...group(placed, (point) => point.series)].map(([name, points]) => {
+          const { colour, symbol } = styleOf(name)
+          return [
+            Plot.ruleY(points, {
+              y: 'y',
+              x1: 'low',
+              x2: 'high',
+              stroke: colour,
+              strokeWidth: 2,
+              strokeLinecap: 'round',
+              ...ofSeries(name),
+            }),
+            Plot.dot(points, { y: 'y', x: 'mean', fill: colour, symbol, r: 4.2, ...ofSeries(name) }),
+          ]
+        }),
+      ],
+    },
+    legend: series.length > 1 && placed.some((point) => point.series !== point.category) ? series : [],
+    targets: placed.flatMap((point) => {
+      if (point.mean === null) return []
+      const title = [...new Set([point.series, point.category])].filter(Boolean).join(', ')
+      const detail = `${formatCell(point)}, n = ${point.n}`
+      return { x: point.mean, y: point.y, series: point.series, title, detail, selection: point.selection }
+    }),
+    annotate(layer, toPixels) {
+      layer.attr('text-anchor', 'end').attr('fill-opacity', 0.78).attr('font-variant', 'tabular-nums')
+      for (const [row, text] of figures.entries()) {
+        layer
+          .append('text')
+          .attr('x', width - 2)
+          .attr('y', toPixels(0, row)[1])
+          .attr('dy', '0.32em')
+          .text(text)
+      }
+    },
+  }
+}

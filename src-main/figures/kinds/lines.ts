@@ -1,0 +1,100 @@
+import * as Plot from '@observablehq/plot'
+import { extent, group, sort, ticks } from 'd3'
+import { formatCell, formatNumber } from '../format.ts'
+import { shorten, spread, textWidth } from '../layout.ts'
+import type { FigureOf } from '../types.ts'
+import { grid, ofSeries, seriesKey, xAxis, yAxis, type Canvas, type Drawing } from './drawing.ts'
+
+const labelGap = 15
+
+export function drawLines(figure: FigureOf<'lines'>, { width, styleOf }: Canvas): Drawing {
+  const lines = [
+    ...group(
+      sort(figure.points, (point) => point.x),
+      (point) => point.series,
+    ),
+  ].flatMap(([series, points]) => {
+    const end = points.findLast((point) => point.mean !== null)
+    return end ? { series, points, end, name: shorten(series, width * 0.3), ...styleOf(series) } : []
+  })
+  const [first = 0, last = 1] = extent(figure.points, (point) => point.x)
+  const whole = figure.points.every((point) => Number.isInteger(point.x))
+  const xTicks = first === last ? [first] : ticks(first, last, width / 70).filter((x) => !whole || Number.isInteger(x))
+  const marginRight = Math.max(0, ...lines.map(({ name }) => textWidth(name))) + 34
+  const height = Math.max(Math.min(380, 130 + width * 0.3), lines.length * labelGap + 70)
+
+  const trends = (figure.trends ?? []).filter((trend) => lines.some(({ series }) => series === trend.series))
+  return {
+    plot: {
+      height,
+      marginTop: 12,
+      marginBottom: 46,
+      marginLeft: 60,
+      marginRight,
+      x: { type: 'linear', inset: 8 },
+      y: { type: 'linear', nice: 5 },
+      marks: [
+        Plot.gridY({ ...grid, ticks: 5 }),
+        xAxis(figure.xLabel, { ticks: xTicks, tickFormat: String }),
+        yAxis(figure.yLabel, { ticks: 5 }),
+        lines.map(({ series, points, colour }) => {
+          const interval = { x: 'x', y1: 'low', y2: 'high', ...ofSeries(series) }
+          return points.length > 1
+            ? Plot.areaY(points, { ...interval, fill: colour, fillOpacity: lines.length > 5 ? 0.07 : 0.12 })
+            : Plot.ruleX(points, { ...interval, stroke: colour })
+        }),
+        trends.map(({ series, slope, intercept }) =>
+          Plot.line(
+            [first, last].map((x) => [x, intercept + slope * x]),
+            { stroke: styleOf(series).colour, strokeWidth: 1, strokeDasharray: '4 4', ...ofSeries(series) },
+          ),
+        ),
+        lines.map(({ series, points, colour, dash, symbol }) => [
+          Plot.line(points, {
+            x: 'x',
+            y: 'mean',
+            stroke: colour,
+            strokeWidth: 1.8,
+            strokeDasharray: dash,
+            ...ofSeries(series),
+          }),
+          Plot.dot(points, {
+            x: 'x',
+            y: 'mean',
+            fill: colour,
+            symbol,
+            r: points.length > 25 ? 1.5 : 3,
+            ...ofSeries(series),
+          }),
+        ]),
+      ],
+    },
+    targets: lines.flatMap(({ series, points }) =>
+      points.flatMap((point) => {
+        if (point.mean === null) return []
+        const detail = `${figure.xLabel}: ${formatNumber(point.x)}\n${formatCell(point)}, n = ${point.n}`
+        return { x: point.x, y: point.mean, series, title: series, detail, selection: point.selection }
+      }),
+    ),
+    annotate(layer, toPixels) {
+      const ends = lines.map(({ end }) => toPixels(end.x, end.mean!))
+      const ys = spread(
+        ends.map(([, y]) => y),
+        labelGap,
+        [10, height - 50],
+      )
+      const x = width - marginRight + 16
+      for (const [index, { series, name, colour }] of lines.entries()) {
+        const label = layer.append('g').attr('data-series', seriesKey(series))
+        const leader = `M${x - 17},${ends[index][1]}L${x - 5},${ys[index]}h7`
+        label.append('path').attr('d', leader).attr('fill', 'none').attr('stroke', colour).attr('stroke-width', 1.2)
+        label
+          .append('text')
+          .attr('x', x + 6)
+          .attr('y', ys[index])
+          .attr('dy', '0.32em')
+          .text(name)
+      }
+    },
+  }
+}

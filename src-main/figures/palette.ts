@@ -1,0 +1,74 @@
+// Mid-tones, which stand out on light and on dark. Symbols, dashes and labels repeat what colour says.
+import {
+  symbolCircle,
+  symbolCross,
+  symbolDiamond,
+  symbolSquare,
+  symbolStar,
+  symbolTriangle,
+  symbolWye,
+  type SymbolType,
+} from 'd3'
+
+export interface SeriesStyle {
+  colour: string
+  symbol: SymbolType
+  dash: string | undefined
+}
+
+/** Okabe and Ito's colour-blind-safe set, with the blue lightened for dark pages. */
+export const safeColours = ['#1f7fc9', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9']
+const furtherColours = ['#8a63d2', '#a6a12c', '#d6455d', '#22b3b0', '#a0693a', '#c04fc4']
+const symbols = [symbolCircle, symbolSquare, symbolTriangle, symbolDiamond, symbolCross, symbolStar, symbolWye]
+const dashes = ['6 3', '2 3', '9 3 2 3', '12 4']
+
+const methods = new Map<string, SeriesStyle>([
+  ...['id-tap', 'scout', 'knockout', 'pohf', 'double-ts', 'persona-agent'].map((name, index): [string, SeriesStyle] => [
+    name,
+    { colour: safeColours[index], symbol: symbols[index], dash: undefined },
+  ]),
+  ['naive', { colour: '#7d828e', symbol: symbolSquare, dash: undefined }],
+  ['random', { colour: '#b09a80', symbol: symbolWye, dash: undefined }],
+  ['oracle', { colour: '#7d828e', symbol: symbolStar, dash: '2 3' }],
+])
+
+export function splitSeries(series: string): [name: string, run?: string] {
+  return series.split(/ · (.*)/s, 2) as [string, string?]
+}
+
+/**
+ * A method's style is fixed. Any other name's follows from the name, unless another here has taken it.
+ * A method's variant is dashed, and "name · run" is the name's colour with the run's dashes.
+ */
+export function seriesStyles(series: Iterable<string>): (series: string) => SeriesStyle {
+  const parts = [...series].map(splitSeries)
+  const names = [...new Set(parts.map(([name]) => name))].sort()
+  const runs = [...new Set(parts.flatMap(([, run]) => run ?? []))]
+  const methodOf = (name: string): string | undefined => [...methods.keys()].find((method) => name.startsWith(method))
+  const [first, second] = names.some(methodOf) ? [furtherColours, safeColours] : [safeColours, furtherColours]
+
+  const styles = new Map([...methods].filter(([name]) => names.includes(name)))
+  for (const name of names.filter((name) => !methods.has(name))) {
+    const start = [...name].reduce((hash, letter) => (hash * 31 + letter.codePointAt(0)!) % 65_521, 0) % first.length
+    const choices = [...first.slice(start), ...first.slice(0, start), ...second]
+    const taken = [...styles.values()].map(({ colour }) => colour)
+    const colour = choices.find((choice) => !taken.includes(choice))
+    const slot = colour ? [...first, ...second].indexOf(colour) : styles.size
+    styles.set(name, {
+      colour: colour ?? choices[slot % choices.length],
+      symbol: symbols[slot % symbols.length],
+      dash: methodOf(name) || !colour ? dashes[slot % dashes.length] : undefined,
+    })
+  }
+  return (full) => {
+    const [name, run] = splitSeries(full)
+    const style = styles.get(name)!
+    if (run === undefined) return style
+    const shift = runs.indexOf(run) + 1
+    return {
+      colour: style.colour,
+      symbol: symbols[(symbols.indexOf(style.symbol) + shift) % symbols.length],
+      dash: dashes[(dashes.indexOf(style.dash ?? '') + shift) % dashes.length],
+    }
+  }
+}

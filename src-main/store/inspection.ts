@@ -1,0 +1,119 @@
+// The texts behind the numbers.
+import type { Database } from './database.ts'
+import type { UserKey } from './results.ts'
+
+/** Narrows a run's answers. Queries and rounds count from 0. With `round`, an answer is the response held after that round. */
+export interface AnswerFilter extends Partial<UserKey> {
+  label?: string
+  seed?: number
+  query?: number
+  round?: number
+  persona?: number
+  failed?: boolean
+}
+
+export type AnswerOrder = 'user' | 'best' | 'worst'
+
+export interface ListedAnswer extends UserKey {
+  trialId: string
+  label: string
+  seed: number
+  query: number
+  score: number | null
+}
+
+export interface AnswerText {
+  cause: string | null
+  persona: number | null
+  text: string | null
+  rougeL: number | null
+  similarity: number | null
+  win: number | null
+  input: string
+  reference: string | null
+  referenceSource: 'data' | 'model-written'
+  responseSet: string
+}
+
+const filterColumns = { condition: 'r', dataset: 'r', user: 'r', label: 'r', seed: 'r', query: 'a', persona: 'a' }
+const orders = { user: '', best: 'score DESC NULLS LAST,', worst: 'score NULLS LAST,' }
+
+export function pageOfAnswers(
+  db: Database,
+  runId: string,
+  filter: AnswerFilter,
+  page: { order: AnswerOrder; offset: number; limit: number },
+): { total: number; answers: ListedAnswer[] } {
+  const tests = Object.entries(filterColumns)
+    .filter(([column]) => filter[column as keyof AnswerFilter] !== undefined)
+    .map(([column, table]) => `AND ${table}.${column} = @${column}`)
+  const from = `FROM run_trials r JOIN answers a ON a.trial_id = r.trial_id
+    WHERE r.run_id = @runId ${tests.join(' ')} ${filter.failed ? 'AND a.cause IS NOT NULL' : ''}`
+  const score =
+    filter.round === undefined
+      ? 'a.rouge_l'
+      : `iif(json_array_length(a.by_round) <= @round, a.rouge_l, a.by_round ->> CAST(@round AS INTEGER))`
+  const values = { ...filter, ...page, runId }
+  return {
+    total: db.prepare<[object], number>(`SELECT count(*) ${from}`).pluck().get(values)!,
+    answers: db
+      .prepare<[object], ListedAnswer>(
+        `SELECT r.trial_id AS trialId, r.condition, r.dataset, r.user, r.label, r.seed, a.query, ${score} AS score ${from}
+         ORDER BY ${orders[page.order]} r.condition, r.dataset, r.user, a.query, r.label, r.seed
+         LIMIT @limit OFFSET @offset`,
+      )
+      .all(values),
+  }
+}
+
+export function readAnswerText(db: Database, trialId: string, query: number): AnswerText | undefined {
+  return db
+    .prepare<[string, number], AnswerText>(
+      `SELECT a.cause, a.persona, coalesce(a.text, p.text) AS text, a.rouge_l AS rougeL, a.similarity, a.win, q.input,
+         q.reference, q.reference_source AS referenceSource, q.response_set AS responseSet
+       FROM answers a JOIN trials t ON t.id = a.trial_id
+       JOIN queries q ON q.subject_id = t.subject_id AND q.query = a.query
+       LEFT JOIN responses p ON p.response_set = q.response_set AND p.persona = a.persona
+       WHERE a.trial_id = ? AND a.query = ?`,
+    )
+    .get(trialId, query)
+}
+
+export function listQueryInputs(db: Database, subjectId: string): { query: number; input: string }[] {
+  return db
+    .prepare<[string], { query: number; input: string }>(
+      'SELECT query, input FROM queries WHERE subject_id = ? ORDER BY query',
+    )
+    .all(subjectId)
+}
+
+export function readPersonaText(db: Database, poolId: string, persona: number): string | null {
+  const query = 'SELECT text FROM personas WHERE pool_id = ? AND persona = ?'
+  return db.prepare<[string, number], string>(query).pluck().get(poolId, persona) ?? null
+}
+
+/** What each persona did over all of a trial's queries. A tie is half a win. */
+export function personaRecords(
+  db: Database,
+  trialId: string,
+): { persona: number; duels: number; wins: number; returned: number }[] {
+  return db
+    .prepare<[object], { persona: number; duels: number; wins: number; returned: number }>(
+      `SELECT persona, sum(duel) AS duels, total(win) AS wins, sum(1 - duel) AS returned FROM (
+         SELECT champion AS persona, 1 AS duel, (verdict = 'champion') + 0.5 * (verdict = 'tie') AS win
+         FROM duels WHERE trial_id = @trialId
+         UNION ALL SELECT challenger, 1, (verdict = 'challenger') + 0.5 * (verdict = 'tie') FROM duels WHERE trial_id = @trialId
+         UNION ALL SELECT persona, 0, 0 FROM answers WHERE trial_id = @trialId AND persona IS NOT NULL
+       ) GROUP BY persona`,
+    )
+    .all({ trialId })
+}
+
+/** Null if it failed, or was never generated. */
+export function readResponseText(db: Database, responseSet: string, persona: number): string | null {
+  const text = db
+    .prepare<[string, number], string>('SELECT text FROM responses WHERE response_set = ? AND persona = ?')
+    .pluck()
+    .get(responseSet, persona)
+  return text ?? null
+}

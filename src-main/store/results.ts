@@ -1,0 +1,103 @@
+import type { Database } from './database.ts'
+
+/** One user of one data set, under one condition of a run. */
+export interface UserKey {
+  condition: string
+  dataset: string
+  user: string
+}
+
+export interface AnswerRow extends UserKey {
+  label: string
+  method: string
+  seed: number
+  query: number
+  cause: string | null
+  persona: number | null
+  rougeL: number | null
+  rouge1: number | null
+  rougeLUnstemmed: number | null
+  rouge1Unstemmed: number | null
+  bestSeen: number | null
+  oracle: number | null
+  similarity: number | null
+  win: number | null
+  winCause: string | null
+  /** JSON. */
+  byRound: string
+  generations: number
+  duels: number
+  undecided: number
+  algorithmMs: number
+  modelMs: number | null
+}
+
+export interface TrialRow {
+  id: string
+  label: string
+  method: string
+  seed: number
+  rounds: number
+  backend: string | null
+  device: string | null
+  subjectId: string
+  poolId: string
+}
+
+const ofUser = 'r.run_id = @runId AND r.condition = @condition AND r.dataset = @dataset AND r.user = @user'
+
+/** By name, so that no digit of a result depends on the order in which users finished. */
+export function listRunUsers(db: Database, runId: string): (UserKey & { trials: number })[] {
+  return db
+    .prepare<[string], UserKey & { trials: number }>(
+      `SELECT condition, dataset, user, count(*) AS trials FROM run_trials WHERE run_id = ?
+       GROUP BY condition, dataset, user ORDER BY condition, dataset, user`,
+    )
+    .all(runId)
+}
+
+export function listUserTrials(db: Database, runId: string, user: UserKey): TrialRow[] {
+  return db
+    .prepare<[object], TrialRow>(
+      `SELECT t.id, r.label, t.method, r.seed, t.rounds, t.backend, t.device, s.id AS subjectId, s.pool_id AS poolId
+       FROM run_trials r JOIN trials t ON t.id = r.trial_id JOIN subjects s ON s.id = t.subject_id
+       WHERE ${ofUser} ORDER BY r.label, r.seed`,
+    )
+    .all({ ...user, runId })
+}
+
+export function listUserAnswers(db: Database, runId: string, user: UserKey): AnswerRow[] {
+  return db
+    .prepare<[object], AnswerRow>(
+      `SELECT r.condition, r.dataset, r.user, r.label, t.method, r.seed, a.query, a.cause, a.persona,
+         a.rouge_l AS rougeL, a.rouge_1 AS rouge1, a.rouge_l_unstemmed AS rougeLUnstemmed,
+         a.rouge_1_unstemmed AS rouge1Unstemmed, a.best_seen AS bestSeen, a.oracle, a.similarity, a.win,
+         a.win_cause AS winCause, a.by_round AS byRound, a.generations, a.duels, a.undecided,
+         a.algorithm_ms AS algorithmMs, a.model_ms AS modelMs
+       FROM run_trials r JOIN trials t ON t.id = r.trial_id JOIN answers a ON a.trial_id = t.id
+       WHERE ${ofUser} ORDER BY r.label, r.seed, a.query`,
+    )
+    .all({ ...user, runId })
+}
+
+/** Distinct challengers over duels played. Null for a trial with no duel. */
+export function explorationRate(db: Database, trialId: string): number | null {
+  return db
+    .prepare<[string], number | null>(
+      'SELECT 1.0 * count(DISTINCT challenger) / count(*) FROM duels WHERE trial_id = ?',
+    )
+    .pluck()
+    .get(trialId)!
+}
+
+/** A run's documents whose names start with the prefix, as JSON by name. */
+export function readDocumentsNamed(db: Database, runId: string, prefix: string): Map<string, string> {
+  const rows = db
+    .prepare<[object], [string, string]>(
+      `SELECT name, document FROM run_documents
+       WHERE run_id = @runId AND name >= @prefix AND name < @prefix || char(1114111)`,
+    )
+    .raw()
+    .all({ runId, prefix })
+  return new Map(rows)
+}

@@ -1,0 +1,63 @@
+import { Download } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { ReportFile, ReportFormat } from '../../src-main/analysis/export/index.ts'
+import type { Report, Selection } from '../../src-main/figures/types.ts'
+import { saveFile } from '../host.ts'
+import { Callout } from './Callout.tsx'
+import { FigureView } from './FigureView.tsx'
+import { Menu } from './Menu.tsx'
+import { TableView } from './TableView.tsx'
+
+type SingleFileFormat = Exclude<ReportFormat, 'svg' | 'terminal'>
+
+interface ReportProps {
+  report: Omit<Report, 'tidy'>
+  onSelect?: (selection: Selection) => void
+  actions?: ReactNode
+  /** Has the engine render the whole report. Without it, only single tables and figures export. */
+  render?: (format: SingleFileFormat) => Promise<ReportFile>
+}
+
+const formats: Record<SingleFileFormat, string> = {
+  html: 'One HTML page',
+  latex: 'LaTeX tables',
+  markdown: 'Markdown tables',
+  csv: 'Tidy CSV',
+  manifest: 'Manifest',
+}
+
+export function ReportView({ report, onSelect, actions, render }: ReportProps): ReactNode {
+  const [headline, ...tables] = report.tables.map((table) => (
+    <TableView key={table.id} table={table} onSelect={onSelect} />
+  ))
+  const exports = Object.entries(formats).map(([format, label]) => ({
+    label,
+    async onSelect() {
+      const { name, content } = await render!(format as SingleFileFormat)
+      await saveFile(name, content)
+    },
+  }))
+  return (
+    <div className="report">
+      <div className="report-heading">
+        <p className="muted">{report.provenance}</p>
+        {actions}
+        {render && <Menu label="Export report" icon={Download} showLabel items={exports} />}
+      </div>
+      {report.warnings.map((warning) => (
+        <Callout key={warning} tone="warning">
+          {warning}
+        </Callout>
+      ))}
+      {headline}
+      {report.figures.map((figure) => (
+        <FigureView key={figure.id} figure={figure} onSelect={onSelect} />
+      ))}
+      {tables}
+      <details>
+        <summary>Manifest</summary>
+        <pre className="prose report-manifest">{JSON.stringify(report.manifest, null, 2)}</pre>
+      </details>
+    </div>
+  )
+}

@@ -1,0 +1,97 @@
+import { Download } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { tableToCsv } from '../../src-main/figures/csv.ts'
+import { cellParts, isEstimate, isNumeric, slug } from '../../src-main/figures/format.ts'
+import { tableToLatex } from '../../src-main/figures/latex.ts'
+import type { Selection, Table } from '../../src-main/figures/types.ts'
+import { saveFile } from '../host.ts'
+import { Card } from './Card.tsx'
+import { Menu, type MenuItem } from './Menu.tsx'
+import './results.css'
+
+interface TableProps {
+  table: Table
+  /** Makes each row that has a selection open it. */
+  onSelect?: (selection: Selection) => void
+}
+
+export function TableView({ table, onSelect, actions }: TableProps & { actions?: ReactNode }): ReactNode {
+  const menu = <Menu label={`Export ${table.title}`} icon={Download} items={tableExports(table)} />
+  return (
+    <Card
+      title={table.title}
+      flush
+      actions={
+        <>
+          {actions}
+          {menu}
+        </>
+      }
+    >
+      <TableGrid table={table} onSelect={onSelect} />
+      {table.notes.length > 0 && <p className="result-notes muted small">{table.notes.join(' ')}</p>}
+    </Card>
+  )
+}
+
+export function tableExports(table: Table): MenuItem[] {
+  return [
+    { label: 'Save as CSV', onSelect: () => saveFile(`${slug(table.title)}.csv`, tableToCsv(table)) },
+    { label: 'Save as LaTeX', onSelect: () => saveFile(`${slug(table.title)}.tex`, tableToLatex(table)) },
+  ]
+}
+
+export function TableGrid({ table, onSelect }: TableProps): ReactNode {
+  const columns = table.columns.map((column) => ({ ...column, numeric: isNumeric(table, column.key) }))
+  const firstNumber = columns.findIndex((column) => column.numeric)
+  // The columns before it only group the rows.
+  const nameColumn = Math.max(0, firstNumber - 1)
+  return (
+    <div className="result-table" role="group" aria-label={table.title} tabIndex={0}>
+      <table className="table">
+        <thead>
+          <tr>
+            {columns.map(({ key, title, numeric }) => (
+              <th key={key} scope="col" className={numeric ? 'number' : undefined}>
+                {title}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {table.rows.map(({ cells, selection }, row) => {
+            const open = onSelect && selection && (() => onSelect(selection))
+            const repeats = (index: number): boolean =>
+              index < nameColumn &&
+              columns.slice(0, index + 1).every(({ key }) => cells[key] === table.rows[row - 1]?.cells[key])
+            return (
+              <tr key={row} className={open && 'result-row'} onClick={open}>
+                {columns.map(({ key, format, numeric }, index) => {
+                  const cell = cells[key]
+                  const { value, interval } = cellParts(cell, format)
+                  if (index === nameColumn) {
+                    return (
+                      <th key={key} scope="row">
+                        {open ? <button type="button">{value}</button> : value}
+                      </th>
+                    )
+                  }
+                  return (
+                    <td
+                      key={key}
+                      className={numeric ? 'number' : undefined}
+                      title={isEstimate(cell) ? `n = ${cell.n}` : undefined}
+                    >
+                      <span className={repeats(index) ? 'visually-hidden' : undefined}>{value}</span>{' '}
+                      {interval && <span className="result-interval">{interval}</span>}
+                    </td>
+                  )
+                })}
+              </tr>
+            )
+          })}
+        </tbody>
+      </table>
+    </div>
+  )
+}
