@@ -11,6 +11,8 @@ export interface QueryPlay {
   stream: string
   /** Rounds played before an interruption. They are replayed, and the judge is not asked again. */
   stored?: PlayedRound[]
+  /** Called once the method has chosen a pair, also in a replayed round. */
+  onProposal?: () => void
   /** Called before the judge is asked, when the method may be copied to look ahead. */
   onPair?: (pair: Pair, round: number) => void
   /** Called for each new round before the next begins, so that it can be stored. */
@@ -21,7 +23,7 @@ export interface PlayedQuery {
   rounds: PlayedRound[]
   returned: Arm
   /** The distinct arms whose responses were read, duelled or returned. */
-  generations: number
+  paid: Arm[]
 }
 
 /** Plays one query's duels. Experiments, LikeBench assistants and studies with people all run this loop. */
@@ -40,6 +42,7 @@ export async function playQuery(play: QueryPlay): Promise<PlayedQuery> {
     const proposed = await method.propose()
     const proposeMilliseconds = activeTime() - proposing
     const earlier = stored.at(round)
+    if (earlier ?? proposed) play.onProposal?.()
     if (earlier) {
       paid.add(earlier.champion).add(earlier.challenger)
       await method.observe(earlier, earlier.verdict)
@@ -74,7 +77,7 @@ export async function playQuery(play: QueryPlay): Promise<PlayedQuery> {
     rounds.push(played)
   }
   const returned = rounds.at(-1)?.returned ?? method.best()
-  return { rounds, returned, generations: paid.add(returned).size }
+  return { rounds, returned, paid: [...paid.add(returned)] }
 }
 
 function verdictOf({ choice }: Preference, championFirst: boolean): Verdict {
