@@ -30,7 +30,7 @@ export function prepareDatabase(db: Database, steps: readonly string[] = migrati
   db.pragma('temp_store = MEMORY')
   if (found === steps.length) return
 
-  if (found > 0) {
+  if (found > 0 && !db.memory) {
     const backup = `${db.name}.format-${found}.backup`
     rmSync(backup, { force: true })
     db.prepare('VACUUM INTO ?').run(backup)

@@ -1,20 +1,31 @@
+import { z } from 'zod'
 import { InputError } from '../foundation/errors.ts'
 import type { Progress } from '../foundation/progress.ts'
 import type { Database } from './database.ts'
 
 export type RunStatus = 'queued' | 'running' | 'paused' | 'cancelled' | 'failed' | 'finished'
 
-/** What a reader needs to trust or repeat a run. */
-export interface Manifest {
-  data: { name: string; format: string; hash: string; users: number; skipped: { reason: string; count: number }[] }[]
+const manifestSchema = z.object({
+  data: z.array(
+    z.object({
+      name: z.string(),
+      format: z.string(),
+      hash: z.string(),
+      users: z.number(),
+      skipped: z.array(z.object({ reason: z.string(), count: z.number() })),
+    }),
+  ),
   /** By name, pinned when the run first starts. */
-  models: Record<string, { digest: string; serverVersion: string; contextTokens: number }>
-  prompts: Record<string, string>
-  versions: Record<string, string>
+  models: z.record(z.string(), z.object({ digest: z.string(), serverVersion: z.string(), contextTokens: z.number() })),
+  prompts: z.record(z.string(), z.string()),
+  versions: z.record(z.string(), z.string()),
   /** Where this run differs from its paper. */
-  departures: string[]
-  warnings: string[]
-}
+  departures: z.array(z.string()),
+  warnings: z.array(z.string()),
+})
+
+/** What a reader needs to trust or repeat a run. */
+export type Manifest = z.output<typeof manifestSchema>
 
 export interface Run {
   id: string
@@ -108,7 +119,7 @@ function toRun(row: Row): Run {
   return {
     ...row,
     spec: JSON.parse(row.spec),
-    manifest: JSON.parse(row.manifest) as Manifest,
+    manifest: manifestSchema.parse(JSON.parse(row.manifest)),
     progress: row.progress === null ? null : (JSON.parse(row.progress) as Run['progress']),
   }
 }

@@ -1,8 +1,16 @@
 import type { Command } from 'commander'
 import { doctorCommand } from './doctor.ts'
 import { setupCommand } from './setup.ts'
+import { bankCommand } from './bank.ts'
 import { openCommand } from './open.ts'
 import { serveCommand } from './serve.ts'
 import { inspectCommand } from './inspect.ts'
 
-export const commands: ((program: Command) => void)[] = [setupCommand, doctorCommand, inspectCommand, openCommand, serveCommand]
+export const commands: ((program: Command) => void)[] = [
+  bankCommand,
+  setupCommand,
+  doctorCommand,
+  inspectCommand,
+  openCommand,
+  serveCommand,
+]

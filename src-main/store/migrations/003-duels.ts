@@ -1,9 +1,11 @@
-// Ids are hashes of content, so runs that need the same pool, user or trial share its rows.
+// Ids are hashes of all that decides a row, so runs that need the same pool, user or trial share its rows.
 export const duels: string = `
 CREATE TABLE pools (
   id TEXT PRIMARY KEY,
   owner TEXT NOT NULL,
-  keywords TEXT NOT NULL
+  keywords TEXT NOT NULL,
+  -- Why it could not be built. It then has no personas, and every answer that needs it fails.
+  cause TEXT
 ) STRICT;
 
 CREATE TABLE personas (
@@ -72,6 +74,7 @@ CREATE TABLE duels (
   cause TEXT,
   returned INTEGER NOT NULL,
   algorithm_ms REAL NOT NULL,
+  judge_ms REAL NOT NULL DEFAULT 0,
   PRIMARY KEY (trial_id, query, round)
 ) STRICT, WITHOUT ROWID;
 

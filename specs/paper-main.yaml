@@ -1,0 +1,17 @@
+# ID-TAP's main table: seven tasks and every baseline, under both kinds of feedback.
+# Download the data into data/ beside this file (see docs/data.md), and try "plan" first.
+kind: duels
+data:
+  - { name: LaMP-4, file: data/lamp-4/dev_questions.json, users: 40 }
+  - { name: LaMP-5, file: data/lamp-5/dev_questions.json, users: 40 }
+  - { name: LongLaMP-2, file: data/abstract_generation_user/val-*.parquet, users: 40 }
+  - { name: LongLaMP-3, file: data/product_review_user/val-*.parquet, users: 40 }
+  - { name: LongLaMP-4, file: data/topic_writing_user/val-*.parquet, users: 40 }
+  - { name: PrefEval, file: data/prefeval/persona-driven, users: 40 }
+  - { name: UltraChat, file: data/ultrachat, users: 40 }
+methods: [naive, persona-agent, double-ts, pohf, id-tap, knockout, scout]
+seeds: [1, 2, 3]
+models: { evaluator: gemma4:e4b }
+contextTokens: 16384
+sweep:
+  feedback: { judge: [rouge, model] }

@@ -1,0 +1,14 @@
+# ID-TAP's robustness study: does the ranking survive another judge, another evaluator, or noise?
+# Download the data into data/ beside this file (see docs/data.md), and try "plan" first.
+kind: duels
+data:
+  - { name: LaMP-4, file: data/lamp-4/dev_questions.json, users: 40 }
+  - { name: LongLaMP-4, file: data/topic_writing_user/val-*.parquet, users: 40 }
+  - { name: PrefEval, file: data/prefeval/persona-driven, users: 40 }
+methods: [naive, persona-agent, double-ts, pohf, id-tap]
+seeds: [1, 2, 3]
+personas: { count: 100 }
+contextTokens: 16384
+sweep:
+  feedback: { judge: [rouge, model], flip: [0, 0.15] }
+  models: { judge: [gemma4:e4b, qwen3.5:4b], evaluator: [gemma4:e4b, qwen3.5:4b] }

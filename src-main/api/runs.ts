@@ -1,0 +1,89 @@
+import { z } from 'zod'
+import { duelMethods } from '../duels/methods/index.ts'
+import { InputError } from '../foundation/errors.ts'
+import { resourcePath } from '../foundation/locations.ts'
+import { openGateway } from '../models/gateway.ts'
+import { directMethods } from '../runs/duels/direct-methods.ts'
+import { experimentOf } from '../runs/kinds.ts'
+import { requireLocal } from '../runs/launch.ts'
+import { planSpec, planTable } from '../runs/plan.ts'
+import { runQueue } from '../runs/queue.ts'
+import { currentRun, currentRuns, deleteRun, runFor, stopRun } from '../runs/registry.ts'
+import { listSamples } from '../runs/samples.ts'
+import { parseSpec, readSpecFile, saveSpec, withAbsolutePaths, type Spec, type SpecInput } from '../runs/spec.ts'
+import { exportRun, importRun } from '../runs/transfer.ts'
+import type { Lab } from '../store/lab.ts'
+import { getRun, updateRun } from '../store/runs.ts'
+import { route } from './route.ts'
+
+const nothing = z.object({})
+const path = z.string().min(1)
+const byId = z.object({ id: z.string() })
+const withSpec = z.object({ spec: z.record(z.string(), z.unknown()) })
+
+function specOf(value: unknown): Spec {
+  return withAbsolutePaths(parseSpec(value, 'The spec'), process.cwd())
+}
+
+export function runRoutes(lab: Lab) {
+  const enqueue = runQueue(lab)
+  return {
+    'methods.list': route(nothing, () =>
+      [...directMethods, ...duelMethods.map((method) => ({ ...method, needs: null }))].map(
+        ({ name, summary, needs, options }) => ({
+          name,
+          summary,
+          needs,
+          duels: !directMethods.some((method) => method.name === name),
+          /** JSON Schema, with defaults. */
+          options: z.toJSONSchema(options, { io: 'input' }),
+        }),
+      ),
+    ),
+    'specs.load': route(z.object({ path }), (input) => readSpecFile(input.path)),
+    'specs.save': route(withSpec.extend({ path }), (input) => saveSpec(input.path, input.spec as SpecInput)),
+    'specs.check': route(withSpec, ({ spec }) => specOf(spec)),
+
+    'runs.list': route(nothing, () => currentRuns(lab)),
+    'runs.get': route(byId, ({ id }) => currentRun(lab, id)),
+    'runs.plan': route(withSpec.extend({ pilot: z.boolean().default(true) }), async ({ spec, pilot }) => {
+      const plan = await planSpec(lab, specOf(spec), { pilot })
+      return { ...plan, table: planTable(plan) }
+    }),
+    'runs.checkJudge': route(withSpec, async (input) => {
+      const spec = specOf(input.spec)
+      return (await experimentOf(spec)).checkJudge(openGateway(lab, { contextTokens: spec.contextTokens }))
+    }),
+    'runs.start': route(withSpec.extend({ fresh: z.boolean().default(false) }), async ({ spec, fresh }) => {
+      const { id } = await runFor(lab, specOf(spec), { fresh })
+      enqueue(id)
+      return getRun(lab.db, id)
+    }),
+    'runs.pause': route(byId, ({ id }) => stopRun(lab, id, 'pause')),
+    'runs.cancel': route(byId, ({ id }) => stopRun(lab, id, 'cancel')),
+    'runs.resume': route(byId, ({ id }) => enqueue(id)),
+    'runs.duplicate': route(byId, async ({ id }) => {
+      const original = getRun(lab.db, id)
+      requireLocal(original)
+      const copy = await runFor(lab, specOf(original.spec), { fresh: true })
+      updateRun(lab.db, copy.id, { name: `${original.name} (copy)` })
+      return getRun(lab.db, copy.id)
+    }),
+    'runs.rename': route(byId.extend({ name: z.string().trim().min(1).max(200) }), ({ id, name }) =>
+      updateRun(lab.db, id, { name }),
+    ),
+    'runs.delete': route(byId, ({ id }) => deleteRun(lab, id)),
+    'runs.export': route(byId.extend({ path }), (input) => exportRun(lab, input.id, input.path)),
+    'runs.import': route(z.object({ path }), (input) => importRun(lab, input.path)),
+
+    'samples.list': route(nothing, () => ({
+      samples: listSamples(),
+      bank: resourcePath('samples', 'sample-bank.json'),
+    })),
+    'samples.open': route(byId, ({ id }) => {
+      const sample = listSamples().find((candidate) => candidate.id === id)
+      if (!sample) throw new InputError(`There is no sample "${id}".`)
+      return importRun(lab, sample.file, 'sample')
+    }),
+  }
+}

@@ -1,0 +1,35 @@
+import type { Command } from 'commander'
+import { terminalTable } from '../../analysis/export/index.ts'
+import { formatDuration } from '../../figures/duration.ts'
+import { openGateway } from '../../models/gateway.ts'
+import { experimentOf } from '../../runs/kinds.ts'
+import { planSpec, planTable, type Plan } from '../../runs/plan.ts'
+import { loadSpec } from '../../runs/spec.ts'
+import { labAction } from '../command.ts'
+
+export function planCommand(program: Command): void {
+  const command = program
+    .command('plan')
+    .description('estimate the calls, tokens and hours that a run would take')
+    .argument('<spec>', 'a YAML or JSON spec')
+    .option('--no-pilot', 'make no model calls, and so give no time')
+    .option('--check-judge', 'also run the judge check, whose calls the run then reuses')
+  labAction<{ pilot: boolean; checkJudge?: boolean }>(command, async ({ lab, args: [file], options, signal }) => {
+    const spec = await loadSpec(file)
+    const plan = await planSpec(lab, spec, { pilot: options.pilot, signal })
+    const judgeCheck = options.checkJudge
+      ? await (await experimentOf(spec)).checkJudge(openGateway(lab, { contextTokens: spec.contextTokens, signal }))
+      : null
+    const warnings = [...plan.warnings, ...(judgeCheck?.warnings ?? [])].map((warning) => `Warning: ${warning}`)
+    return {
+      json: { ...plan, judgeCheck },
+      text: [describe(plan), ...(judgeCheck ? [terminalTable(judgeCheck.table)] : []), ...warnings].join('\n'),
+    }
+  })
+}
+
+function describe(plan: Plan): string {
+  if (plan.calls === 0) return `${plan.users} users, and no model calls: every response is recorded.`
+  const time = plan.hours === null ? '' : ` About ${formatDuration(plan.hours * 3600)} of model time.`
+  return `${terminalTable(planTable(plan))}\n${plan.users} users, ${plan.calls} calls, ${plan.storedCalls} of them from the store.${time}`
+}

@@ -1,0 +1,49 @@
+import path from 'node:path'
+import type { Command } from 'commander'
+import { terminalReport } from '../../analysis/export/index.ts'
+import type { ReportProgress } from '../../foundation/progress.ts'
+import type { JudgeCheck } from '../../runs/kind.ts'
+import { launchRun } from '../../runs/launch.ts'
+import { runFor } from '../../runs/registry.ts'
+import { reportOf, runDocument } from '../../runs/report.ts'
+import type { Sitting } from '../../runs/sitting.ts'
+import { loadSpec } from '../../runs/spec.ts'
+import type { Lab } from '../../store/lab.ts'
+import { findRun, getRun, readRunDocument, type Run } from '../../store/runs.ts'
+import { labAction } from '../command.ts'
+
+export function runCommand(program: Command): void {
+  const command = program
+    .command('run')
+    .description('run a spec; the same command again resumes it, or prints the finished result')
+    .argument('<spec>', 'a YAML or JSON spec')
+    .option('--fresh', 'start a new run even if this spec has one; stored replies and trials are still reused')
+  labAction<{ fresh?: boolean }>(command, async ({ lab, args: [file], options, progress, signal }) => {
+    const begun = await runFor(lab, await loadSpec(file), { name: path.parse(file).name, fresh: options.fresh })
+    const { status, cause, badInput, liveCalls } = await follow(lab, begun, progress, signal)
+    const run = { ...getRun(lab.db, begun.id), status, cause }
+    const json = runDocument(lab.db, run, liveCalls)
+    if (status === 'finished')
+      return { json, text: `${terminalReport(reportOf(lab.db, run))}\nRun ${run.id}: ${liveCalls} live model calls.` }
+    console.error(
+      `\nRun ${run.id} ${status === 'failed' ? 'failed' : `is ${status}`}. ${cause ?? ''}\nThe same command resumes it.`,
+    )
+    return { json, text: '', exitCode: badInput ? 2 : 1 }
+  })
+}
+
+/** Shows a run's progress, and its warnings as soon as they are known, while another process does the work. */
+async function follow(lab: Lab, run: Run, progress: ReportProgress, signal: AbortSignal): Promise<Sitting> {
+  if (run.status === 'finished') return { status: 'finished', cause: null, badInput: false, liveCalls: 0 }
+  const warned = new Set<string>()
+  const watch = setInterval(() => {
+    const check = readRunDocument(lab.db, run.id, 'judge-check') as Partial<JudgeCheck> | undefined
+    for (const warning of [...run.manifest.warnings, ...(check?.warnings ?? [])]) {
+      if (!warned.has(warning)) console.error(`\nWarning: ${warning}`)
+      warned.add(warning)
+    }
+    const current = findRun(lab.db, run.id)
+    if (current?.status === 'running' && current.progress) progress(current.progress)
+  }, 400)
+  return launchRun(lab, run.id, signal).finally(() => clearInterval(watch))
+}

@@ -1,0 +1,29 @@
+import { conditionsOf } from './conditions.ts'
+import type { Source } from './sources.ts'
+import type { DuelsSpec } from './spec.ts'
+
+/** Where a run differs from the ID-TAP paper's protocol. */
+export function departuresOf(spec: DuelsSpec, sources: Source[]): string[] {
+  const conditions = conditionsOf(spec)
+  const uses = (...names: string[]): boolean => spec.methods.some(({ name }) => names.includes(name))
+  const users = sources.flatMap((source) => source.users)
+  const live = users.some((user) => !user.recorded)
+  return [
+    'Every method is scored on the one response that it returns.',
+    live && "The models are local, and the prompts are Persona Lab's own.",
+    users.some((user) => user.recorded) && 'Personas and responses come from a recorded bank.',
+    live && conditions.some(({ personas }) => personas.count !== 400) && "The pool's size is not the paper's 400.",
+    spec.rounds !== 10 && `There are ${spec.rounds} rounds a query, not 10.`,
+    spec.seeds.length !== 3 && `The run has ${spec.seeds.length} of the paper's 3 seeds.`,
+    conditions.some(({ feedback }) => feedback.flip > 0) && 'Some verdicts are reversed at random.',
+    spec.methods.some(({ options }) => options.training === 'fast') &&
+      'The utility network is trained by the "fast" recipe.',
+    uses('id-tap') && "The formula that caps the warm start's inherited evidence is Persona Lab's own.",
+    uses('double-ts') && 'double-ts is the count-based sampler of Wu and Liu (2016), with counts carried over queries.',
+    uses('scout', 'knockout', 'random', 'oracle') && 'scout, knockout, random and oracle are not in the paper.',
+    users.some((user) => user.queries.some(({ target }) => target.kind === 'preference')) &&
+      'References are model-written where the data has none.',
+    sources.some(({ format }) => format.startsWith('ultrachat')) &&
+      "UltraChat's query is the assistant's last message.",
+  ].filter((departure) => departure !== false)
+}

@@ -1,0 +1,12 @@
+import { z } from 'zod'
+
+/** The methods that play no duels. */
+export const directMethods = [
+  { name: 'naive', needs: null, summary: 'The same prompt and history, with no persona or keywords.' },
+  { name: 'oracle', needs: 'bank', summary: 'The best response in the pool: a ceiling, never ranked. Banks only.' },
+  {
+    name: 'persona-agent',
+    needs: 'live',
+    summary: 'Rehearses on the history and rewrites one persona. Needs a live model.',
+  },
+].map((method) => ({ ...method, options: z.strictObject({}) }))

@@ -1,0 +1,50 @@
+import { hashData } from '../../datasets/fingerprint.ts'
+import type { Gateway } from '../../models/types.ts'
+import { readRunDocument, saveRunDocument } from '../../store/runs.ts'
+import type { Experiment } from '../kind.ts'
+import { pinModels } from '../pins.ts'
+import { departuresOf } from './departures.ts'
+import { runUnits } from './execute.ts'
+import { checkDuelJudges } from './judge-check.ts'
+import { sampleCalls } from './pilot.ts'
+import { loadSources } from './sources.ts'
+import type { DuelsSpec } from './spec.ts'
+import { modelsNeeded, unitsOf, type Unit } from './units.ts'
+import { duelWorkload } from './workload.ts'
+
+export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
+  const sources = await loadSources(spec)
+  const hashes = await Promise.all(spec.data.map(({ file, bank }) => hashData(file ?? bank!)))
+  const models = modelsNeeded(spec, sources)
+  const units = async (gateway: Gateway): Promise<Unit[]> => unitsOf(spec, sources, await pinModels(gateway, models))
+  return {
+    models,
+    source: spec.data.every(({ bank }) => bank !== undefined) ? 'recorded' : 'live',
+    promptFolders: models.length > 0 ? ['tasks', 'personas', 'responses', 'judge'] : [],
+    data: sources.map(({ name, format, users, skipped }, index) => ({
+      name,
+      format,
+      hash: hashes[index],
+      users: users.length,
+      skipped,
+    })),
+    departures: departuresOf(spec, sources),
+    warnings: sources.flatMap((source) => source.warnings),
+    checkJudge: async (gateway) => checkDuelJudges(gateway, await units(gateway)),
+    async workload({ db, gateway }, pilot) {
+      const planned = await units(gateway)
+      const lengths = pilot ? await sampleCalls(gateway, planned) : new Map()
+      return duelWorkload(db, planned, await pinModels(gateway, models), lengths)
+    },
+    async execute(context) {
+      const { db, gateway, runId, progress } = context
+      const planned = await units(gateway)
+      if (readRunDocument(db, runId, 'judge-check') === undefined) {
+        progress({ stage: 'Checking the judge', done: 0, total: 1 })
+        const check = await checkDuelJudges(gateway, planned)
+        if (check) saveRunDocument(db, runId, 'judge-check', check)
+      }
+      await runUnits(spec, planned, context)
+    },
+  }
+}

@@ -1,0 +1,159 @@
+import { range, sum } from 'd3'
+import { rouge } from '../../analysis/rouge.ts'
+import { proportion } from '../../analysis/statistics.ts'
+import { modelJudge } from '../../duels/judges/model.ts'
+import type { Estimate, Table } from '../../figures/types.ts'
+import { randomFor, seedFor, shuffled } from '../../foundation/random.ts'
+import type { Gateway } from '../../models/types.ts'
+import { responseCall } from '../../personas/responder.ts'
+import type { JudgeCheck } from '../kind.ts'
+import { responseOf, responseSettings } from './responses.ts'
+import { referenceFor } from './subject.ts'
+import type { Unit } from './units.ts'
+
+/** Two texts to judge against a reference. */
+interface CheckPair {
+  unit: Unit
+  reference: string
+  texts: [string, string]
+}
+
+/** The index of the text chosen in each order, or null where the judge failed. */
+interface Judged extends CheckPair {
+  straight: number | null
+  swapped: number | null
+}
+
+export function judgeModels(units: Unit[]): string[] {
+  const names = units.flatMap(({ condition }) => [condition.models.judge, condition.models.evaluator])
+  return [...new Set(names.filter((name) => name !== undefined))]
+}
+
+/** The queries that the check uses, spread over the users of the first condition. */
+export function checkItems(units: Unit[]): { unit: Unit; query: number }[] {
+  const sampled = units.filter(({ condition }) => condition === units[0].condition)
+  return range(units[0].spec.judgeCheckPairs).map((index) => {
+    const unit = sampled[index % sampled.length]
+    return { unit, query: index % unit.user.queries.length }
+  })
+}
+
+/** Null where no model judges. */
+export async function checkDuelJudges(gateway: Gateway, units: Unit[]): Promise<JudgeCheck | null> {
+  const models = judgeModels(units)
+  if (models.length === 0 || units[0].spec.judgeCheckPairs === 0) return null
+  const drafted = await Promise.all(
+    checkItems(units).map(({ unit, query }, index) => ordinaryPair(gateway, unit, query, index)),
+  )
+  const ordinary = distinct(drafted.filter((pair) => pair !== null))
+  const plain = distinct(ordinary.map(plainPair))
+
+  const rows = []
+  for (const model of models) {
+    const [onOrdinary, onPlain] = await Promise.all(
+      [ordinary, plain].map((pairs) => Promise.all(pairs.map((pair) => judgePair(gateway, model, pair)))),
+    )
+    rows.push({ judge: model, ...measures(onOrdinary, onPlain) })
+  }
+  const beatsCoin = ({ low }: Estimate): boolean => low !== null && low > 0.5
+  const warnings = rows
+    .filter((row) => !beatsCoin(row.plain))
+    .map(
+      ({ judge }) =>
+        `The judge check cannot tell ${judge} from a coin: it does not reliably pick a passage of the reference over another response. Use a stronger judge, and do not trust this one's verdicts or win rates.`,
+    )
+  return { warnings, table: { ...checkTable, rows: rows.map((cells) => ({ cells })) } }
+}
+
+const checkTable: Omit<Table, 'rows'> = {
+  id: 'judge-check',
+  title: 'Judge check',
+  columns: [
+    { key: 'judge', title: 'Judge' },
+    ...Object.entries({
+      failed: 'Failed',
+      first: 'Picks first',
+      swap: 'Agrees under swap',
+      longer: 'Picks longer',
+      rouge: 'Agrees with ROUGE-L',
+      plain: 'Plain pairs right',
+    }).map(([key, title]) => ({ key, title, format: 'percent' as const })),
+  ],
+  notes: [
+    'Each pair is judged in both orders, and is the unit of the 95% Wilson intervals. A coin gets 50% in every column but the first.',
+    'An ordinary pair is two responses to one query. A plain pair is the first three quarters of the reference against one of them.',
+  ],
+}
+
+async function ordinaryPair(gateway: Gateway, unit: Unit, query: number, index: number): Promise<CheckPair | null> {
+  const { input } = unit.user.queries[query]
+  const recorded = unit.user.recorded?.queries[query].responses
+  const draft = async (side: number): Promise<string | null> => {
+    const call = responseCall({ ...responseSettings(unit), input, history: [], keywords: [] }, null)
+    return responseOf(
+      await gateway.generate({ ...call, purpose: 'check response', seed: seedFor('check', index, side) }),
+    ).text
+  }
+  const reference = await referenceFor(gateway, unit, query)
+  const [a, b] = recorded ? shuffled(recorded, randomFor('check', index)) : await Promise.all([draft(0), draft(1)])
+  return reference && a && b && a !== b ? { unit, reference, texts: [a, b] } : null
+}
+
+function plainPair(pair: CheckPair): CheckPair {
+  const characters = Array.from(pair.reference)
+  return { ...pair, texts: [characters.slice(0, Math.ceil(characters.length * 0.75)).join(''), pair.texts[0]] }
+}
+
+function distinct(pairs: CheckPair[]): CheckPair[] {
+  return [...new Map(pairs.map((pair) => [JSON.stringify([pair.reference, pair.texts]), pair])).values()]
+}
+
+async function judgePair(gateway: Gateway, model: string, pair: CheckPair): Promise<Judged> {
+  const judge = modelJudge(gateway, {
+    owner: pair.unit.owner,
+    model,
+    purpose: 'judge check',
+    reference: pair.reference,
+    bothOrders: false,
+  })
+  const [straight, swapped] = await Promise.all(
+    [0, 1].map(async (first) => {
+      const { choice } = await judge.compare({ round: 0, first: pair.texts[first], second: pair.texts[1 - first] })
+      return choice === 'none' ? null : choice === 'first' ? first : 1 - first
+    }),
+  )
+  return { ...pair, straight, swapped }
+}
+
+function measures(
+  ordinary: Judged[],
+  plain: Judged[],
+): Record<'failed' | 'first' | 'swap' | 'longer' | 'rouge' | 'plain', Estimate> {
+  const share = (values: number[]): Estimate => proportion(sum(values), values.length)
+  const answered = (pairs: Judged[]): Judged[] =>
+    pairs.filter(({ straight, swapped }) => straight !== null && swapped !== null)
+  /** How often the text with the higher value wins, over the pairs whose values differ. */
+  const favours = (pairs: Judged[], value: (text: string, pair: Judged) => number): Estimate =>
+    share(
+      answered(pairs).flatMap((pair) => {
+        const [a, b] = pair.texts.map((text) => value(text, pair))
+        return a === b ? [] : [(Number(pair.straight === Number(b > a)) + Number(pair.swapped === Number(b > a))) / 2]
+      }),
+    )
+  const rougeL = (text: string, { reference, unit }: Judged): number =>
+    rouge(reference, text, { stem: true, tokenizer: unit.source.tokenizer }).rougeL.f
+  return {
+    failed: share(
+      [...ordinary, ...plain].map(
+        ({ straight, swapped }) => (Number(straight === null) + Number(swapped === null)) / 2,
+      ),
+    ),
+    first: share(
+      answered(ordinary).map(({ straight, swapped }) => (Number(straight === 0) + Number(swapped === 1)) / 2),
+    ),
+    swap: share(answered(ordinary).map(({ straight, swapped }) => Number(straight === swapped))),
+    longer: favours(ordinary, (text) => text.length),
+    rouge: favours(ordinary, rougeL),
+    plain: favours(plain, (text, pair) => Number(text === pair.texts[0])),
+  }
+}

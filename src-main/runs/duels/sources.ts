@@ -1,0 +1,89 @@
+import path from 'node:path'
+import { erasedByCompatibleTokenizer, type Tokenizer } from '../../analysis/rouge.ts'
+import { readBank } from '../../datasets/bank.ts'
+import { readDataset } from '../../datasets/read.ts'
+import type { BankPool, Dataset, DatasetUser } from '../../datasets/types.ts'
+import { InputError } from '../../foundation/errors.ts'
+import { hashOf } from '../../foundation/hash.ts'
+import type { DataEntry, DuelsSpec } from './spec.ts'
+
+export interface SourceUser extends DatasetUser {
+  /** Banks only: the user's pool, the hash of its content, and each query's entry in it. */
+  recorded?: { pool: BankPool; poolHash: string; queries: BankPool['queries'] }
+}
+
+/** One entry of a spec's `data`, read and sampled. */
+export interface Source extends Omit<Dataset, 'users' | 'totals'> {
+  name: string
+  users: SourceUser[]
+  tokenizer: Tokenizer
+  warnings: string[]
+}
+
+export async function loadSources(spec: DuelsSpec): Promise<Source[]> {
+  const sources: Source[] = []
+  for (const entry of spec.data) {
+    const read = entry.bank === undefined ? await fileSource(entry) : await bankSource(entry, spec)
+    const users = read.users.map((user) => ({ ...user, queries: user.queries.slice(0, entry.queries) }))
+    const taken = (name: string): boolean => sources.some((source) => source.name === name)
+    const name =
+      entry.name ?? (taken(read.name) ? `${read.name} (${path.basename(entry.file ?? entry.bank!)})` : read.name)
+    if (taken(name)) throw new InputError(`data: two data sets are called "${name}". Give one its own "name".`)
+
+    const erased = users.some((user) => user.queries.some(({ target }) => erasedByCompatibleTokenizer(target.text)))
+    const tokenizer = spec.tokenizer === 'auto' ? (erased ? 'unicode' : 'compatible') : spec.tokenizer
+    const warnings = [
+      erased &&
+        tokenizer === 'compatible' &&
+        `${name}: the compatible tokenizer erases non-Latin text, which then scores 0. Set "tokenizer: unicode".`,
+      erased &&
+        spec.tokenizer === 'auto' &&
+        `${name} has non-Latin references, so its ROUGE uses the Unicode tokenizer and is not comparable with rouge-score's.`,
+      entry.users !== undefined &&
+        users.length < entry.users &&
+        `${name} has only ${users.length} usable users, not the ${entry.users} asked for.`,
+      ...read.notes.map((note) => `${name}: ${note}`),
+    ].filter((warning) => warning !== false)
+    const task = entry.task ?? read.task
+    sources.push({
+      ...read,
+      name,
+      users,
+      task,
+      responseTokens: spec.responses.tokens ?? read.responseTokens,
+      tokenizer,
+      warnings,
+    })
+  }
+  return sources
+}
+
+type ReadSource = Omit<Source, 'tokenizer' | 'warnings'>
+
+async function fileSource({ file, users, seed }: DataEntry): Promise<ReadSource> {
+  const dataset = await readDataset(file!, { users, seed })
+  return { ...dataset, name: dataset.format }
+}
+
+async function bankSource(entry: DataEntry, spec: DuelsSpec): Promise<ReadSource> {
+  const bank = await readBank(entry.bank!)
+  const embedded = bank.pools.every((pool) => [...pool.personas, ...pool.queries].every(({ embedding }) => embedding))
+  if (!embedded && !spec.models.embedder && !spec.sweep.models?.embedder) {
+    throw new InputError(`${entry.bank} has no embeddings. Name an embedding model in the spec, under models.embedder.`)
+  }
+  const pools = new Map(bank.pools.map((pool) => [pool.id, { pool, poolHash: hashOf(pool) }]))
+  const users = bank.users.slice(0, entry.users).map(({ id, history, pool: poolId, queries: asked }): SourceUser => {
+    const { pool, poolHash } = pools.get(poolId)!
+    const queries = asked.map(({ query }) => pool.queries.find((candidate) => candidate.id === query)!)
+    return {
+      id,
+      history,
+      queries: asked.map(({ reference }, index) => ({
+        input: queries[index].input,
+        target: { kind: 'reference', text: reference },
+      })),
+      recorded: { pool, poolHash, queries },
+    }
+  })
+  return { name: bank.name, format: bank.format, task: '', responseTokens: 0, skipped: [], notes: [], users }
+}

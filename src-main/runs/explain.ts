@@ -1,0 +1,22 @@
+import type { Explanation } from '../duels/types.ts'
+import type { Lab } from '../store/lab.ts'
+import { ask, forkCompute } from './child.ts'
+
+export interface ExplainJob {
+  folder: string
+  trialId: string
+  query: number
+}
+
+/**
+ * The method's state at each round of a query, and after the last, by persona. Storing these would take far more room
+ * than the run itself, so the stored duels are replayed, with no model.
+ */
+export async function explainQuery(lab: Lab, trialId: string, query: number): Promise<(Explanation | null)[]> {
+  const child = forkCompute('runs/explain.process')
+  try {
+    return await ask(child, { folder: lab.folder, trialId, query } satisfies ExplainJob)
+  } finally {
+    child.kill('SIGKILL')
+  }
+}

@@ -1,0 +1,88 @@
+import { sum } from 'd3'
+import { formatDuration } from '../figures/duration.ts'
+import type { Table } from '../figures/types.ts'
+import { openGateway } from '../models/gateway.ts'
+import type { Workload } from '../models/types.ts'
+import type { Lab } from '../store/lab.ts'
+import { experimentOf } from './kinds.ts'
+import { measurePace, type Pace } from './pace.ts'
+import type { Spec } from './spec.ts'
+
+export interface Plan {
+  users: number
+  calls: number
+  /** Calls that the store is expected to answer. */
+  storedCalls: number
+  promptTokens: number
+  replyTokens: number
+  overflows: number
+  /** Model time for the calls that are not stored. Null without a pilot. */
+  hours: number | null
+  workload: (Workload & { seconds: number | null })[]
+  warnings: string[]
+}
+
+export async function planSpec(
+  lab: Lab,
+  spec: Spec,
+  { pilot, signal }: { pilot: boolean; signal?: AbortSignal },
+): Promise<Plan> {
+  const experiment = await experimentOf(spec)
+  const gateway = openGateway(lab, { contextTokens: spec.contextTokens, signal })
+  const lines = await experiment.workload({ db: lab.db, gateway }, pilot)
+  const paces = new Map<string, Pace>()
+  for (const [model, own] of Map.groupBy(
+    pilot ? lines.filter((line) => line.calls > line.stored) : [],
+    (line) => line.model,
+  )) {
+    const promptTokens = sum(own, (line) => line.promptTokens) / sum(own, (line) => line.calls)
+    paces.set(model, await measurePace(gateway, { model, kind: own[0].kind, promptTokens }))
+  }
+
+  const workload = lines.map((line) => ({ ...line, seconds: pilot ? secondsOf(line, paces.get(line.model)) : null }))
+  const total = (key: 'calls' | 'stored' | 'promptTokens' | 'replyTokens' | 'overflows' | 'seconds'): number =>
+    sum(workload, (line) => line[key])
+  const overflows = total('overflows')
+  const overflowWarning = `About ${overflows} calls would exceed a model's context window. Raise contextTokens, or shorten the prompts.`
+  return {
+    users: sum(experiment.data, ({ users }) => users),
+    calls: total('calls'),
+    storedCalls: total('stored'),
+    promptTokens: total('promptTokens'),
+    replyTokens: total('replyTokens'),
+    overflows,
+    hours: pilot ? total('seconds') / 3600 : null,
+    workload,
+    warnings: [...experiment.warnings, ...(overflows > 0 ? [overflowWarning] : [])],
+  }
+}
+
+function secondsOf(line: Workload, pace: Pace | undefined): number {
+  if (!pace || line.calls === 0) return 0
+  const all = line.freshPromptTokens * pace.promptToken + line.replyTokens * pace.replyToken
+  return all * (1 - line.stored / line.calls)
+}
+
+export function planTable(plan: Plan): Table {
+  const counts = {
+    calls: 'Calls',
+    stored: 'From the store',
+    promptTokens: 'Prompt tokens',
+    replyTokens: 'Reply tokens',
+    overflows: 'Overflows',
+  }
+  return {
+    id: 'plan',
+    title: 'Expected model calls',
+    columns: [
+      { key: 'purpose', title: 'Purpose' },
+      { key: 'model', title: 'Model' },
+      ...Object.entries(counts).map(([key, title]) => ({ key, title, format: 'count' as const })),
+      { key: 'time', title: 'Time' },
+    ],
+    rows: plan.workload.map((line) => ({
+      cells: { ...line, time: line.seconds === null ? null : formatDuration(line.seconds) },
+    })),
+    notes: [],
+  }
+}

@@ -1,0 +1,18 @@
+import { duelReport } from '../analysis/duels/report.ts'
+import { duelSummary } from '../analysis/duels/summary.ts'
+import type { Report } from '../figures/types.ts'
+import { likebenchReport, likebenchSummary } from '../likebench/report.ts'
+import type { Database } from '../store/database.ts'
+import type { Run } from '../store/runs.ts'
+
+export function reportOf(db: Database, run: Run, against?: string): Report {
+  return run.kind === 'duels' ? duelReport(db, run, { against }) : likebenchReport(db, run)
+}
+
+/** What `run --json` and `report --json` print. Of the run's calls, `liveCalls` are counted as live. */
+export function runDocument(db: Database, run: Run, liveCalls = run.liveCalls): object {
+  const { id, kind, name, source, status, cause, seconds } = run
+  const modelCalls = { live: liveCalls, stored: run.liveCalls + run.storedCalls - liveCalls }
+  const summary = kind === 'duels' ? duelSummary(db, run) : likebenchSummary(db, run)
+  return { run: id, kind, name, source, status, cause, seconds, modelCalls, ...summary }
+}

@@ -1,0 +1,15 @@
+import { openLab } from '../store/lab.ts'
+import { answerJobs } from './child.ts'
+import { sitRun, type Sitting } from './sitting.ts'
+
+const stop = new AbortController()
+process.on('SIGTERM', () => stop.abort('pause'))
+
+answerJobs(async ({ folder, runId }: { folder: string; runId: string }): Promise<Sitting> => {
+  const lab = openLab(folder)
+  try {
+    return await sitRun(lab, runId, stop.signal)
+  } finally {
+    await lab.close()
+  }
+})

@@ -1,0 +1,130 @@
+import { setTimeout } from 'node:timers/promises'
+import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
+import type { Progress } from '../foundation/progress.ts'
+import { timeLeftEstimator } from '../foundation/time-left.ts'
+import { openGateway } from '../models/gateway.ts'
+import type { Gateway } from '../models/types.ts'
+import type { Lab } from '../store/lab.ts'
+import { getRun, updateRun, type Run } from '../store/runs.ts'
+import { experimentOf } from './kinds.ts'
+import { lockRun } from './lock.ts'
+import { pinModels } from './pins.ts'
+import { identityOf } from './registry.ts'
+import { parseSpec } from './spec.ts'
+
+/** How one stretch of work on a run ended. */
+export interface Sitting {
+  status: Run['status']
+  cause: string | null
+  /** Whether the user's input is at fault. */
+  badInput: boolean
+  liveCalls: number
+}
+
+const tickMilliseconds = 400
+
+/** Works on a run until it finishes or stops. If another process has it, waits for that one, and does what is left. */
+export async function sitRun(lab: Lab, runId: string, signal: AbortSignal): Promise<Sitting> {
+  let release = lockRun(lab, runId)
+  while (!release) {
+    if (signal.aborted)
+      return { status: 'running', cause: 'Another process is running it.', badInput: false, liveCalls: 0 }
+    await setTimeout(100)
+    release = lockRun(lab, runId)
+  }
+  try {
+    const run = getRun(lab.db, runId)
+    return run.status === 'finished'
+      ? { status: 'finished', cause: null, badInput: false, liveCalls: 0 }
+      : await work(lab, run, signal)
+  } finally {
+    release()
+  }
+}
+
+async function work(lab: Lab, run: Run, outside: AbortSignal): Promise<Sitting> {
+  const { db } = lab
+  const spec = parseSpec(run.spec, `Run ${run.id}`)
+  const requested = new AbortController()
+  const signal = AbortSignal.any([outside, requested.signal])
+  const gateway = openGateway(lab, { contextTokens: spec.contextTokens, pinned: run.manifest.models, signal })
+  const started = performance.now()
+  const timeLeft = timeLeftEstimator()
+  let progress = run.progress
+
+  const save = (change: Partial<Run>): void => {
+    const { live, stored } = gateway.counts()
+    const seconds = run.seconds + (performance.now() - started) / 1000
+    updateRun(db, run.id, {
+      progress,
+      seconds,
+      liveCalls: run.liveCalls + live,
+      storedCalls: run.storedCalls + stored,
+      ...change,
+    })
+  }
+  const tick = setInterval(() => {
+    try {
+      const { request } = getRun(db, run.id)
+      if (request) requested.abort(request)
+      save({})
+    } catch (error) {
+      requested.abort(error)
+    }
+  }, tickMilliseconds)
+
+  let ending: Omit<Sitting, 'liveCalls'> = { status: 'finished', cause: null, badInput: false }
+  try {
+    save({ status: 'running', cause: null, request: null })
+    await execute(lab, run, gateway, signal, (update) => (progress = { ...update, secondsLeft: timeLeft(update) }))
+    progress = null
+  } catch (error) {
+    if (process.env.PERSONA_LAB_DEBUG) console.error(error)
+    ending = endingOf(signal.aborted ? signal.reason : error)
+    requested.abort(error)
+  }
+  clearInterval(tick)
+  try {
+    save({ status: ending.status, cause: ending.cause, request: null })
+  } catch (error) {
+    ending = endingOf(error)
+  }
+  return { ...ending, liveCalls: gateway.counts().live }
+}
+
+async function execute(
+  lab: Lab,
+  run: Run,
+  gateway: Gateway,
+  signal: AbortSignal,
+  progress: (update: Progress) => void,
+): Promise<void> {
+  const spec = parseSpec(run.spec, `Run ${run.id}`)
+  const experiment = await experimentOf(spec)
+  if (identityOf(spec, experiment) !== run.identity) {
+    throw new Interruption(
+      'Its data or prompts have changed since it began. Put them back, or start the spec as a new run.',
+    )
+  }
+  const models = { ...(await pinModels(gateway, experiment.models)), ...run.manifest.models }
+  updateRun(lab.db, run.id, { manifest: { ...run.manifest, models } })
+  await experiment.execute({ db: lab.db, gateway, runId: run.id, signal, progress })
+}
+
+function endingOf(reason: unknown): Omit<Sitting, 'liveCalls'> {
+  if (reason === 'pause' || reason === 'cancel')
+    return { status: reason === 'pause' ? 'paused' : 'cancelled', cause: null, badInput: false }
+  const code = (reason as { code?: unknown } | null)?.code
+  if (typeof code === 'string' && /^(ENOSPC|SQLITE_FULL|SQLITE_IOERR)/.test(code)) {
+    return {
+      status: 'paused',
+      cause: `The disk is full or cannot be written (${messageOf(reason)}). Free some space, then resume.`,
+      badInput: false,
+    }
+  }
+  return {
+    status: reason instanceof Interruption ? 'paused' : 'failed',
+    cause: messageOf(reason),
+    badInput: reason instanceof InputError,
+  }
+}

@@ -1,0 +1,51 @@
+import { writeFile } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import path from 'node:path'
+import { stringify } from 'yaml'
+import { z } from 'zod'
+import { readDocument, validate } from '../datasets/document.ts'
+import { saveFile } from '../foundation/save-file.ts'
+import { likebenchSpec } from '../likebench/spec.ts'
+import { duelsSpec } from './duels/spec.ts'
+
+const schemas = { duels: duelsSpec, likebench: likebenchSpec }
+const withKind = z.looseObject({ kind: z.enum(['duels', 'likebench']) })
+const specBytes = 1_000_000
+
+export type Spec = z.output<(typeof schemas)[keyof typeof schemas]>
+export type SpecInput = z.input<(typeof schemas)[keyof typeof schemas]>
+
+/** Fills in defaults. `source` names the spec in errors. Paths stay as they are. */
+export function parseSpec(value: unknown, source: string): Spec {
+  return validate(schemas[validate(withKind, value, source).kind], value, source)
+}
+
+/** The spec as its author wrote it, once it is known to be valid, but with absolute paths. */
+export async function readSpecFile(file: string): Promise<SpecInput> {
+  const written = await readDocument(file, specBytes)
+  parseSpec(written, file)
+  return withAbsolutePaths(written as SpecInput, path.dirname(file))
+}
+
+export async function loadSpec(file: string): Promise<Spec> {
+  return parseSpec(await readSpecFile(file), file)
+}
+
+/** Paths are written relative to the file, so that a folder of specs and data can move. */
+export async function saveSpec(file: string, spec: SpecInput): Promise<void> {
+  parseSpec(spec, 'The spec')
+  const portable = mapPaths(spec, (data) => path.relative(path.dirname(file), data).replaceAll(path.sep, '/'))
+  const text = /\.json$/i.test(file) ? `${JSON.stringify(portable, null, 2)}\n` : stringify(portable)
+  await saveFile(file, (partial) => writeFile(partial, text))
+}
+
+export function withAbsolutePaths<Shape extends SpecInput | Spec>(spec: Shape, folder: string): Shape {
+  return mapPaths(spec, (file) => path.resolve(folder, file.trim().replace(/^~(?=[/\\])/, homedir())))
+}
+
+/** Changes each path in a valid spec. */
+export function mapPaths<Shape extends SpecInput | Spec>(spec: Shape, change: (file: string) => string): Shape {
+  return JSON.parse(JSON.stringify(spec), (key, value: unknown) =>
+    (key === 'file' || key === 'bank') && typeof value === 'string' ? change(value) : value,
+  ) as Shape
+}

@@ -1,0 +1,131 @@
+import { createReadStream, createWriteStream } from 'node:fs'
+import path from 'node:path'
+import { createInterface } from 'node:readline'
+import { Readable } from 'node:stream'
+import { pipeline } from 'node:stream/promises'
+import { createGunzip, createGzip } from 'node:zlib'
+import Sqlite from 'better-sqlite3'
+import { z } from 'zod'
+import { hashData } from '../datasets/fingerprint.ts'
+import { InputError, messageOf } from '../foundation/errors.ts'
+import { saveFile } from '../foundation/save-file.ts'
+import { openDatabase, prepareDatabase, type Database } from '../store/database.ts'
+import type { Lab } from '../store/lab.ts'
+import { migrations } from '../store/migrations/index.ts'
+import { isCache, rehomed, rowInserter, runRows, type Row } from '../store/run-rows.ts'
+import { getRun, listRuns, updateRun, type Run } from '../store/runs.ts'
+import { newRunId } from './registry.ts'
+import { reportOf, runDocument } from './report.ts'
+import { mapPaths, parseSpec, type Spec } from './spec.ts'
+
+// A run file is gzipped JSON Lines: a header, then one [table, row] a line, with bytes as { base64 }.
+const format = 'persona-lab-run'
+const header = z.object({ format: z.literal(format), version: z.number().int().positive() })
+const bytes = z.strictObject({ base64: z.base64() }).transform(({ base64 }) => Buffer.from(base64, 'base64'))
+const entry = z.tuple([z.string(), z.record(z.string(), z.union([z.string(), z.number(), z.null(), bytes]))])
+const mostBytes = 2_000_000_000
+const mostLineBytes = 50_000_000
+
+export async function exportRun(lab: Lab, runId: string, file: string): Promise<void> {
+  const run = getRun(lab.db, runId)
+  const spec = JSON.stringify(mapPaths(run.spec as Spec, (data) => path.basename(data)))
+  // Its own connection gives one snapshot, also of a run under way.
+  const snapshot = openDatabase(lab.db.name)
+  function* lines(): Generator<string> {
+    snapshot.exec('BEGIN')
+    yield `${JSON.stringify({ format, version: migrations.length })}\n`
+    for (const [table, row] of runRows(snapshot, runId)) {
+      // Paths and causes can name this machine's folders.
+      const cells = Object.entries(table === 'runs' ? { ...row, spec, cause: null } : row)
+      const plain = cells.map(([key, value]) => [
+        key,
+        value instanceof Uint8Array ? { base64: Buffer.from(value).toString('base64') } : value,
+      ])
+      yield `${JSON.stringify([table, Object.fromEntries(plain)])}\n`
+    }
+  }
+  try {
+    await saveFile(file, (partial) => pipeline(Readable.from(lines()), createGzip(), createWriteStream(partial)))
+  } finally {
+    snapshot.close()
+  }
+}
+
+/** The file is untrusted: it enters the lab only after it has loaded into a scratch database and drawn its report. */
+export async function importRun(lab: Lab, file: string, origin: 'imported' | 'sample' = 'imported'): Promise<Run> {
+  const identity = `import:${await hashData(file)}`
+  const earlier = (): Run | undefined => listRuns(lab.db).find((run) => run.identity === identity)
+  if (earlier()) return earlier()!
+
+  const id = newRunId()
+  const scratch = new Sqlite(':memory:')
+  try {
+    await load(scratch, file, id, identity)
+    vet(scratch, id, origin)
+  } catch (error) {
+    scratch.close()
+    throw new InputError(
+      `${file} cannot be imported: ${messageOf(error).replace(/\.$/, '')}. It should be a file that "persona-lab export" wrote.`,
+    )
+  }
+  try {
+    const insert = rowInserter(lab.db)
+    const copy = lab.db.transaction(() => {
+      if (!earlier()) for (const [table, row] of runRows(scratch, id)) insert(table, row)
+    })
+    copy.immediate()
+    return earlier()!
+  } finally {
+    scratch.close()
+  }
+}
+
+async function load(scratch: Database, file: string, id: string, identity: string): Promise<void> {
+  let insert: ((table: string, row: Row) => void) | undefined
+  for await (const line of createInterface({
+    input: createReadStream(file).compose(createGunzip()).compose(withinLimits),
+  })) {
+    if (insert) {
+      const [table, row] = parsed(entry, line, 'a row is malformed')
+      if (!isCache(table, row)) insert(table, { ...rehomed(table, row, id), ...(table === 'runs' && { identity }) })
+      continue
+    }
+    const { version } = parsed(header, line, 'it does not start as a run file')
+    if (version > migrations.length)
+      throw new Error(
+        `it has format ${version}, from a newer Persona Lab, and this one reads up to ${migrations.length}`,
+      )
+    prepareDatabase(scratch, migrations.slice(0, version))
+    insert = rowInserter(scratch)
+  }
+  prepareDatabase(scratch)
+}
+
+function parsed<Value>(schema: z.ZodType<Value>, line: string, fault: string): Value {
+  const result = schema.safeParse(JSON.parse(line))
+  if (!result.success) throw new Error(fault)
+  return result.data
+}
+
+async function* withinLimits(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let total = 0
+  let line = 0
+  for await (const chunk of chunks) {
+    total += chunk.length
+    line = chunk.includes('\n') ? 0 : line + chunk.length
+    if (total > mostBytes || line > mostLineBytes)
+      throw new Error('it unpacks to more than 2 GB, or has a row over 50 MB')
+    yield chunk
+  }
+}
+
+function vet(scratch: Database, id: string, origin: Run['origin']): void {
+  const [run] = listRuns(scratch)
+  if (!run) throw new Error('it holds no run')
+  const spec = parseSpec(run.spec, 'its spec')
+  if (spec.kind !== run.kind) throw new Error('its spec is of another kind than its results')
+  const status = run.status === 'finished' ? 'finished' : 'cancelled'
+  updateRun(scratch, id, { origin, status, request: null, progress: null })
+  reportOf(scratch, getRun(scratch, id))
+  runDocument(scratch, getRun(scratch, id))
+}

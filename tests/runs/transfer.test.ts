@@ -1,0 +1,105 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { gunzipSync, gzipSync } from 'node:zlib'
+import { expect, test } from 'vitest'
+import { InputError } from '../../src-main/foundation/errors.ts'
+import { deleteRun } from '../../src-main/runs/registry.ts'
+import { reportOf } from '../../src-main/runs/report.ts'
+import { listSamples } from '../../src-main/runs/samples.ts'
+import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
+import { listRuns } from '../../src-main/store/runs.ts'
+import { duelRows, generatedBank, liveSpec, runSpec, writeJson } from '../support/experiments.ts'
+import { useFakeServer } from '../support/fake-lab.ts'
+import { fakeModels } from '../support/fake-server.ts'
+import { scratchFolder, scratchLab } from '../support/scratch.ts'
+
+const likebench = {
+  kind: 'likebench',
+  cohort: { profiles: 2 },
+  sessions: 2,
+  turns: 2,
+  assistants: [fakeModels.generator],
+  models: { user: fakeModels.judge },
+  judgeCheckPairs: 1,
+}
+
+async function exported(spec: object) {
+  const lab = scratchLab()
+  const run = await runSpec(lab, spec)
+  const file = path.join(scratchFolder(), 'run.plrun')
+  await exportRun(lab, run.id, file)
+  return { lab, run, file }
+}
+
+const bankSpec = () => ({
+  kind: 'duels',
+  data: { bank: writeJson(scratchFolder(), 'bank.json', generatedBank()) },
+  methods: ['naive', 'knockout'],
+})
+const rewrite = (file: string, change: (text: string) => string) =>
+  writeFileSync(file, gzipSync(change(gunzipSync(readFileSync(file)).toString())))
+
+test.each([
+  ['duels', liveSpec()],
+  ['likebench', likebench],
+])('an exported %s run rebuilds every table and figure with no model', async (_, spec) => {
+  const server = await useFakeServer()
+  const { lab, run, file } = await exported(spec)
+  await server.stop()
+  const elsewhere = scratchLab()
+  const imported = await importRun(elsewhere, file)
+
+  const [{ tables, figures }, rebuilt] = [reportOf(lab.db, run), reportOf(elsewhere.db, imported)]
+  expect(imported).toMatchObject({ status: 'finished', origin: 'imported' })
+  expect(figures.length).toBeGreaterThan(0)
+  expect(rebuilt).toMatchObject({ tables, figures })
+  expect(gunzipSync(readFileSync(file)).toString()).not.toContain(process.cwd())
+  expect((await importRun(elsewhere, file)).id).toBe(imported.id)
+})
+
+test('imported results never stand in for local ones, and leave with their run', async () => {
+  const spec = bankSpec()
+  const { lab, run, file } = await exported(spec)
+  rewrite(file, (text) => text.replaceAll(/"rouge_l":[\d.]+/g, '"rouge_l":1'))
+  const elsewhere = scratchLab()
+  const imported = await importRun(elsewhere, file)
+  const own = await runSpec(elsewhere, spec)
+  expect(duelRows(elsewhere.db, own.id)).toEqual(duelRows(lab.db, run.id))
+
+  deleteRun(elsewhere, imported.id)
+  expect(elsewhere.db.prepare('SELECT count(*) FROM personas').pluck().get()).toBe(12)
+  expect(duelRows(elsewhere.db, own.id)).toEqual(duelRows(lab.db, run.id))
+})
+
+test.each([
+  ['a newer format', (text) => text.replace(/"version":\d+/, '"version":999'), /format 999, from a newer Persona Lab/],
+  ['a foreign table', (text) => `${text}["calls",{"key":"x"}]\n`, /unknown table/],
+  ['a row of the wrong type', (text) => text.replace('"seed":1', '"seed":"one"'), /cannot be imported/],
+  ['a missing parent', (text) => text.replace(/^\["pools".*\n/m, ''), /FOREIGN KEY/],
+  ['a broken curve', (text) => text.replace('"by_round":"[', '"by_round":"[\\"x\\",'), /cannot be imported/],
+  ['no run', (text) => text.split('\n')[0], /holds no run/],
+])('a file with %s is refused, and changes nothing', async (_, change, message) => {
+  const { file } = await exported(bankSpec())
+  rewrite(file, change)
+  const lab = scratchLab()
+  await expect(importRun(lab, file)).rejects.toThrow(message)
+  expect(listRuns(lab.db)).toEqual([])
+})
+
+test('a cut file and a file of another kind are bad input', async () => {
+  const { file } = await exported(bankSpec())
+  writeFileSync(file, readFileSync(file).subarray(0, -200))
+  await expect(importRun(scratchLab(), file)).rejects.toThrow(InputError)
+  writeFileSync(file, 'user,input,output\n')
+  await expect(importRun(scratchLab(), file)).rejects.toThrow(InputError)
+})
+
+test('both shipped samples open, finished and labelled', async () => {
+  const lab = scratchLab()
+  const runs = []
+  for (const { file } of listSamples()) runs.push(await importRun(lab, file, 'sample'))
+  expect(runs).toMatchObject([
+    { kind: 'duels', status: 'finished', origin: 'sample', source: 'recorded' },
+    { kind: 'likebench', status: 'finished', origin: 'sample', source: 'live' },
+  ])
+})
