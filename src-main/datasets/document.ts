@@ -1,6 +1,6 @@
-import { parseAllDocuments } from 'yaml'
+import { Lexer, parseAllDocuments } from 'yaml'
 import { InputError, messageOf } from '../foundation/errors.ts'
-import { checkNesting } from './limits.ts'
+import { checkNesting, limits, tooDeep } from './limits.ts'
 import { readText } from './text.ts'
 
 export { validate } from './validate.ts'
@@ -8,6 +8,7 @@ export { validate } from './validate.ts'
 /** One YAML or JSON document. A key given twice is an error, since one of its values would be lost. */
 export async function readDocument(path: string, maxBytes: number): Promise<unknown> {
   const text = await readText(path, maxBytes)
+  checkBrackets(text, path)
   let values: unknown[]
   try {
     values = parseAllDocuments(text, { merge: true, logLevel: 'error' }).map((document) => {
@@ -23,4 +24,13 @@ export async function readDocument(path: string, maxBytes: number): Promise<unkn
   if (documents.length > 1) throw new InputError(`${path} holds ${documents.length} documents. Keep one to a file.`)
   checkNesting(documents[0], path)
   return documents[0]
+}
+
+/** The parser takes seconds to give up on a long run of open brackets. */
+function checkBrackets(text: string, path: string): void {
+  let depth = 0
+  for (const token of new Lexer().lex(text)) {
+    if (token === ']' || token === '}') depth--
+    else if ((token === '[' || token === '{') && ++depth > limits.nesting) throw tooDeep(path)
+  }
 }

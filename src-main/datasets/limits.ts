@@ -19,9 +19,7 @@ export function megabytes(bytes: number): string {
 
 export function checkNesting(value: unknown, source: string, depth = 1): void {
   if (typeof value !== 'object' || value === null) return
-  if (depth > limits.nesting) {
-    throw new InputError(`${source} is nested more than ${limits.nesting} levels deep. Is it the right file?`)
-  }
+  if (depth > limits.nesting) throw tooDeep(source)
   for (const child of Object.values(value)) checkNesting(child, source, depth + 1)
 }
 
@@ -29,4 +27,8 @@ export function rowTooLong(source: string): InputError {
   return new InputError(
     `${source} is longer than ${megabytes(limits.rowCharacters)}, the limit for one row. Shorten or remove it.`,
   )
+}
+
+export function tooDeep(source: string): InputError {
+  return new InputError(`${source} is nested more than ${limits.nesting} levels deep. Is it the right file?`)
 }

@@ -65,7 +65,7 @@ test.each([
   ['a: 1\na: 2', /unique at line 2/],
   ['a: 1\n---\nb: 2', /2 documents/],
   ['# nothing', /is empty/],
-  ['['.repeat(70) + ']'.repeat(70), /nested more than 64/],
+  ['['.repeat(70), /nested more than 64/],
   ['a'.repeat(300), /limit/],
 ])('a bad document is refused (%#)', async (text, message) => {
   await expect(readDocument(fileWith(text), 200)).rejects.toMatchObject(refusal(message))

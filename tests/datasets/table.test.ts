@@ -25,6 +25,7 @@ test.each(
     'JSON Lines with blank lines': `\uFEFF\r\n${jsonLines(zoe).replace('\n', '\r\n\r\n')}\r\n`,
     'fenced JSON Lines with a comment': `\`\`\`jsonl\n// notes\n${jsonLines(zoe)}\n\`\`\``,
     'a fenced array with a comment and a last comma': `\`\`\`json\n// notes\n${JSON.stringify(zoe).replace(/]$/, ',]')}\n\`\`\``,
+    'JSON Lines with a last comma': jsonLines(zoe).replace(/}$/, ',}'),
     'a JSON array': JSON.stringify(zoe, null, 2),
     'indented JSON objects': zoe.map((row) => JSON.stringify(row, null, 2)).join('\n'),
   }),

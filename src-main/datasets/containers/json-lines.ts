@@ -8,7 +8,10 @@ export async function* jsonLinesEntries(path: string): AsyncGenerator<Entry> {
   for await (const line of linesOf(path)) {
     const at = `line ${++number}`
     if (line.length > limits.rowCharacters) throw rowTooLong(`${path}, ${at},`)
-    const text = line.trim().replace(/,$/, '')
+    const text = line
+      .trim()
+      .replace(/,$/, '')
+      .replace(/,\s*\}$/, '}')
     if (text === '' || isRemark(text)) continue
     const entry = parseLine(text, at)
     if ('value' in entry) checkNesting(entry.value, `${path}, ${at},`)

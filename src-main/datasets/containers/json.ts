@@ -3,7 +3,7 @@ import { Assembler } from 'stream-json/core/assembler.js'
 import { jsoncParser } from 'stream-json/core/jsonc/parser.js'
 import type { Token } from 'stream-json/core/parser.js'
 import { InputError, messageOf } from '../../foundation/errors.ts'
-import { limits, rowTooLong } from '../limits.ts'
+import { limits, rowTooLong, tooDeep } from '../limits.ts'
 import { textChunks } from '../text.ts'
 import type { Entry } from './types.ts'
 
@@ -56,9 +56,7 @@ export async function* jsonEntries(path: string, shape: 'array' | 'values'): Asy
 }
 
 function syntaxError(path: string, error: unknown, itemsRead: number, atEnd: boolean): InputError {
-  if (error instanceof RangeError) {
-    return new InputError(`${path} is nested more than ${limits.nesting} levels deep. Is it the right file?`)
-  }
+  if (error instanceof RangeError) return tooDeep(path)
   if (atEnd) {
     return new InputError(`${path} stops short after item ${itemsRead}. If it was downloaded, download it again.`)
   }
