@@ -2,6 +2,10 @@ import * as icons from 'lucide-react'
 import type { ComponentType } from 'react'
 import type { Run } from '../src-main/store/runs.ts'
 import { Home } from './screens/home/Home.tsx'
+import { Models } from './screens/models/Models.tsx'
+import { NewExperiment } from './screens/new-experiment/NewExperiment.tsx'
+import { Profiles } from './screens/profiles/Profiles.tsx'
+import { Runs } from './screens/runs/Runs.tsx'
 
 export interface Screen {
   /** The screen also gets every path below this one. */
@@ -15,6 +19,10 @@ export interface Screen {
 /** The sidebar, in order within each section. */
 export const screens: Screen[] = [
   { path: '/', title: 'Home', icon: icons.House, section: 'Lab', Component: Home },
+  { path: '/new', title: 'New experiment', icon: icons.FlaskConical, section: 'Lab', Component: NewExperiment },
+  { path: '/runs', title: 'Runs', icon: icons.ListChecks, section: 'Lab', Component: Runs },
+  { path: '/models', title: 'Models', icon: icons.Boxes, section: 'Machine', Component: Models },
+  { path: '/profiles', title: 'Profiles', icon: icons.Contact, section: 'Explore', Component: Profiles },
   // screens
 ]
 

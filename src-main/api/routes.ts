@@ -1,10 +1,11 @@
 import type { z } from 'zod'
 import type { Lab } from '../store/lab.ts'
+import { cohortRoutes } from './cohort.ts'
 import { dataRoutes } from './data.ts'
 import { modelRoutes } from './models.ts'
 
 /** Each feature's routes. The client's types derive from this list. */
-const features = [modelRoutes, dataRoutes] as const satisfies readonly ((lab: Lab) => object)[]
+const features = [cohortRoutes, modelRoutes, dataRoutes] as const satisfies readonly ((lab: Lab) => object)[]
 
 type Intersection<Union> = (Union extends unknown ? (value: Union) => void : never) extends (value: infer All) => void
   ? All

@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { cohortCommand } from './cohort.ts'
 import { doctorCommand } from './doctor.ts'
 import { setupCommand } from './setup.ts'
 import { bankCommand } from './bank.ts'
@@ -6,7 +7,7 @@ import { openCommand } from './open.ts'
 import { serveCommand } from './serve.ts'
 import { inspectCommand } from './inspect.ts'
 
-export const commands: ((program: Command) => void)[] = [
+export const commands: ((program: Command) => void)[] = [cohortCommand, 
   bankCommand,
   setupCommand,
   doctorCommand,

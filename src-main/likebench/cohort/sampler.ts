@@ -20,7 +20,7 @@ function weightedIndex(weights: number[], quantile: number): number {
 }
 
 /** Item `index` of an endless series of shuffles, so that any stretch of a cohort is balanced. */
-function dealt<Item>(items: Item[], index: number, ...purpose: (string | number)[]): Item {
+export function dealt<Item>(items: Item[], index: number, ...purpose: (string | number)[]): Item {
   return shuffled(items, randomFor(...purpose, Math.floor(index / items.length)))[index % items.length]
 }
 

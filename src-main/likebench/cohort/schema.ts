@@ -2,53 +2,105 @@ import { z } from 'zod'
 import { facets, taxonomy } from './taxonomy.ts'
 import { metrics, priorTurns, profileTypes } from './types.ts'
 
-export const cohortLimits = { bytes: 50_000_000, profiles: 2000, priors: 100, listItems: 50, characters: 4000 }
+/** docs/cohort.md states these. */
+export const cohortLimits = { bytes: 20 * 1024 * 1024, profiles: 1000, priors: 100, listItems: 50, characters: 4000 }
 
-const text = z.string().trim().min(1, 'is empty').max(cohortLimits.characters)
-const label = z.string().trim().min(1, 'is empty').max(200)
-const list = <Item extends z.ZodType>(item: Item): z.ZodDefault<z.ZodArray<Item>> =>
-  z.array(item).max(cohortLimits.listItems).default([])
-const turn = z.int().min(1).max(priorTurns)
+const textUpTo = (limit: number): z.ZodString =>
+  z.string().trim().min(1, 'empty. Give some text.').max(limit, `too long. Use at most ${limit} characters.`)
+const text = textUpTo(cohortLimits.characters)
+const label = textUpTo(200)
+
+export const wholeNumber = (low: number, high: number): z.ZodInt => {
+  const advice = `out of range. Give a whole number from ${low} to ${high}.`
+  return z.int().min(low, advice).max(high, advice)
+}
+
+/** Counts the items before reading any, so that a list past its limit is refused at once. */
+const listOf = <Item extends z.ZodType>(item: Item, low: number, high: number): z.ZodType<z.output<Item>[]> =>
+  z
+    .array(z.unknown())
+    .min(low, 'empty. Give at least one.')
+    .max(high, `too many. The limit is ${high}.`)
+    .pipe(z.array(item) as z.ZodType<z.output<Item>[], unknown[]>)
+
+/** A key with no value, as YAML and many exporters write it, counts as left out. */
+const optional = <Value extends z.ZodType>(value: Value): z.ZodOptional<z.ZodType<z.output<Value> | undefined>> =>
+  z.preprocess((given) => (given === null || given === '' ? undefined : given), value.optional()).optional()
+
+const list = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
+  z.preprocess((given) => given ?? [], listOf(item, 0, cohortLimits.listItems)).default([])
+
+/** "Anti Social" and "antisocial" can only mean "anti-social". */
+function choice<const Name extends string>(names: readonly Name[]): z.ZodType<Name> {
+  const letters = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, '')
+  const spelled = (given: unknown): unknown =>
+    (typeof given === 'string' && names.find((name) => letters(name) === letters(given))) || given
+  return z.preprocess(spelled, z.enum(names))
+}
+
+const id = z.preprocess(
+  (given) => (Number.isSafeInteger(given) ? String(given) : given),
+  label.regex(/^[^/\\?#%\p{Cc}]*$/u, 'has one of / \\ ? # % or a control character. Remove it.'),
+)
+const turn = wholeNumber(1, priorTurns)
 
 export const priorSchema = z.strictObject({
   agenda: text,
   constraints: list(text),
   disclosures: list(z.strictObject({ turn, fact: text })),
-  twists: list(z.strictObject({ turn, kind: z.enum(['contrarian', 'surprise']), event: text })),
-  callbacks: list(z.strictObject({ session: z.int().min(1), topic: text })),
-  metrics: list(z.enum(metrics)),
+  twists: list(z.strictObject({ turn, kind: choice(['contrarian', 'surprise']), event: text })),
+  callbacks: list(z.strictObject({ session: wholeNumber(1, cohortLimits.priors), topic: text })),
+  metrics: list(choice(metrics)),
+})
+
+const priors = listOf(priorSchema, 1, cohortLimits.priors).superRefine((all, context) => {
+  for (const [index, { callbacks }] of all.entries()) {
+    for (const [place, { session }] of callbacks.entries()) {
+      if (session <= index) continue
+      const advice = index === 0 ? 'Remove it.' : `Name a session from 1 to ${index}.`
+      const message = `session ${index + 1} cannot call back to session ${session}, which is not earlier. ${advice}`
+      context.addIssue({ code: 'custom', path: [index, 'callbacks', place, 'session'], message })
+    }
+  }
 })
 
 export const profileSchema = z.strictObject({
-  id: label,
-  type: z.enum(profileTypes),
-  name: label.optional(),
-  archetype: label.optional(),
-  demographics: z.strictObject({ age: z.int().min(1).max(120), gender: label, ethnicity: label }).optional(),
-  facets: z.strictObject(Object.fromEntries(facets.map(({ id }) => [id, z.int().min(1).max(5)]))),
-  style: z.strictObject(
-    Object.fromEntries(taxonomy.style.map(({ id, options }) => [id, z.enum(Object.keys(options))])),
-  ),
-  interests: list(z.array(label).min(1).max(5)),
-  summary: text.optional(),
+  id,
+  type: choice(profileTypes),
+  name: optional(label),
+  archetype: optional(label),
+  demographics: optional(z.strictObject({ age: wholeNumber(1, 120), gender: label, ethnicity: label })),
+  facets: z.strictObject(Object.fromEntries(facets.map((facet) => [facet.id, wholeNumber(1, 5)]))),
+  style: z.strictObject(Object.fromEntries(taxonomy.style.map((each) => [each.id, choice(Object.keys(each.options))]))),
+  interests: list(listOf(label, 1, 5)),
+  summary: optional(text),
   knowledge: list(text),
   behaviors: list(text),
   motivations: list(text),
   lifeEvents: list(text),
   relationships: list(text),
-  priors: z.array(priorSchema).min(1).max(cohortLimits.priors),
+  priors,
+})
+
+const profiles = listOf(profileSchema, 1, cohortLimits.profiles).superRefine((all, context) => {
+  const ids = all.map((profile) => profile.id)
+  for (const [index, each] of ids.entries()) {
+    if (ids.indexOf(each) === index) continue
+    const message = `"${each}" is also the id of profiles[${ids.indexOf(each)}]. Give each profile its own.`
+    context.addIssue({ code: 'custom', path: [index, 'id'], message })
+  }
 })
 
 export const cohortSchema = z.strictObject({
   format: z.literal('persona-lab-cohort').default('persona-lab-cohort'),
   /** Of the file format. */
-  version: z.literal(1).default(1),
-  name: label.optional(),
+  version: z.literal(1, 'this release reads version 1 only. Update Persona Lab.').default(1),
+  name: optional(label),
   /** Of the content. Scores are comparable within one edition. */
-  edition: z.int().min(1).optional(),
+  edition: optional(z.int().min(1)),
   /** Who wrote it. */
-  source: text.optional(),
+  source: optional(text),
   /** The sampler's seed, where the profiles were sampled. */
-  seed: z.int().optional(),
-  profiles: z.array(profileSchema).min(1).max(cohortLimits.profiles),
+  seed: optional(z.int()),
+  profiles,
 })

@@ -1,0 +1,63 @@
+import { z } from 'zod'
+import { InputError } from '../foundation/errors.ts'
+import { describeProfile } from '../likebench/cohort/describe.ts'
+import { distributions, similarityMap } from '../likebench/cohort/figures.ts'
+import { cohortText } from '../likebench/cohort/file.ts'
+import { generationRequest } from '../likebench/cohort/generate.ts'
+import { importCohort, listCohorts, openCohort, shippedName } from '../likebench/cohort/library.ts'
+import { filterMenus, searchProfiles } from '../likebench/cohort/search.ts'
+import { byLikeness } from '../likebench/cohort/similarity.ts'
+import { traitLevels } from '../likebench/cohort/tags.ts'
+import { taxonomy } from '../likebench/cohort/taxonomy.ts'
+import { metricNames, type Profile } from '../likebench/cohort/types.ts'
+import type { Lab } from '../store/lab.ts'
+import { backgroundGeneration } from './cohort-generation.ts'
+import { route } from './route.ts'
+
+const named = z.strictObject({ cohort: z.string().default(shippedName) })
+const filtered = named.extend({ text: z.string().max(500).default(''), tags: z.array(z.string()).max(100).default([]) })
+
+interface ProfileRow extends Pick<Profile, 'id' | 'type' | 'archetype' | 'demographics' | 'summary' | 'interests'> {
+  name: string
+  traits: number[]
+}
+
+function rowOf(profile: Profile): ProfileRow {
+  const { id, type, name = id, archetype, demographics, summary, interests } = profile
+  return { id, type, name, archetype, demographics, summary, interests, traits: traitLevels(profile) }
+}
+
+export function cohortRoutes(lab: Lab) {
+  const generation = backgroundGeneration(lab)
+  const profilesOf = async (cohort: string): Promise<Profile[]> => (await openCohort(lab, cohort)).profiles
+  return {
+    'cohorts.list': route(z.object({}), () => listCohorts(lab)),
+    'cohorts.taxonomy': route(z.object({}), () => ({ ...taxonomy, metricNames })),
+    'cohorts.search': route(filtered, async ({ cohort, ...filter }) => {
+      const all = await profilesOf(cohort)
+      return { total: all.length, menus: filterMenus(all), profiles: searchProfiles(all, filter).map(rowOf) }
+    }),
+    'cohorts.distributions': route(filtered, async ({ cohort, ...filter }) =>
+      distributions(searchProfiles(await profilesOf(cohort), filter)),
+    ),
+    'cohorts.map': route(filtered, async ({ cohort, ...filter }) => {
+      const all = await profilesOf(cohort)
+      return similarityMap(all, searchProfiles(all, filter))
+    }),
+    'cohorts.profile': route(named.extend({ id: z.string() }), async ({ cohort, id }) => {
+      const all = await profilesOf(cohort)
+      const profile = all.find((each) => each.id === id)
+      if (!profile) throw new InputError(`The cohort "${cohort}" has no profile "${id}". Choose one from the list.`)
+      return {
+        profile: { ...profile, name: profile.name ?? id },
+        prompts: { brief: describeProfile(profile, 'brief'), full: describeProfile(profile, 'full') },
+        others: byLikeness(profile, all).map((other) => ({ id: other.id, name: other.name ?? other.id })),
+      }
+    }),
+    'cohorts.export': route(named, async ({ cohort }) => cohortText(await openCohort(lab, cohort))),
+    'cohorts.import': route(z.strictObject({ path: z.string() }), ({ path }) => importCohort(lab, path)),
+    'cohorts.generate': route(generationRequest, generation.start),
+    'cohorts.generation': route(z.object({}), generation.state),
+    'cohorts.stop': route(z.object({}), generation.stop),
+  }
+}

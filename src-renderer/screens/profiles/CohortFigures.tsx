@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react'
+import { useLocation } from 'wouter'
+import type { Selection } from '../../../src-main/figures/types.ts'
+import { useRoute } from '../../api.ts'
+import { FigureView } from '../../components/FigureView.tsx'
+import { Loaded } from '../../components/states.tsx'
+import { usePlace } from './place.ts'
+
+export function Distributions(): ReactNode {
+  const { filter, href } = usePlace()
+  const [, navigate] = useLocation()
+  const open = ({ type, tag = '' }: Selection): void =>
+    navigate(href(null, { view: '', tag: [...filter.tags, `Type: ${type}`, String(tag)] }))
+  return (
+    <Loaded query={useRoute('cohorts.distributions', filter, { keepPrevious: true })}>
+      {(sections) =>
+        sections.map(({ title, figures }) => (
+          <section key={title} className="stack" aria-label={title}>
+            <h2 className="profiles-section">{title}</h2>
+            <div className="columns" data-figures={figures.length}>
+              {figures.map((figure) => (
+                <FigureView key={figure.id} figure={figure} onSelect={open} />
+              ))}
+            </div>
+          </section>
+        ))
+      }
+    </Loaded>
+  )
+}
+
+export function SimilarityMap(): ReactNode {
+  const { filter, href } = usePlace()
+  const [, navigate] = useLocation()
+  return (
+    <Loaded query={useRoute('cohorts.map', filter, { keepPrevious: true })}>
+      {(figure) => <FigureView figure={figure} onSelect={({ profile }) => navigate(href(String(profile)))} />}
+    </Loaded>
+  )
+}
