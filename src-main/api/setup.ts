@@ -1,4 +1,5 @@
-import { loadBackend } from '../duels/backend/index.ts'
+import { backendStatus, installNativeBackend, type BackendStatus } from '../duels/backend/install.ts'
+import { Interruption } from '../foundation/errors.ts'
 import type { ReportProgress } from '../foundation/progress.ts'
 import { defaultModels, modelNames, tinyModels } from '../models/catalog.ts'
 import { setUpModels, type ModelsSetup } from '../models/setup/models.ts'
@@ -13,20 +14,13 @@ export interface SetupRequest {
   backend?: boolean
 }
 
-export interface BackendReport {
-  backend: 'tensorflow' | 'wasm'
-  device: string
-  /** Why the native back end is not in use. Null if it is. */
-  note: string | null
-}
-
 export interface SetupResult extends ModelsSetup {
   /** Null if it was not asked for. */
-  backend: BackendReport | null
+  backend: BackendStatus | null
 }
 
 export interface MachineStatus extends ModelsStatus {
-  backend: BackendReport
+  backend: BackendStatus
 }
 
 export function requestedModels({ models = [], tiny }: SetupRequest): string[] {
@@ -41,14 +35,20 @@ export async function setUp(
   signal?: AbortSignal,
 ): Promise<SetupResult> {
   const models = await setUpModels(lab, requestedModels(request), progress, signal)
-  return { ...models, backend: request.backend ? await backendReport() : null }
+  return { ...models, backend: request.backend ? await setUpBackend(progress, signal) : null }
 }
 
 export async function machineStatus(lab: Lab, signal?: AbortSignal): Promise<MachineStatus> {
-  const [models, backend] = await Promise.all([modelsStatus(lab, signal), backendReport()])
+  const [models, backend] = await Promise.all([modelsStatus(lab, signal), backendStatus()])
   return { ...models, backend }
 }
 
-async function backendReport(): Promise<BackendReport> {
-  return { ...(await loadBackend()), note: null }
+/** Runs work without the native back end, so its absence is a note and no failure. */
+async function setUpBackend(progress: ReportProgress, signal?: AbortSignal): Promise<BackendStatus> {
+  try {
+    return await installNativeBackend(progress, signal)
+  } catch (error) {
+    if (!(error instanceof Interruption)) throw error
+    return { ...(await backendStatus()), note: error.message }
+  }
 }

@@ -56,6 +56,21 @@ export function isConnectionRefused(error: unknown): boolean {
   return code === 'ECONNREFUSED' || code === 'EADDRNOTAVAIL'
 }
 
+export function isLockedOut(error: unknown): boolean {
+  return error instanceof Refusal && [401, 403].includes(error.status)
+}
+
+/**
+ * Ollama, llama.cpp and vLLM each word this differently, and differently by version. A 500 must blame the input: llama.cpp
+ * also speaks of its context when other requests have filled a shared cache, and that passes.
+ */
+export function isOverflow(error: unknown): error is Refusal {
+  if (!(error instanceof Refusal)) return false
+  const wording =
+    error.status >= 500 ? /input.*(too large|exceeds)/i : /context (length|size|window)|too (long|large)|max_model_len/i
+  return wording.test(error.message)
+}
+
 /** What went wrong with a request, in words that follow the server's name. */
 export function describeFault(error: unknown): string {
   if (error instanceof Refusal) return `answered with ${error.message}`

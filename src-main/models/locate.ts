@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { InputError, Interruption } from '../foundation/errors.ts'
 import type { Lab } from '../store/lab.ts'
 import { lookupSeconds } from './deadline.ts'
-import { describeFault, Refusal, type Connection } from './http.ts'
+import { describeFault, isLockedOut, type Connection } from './http.ts'
 import { cloudRefusal, hasCloudName } from './ollama/client.ts'
 import { missingOllama } from './ollama/local.ts'
 import { providers } from './providers/index.ts'
@@ -77,10 +77,6 @@ export function serversDown(name: string, faults: string[]): Interruption {
   return new Interruption(
     `No server is answering for "${name}": ${faults.join('; ')}. Mend that and resume: nothing stored is lost.`,
   )
-}
-
-export function isLockedOut(error: unknown): boolean {
-  return error instanceof Refusal && [401, 403].includes(error.status)
 }
 
 /** Finds the model that a name stands for: the pinned one, or else that of the first server that has the name. */

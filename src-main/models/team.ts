@@ -1,7 +1,7 @@
 import { InputError, Interruption } from '../foundation/errors.ts'
 import { lookupSeconds } from './deadline.ts'
-import { describeFault, Refusal } from './http.ts'
-import { digestOn, holdingOn, isLockedOut, mismatch, modelChanged, serversDown, type Location } from './locate.ts'
+import { describeFault, isLockedOut, isOverflow, Refusal } from './http.ts'
+import { digestOn, holdingOn, mismatch, modelChanged, serversDown, type Location } from './locate.ts'
 import type { Exchange, ServedModel, Usage } from './providers/types.ts'
 import { backoffMilliseconds, tries } from './retries.ts'
 import type { Line, Scheduler } from './scheduler.ts'
@@ -26,10 +26,6 @@ export interface Delivery<Answer> {
 
 /** Wraps the time that a request spends with a server. */
 export type Stopwatch = <Value>(act: () => Promise<Value>) => Promise<Value>
-
-// Ollama, llama.cpp and vLLM each word this differently, and differently by version.
-const tooLong =
-  /context (length|size|window)|max(imum)? context|too (long|large)|exceeds? .*(context|length)|max_model_len/i
 
 /** The servers that hold one model. They share its calls, and take over from one that fails. */
 export class Team {
@@ -106,7 +102,7 @@ export class Team {
     try {
       result = { answer: await askServer(server, job.deadlineSeconds, this.#signal, send) }
     } catch (error) {
-      if (!(error instanceof Refusal && tooLong.test(error.message))) throw error
+      if (!isOverflow(error)) throw error
       result = { overflow: error.message }
     }
     const wallMilliseconds = performance.now() - start

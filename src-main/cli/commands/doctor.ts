@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { terminalTable } from '../../analysis/export/terminal.ts'
-import { machineStatus, type BackendReport, type MachineStatus } from '../../api/setup.ts'
+import { machineStatus, type MachineStatus } from '../../api/setup.ts'
+import type { BackendStatus } from '../../duels/backend/install.ts'
 import { printable } from '../../figures/format.ts'
 import type { Table } from '../../figures/types.ts'
 import { labAction } from '../command.ts'
@@ -23,7 +24,7 @@ export function doctorCommand(program: Command): void {
   })
 }
 
-export function backendLine({ backend, device, note }: BackendReport): string {
+export function backendLine({ backend, device, note }: BackendStatus): string {
   return `Back end: ${backend} on ${device}${note ? `. ${note}` : ''}`
 }
 

@@ -38,7 +38,7 @@ export async function startOllama(program: OllamaProgram): Promise<StartedOllama
   })
   let log = ''
   keeper.stderr.setEncoding('utf8').on('data', (text: string) => (log = (log + text).slice(-2000)))
-  const exited = once(keeper, 'exit')
+  const exited = once(keeper, 'exit').then(() => killGroup(keeper.pid!))
   const isRunning = (): boolean => keeper.exitCode === null && keeper.signalCode === null
   const stop = async (): Promise<void> => {
     keeper.stdin.destroy()
@@ -67,4 +67,15 @@ export async function freePort(): Promise<number> {
   const { port } = probe.address() as AddressInfo
   await once(probe.close(), 'close')
   return port
+}
+
+/** For a keeper that was killed before it could do this itself. */
+function killGroup(leader: number): void {
+  if (process.platform === 'win32') return
+  try {
+    process.kill(-leader, 'SIGKILL')
+  } catch (error) {
+    const isGone = ['ESRCH', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')
+    if (!isGone) throw error
+  }
 }

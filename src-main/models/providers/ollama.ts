@@ -33,7 +33,7 @@ const usage = z.object({
   eval_duration: duration,
 })
 
-const ending = usage.extend({ done: z.boolean(), done_reason: z.enum(['stop', 'length']).optional() })
+const ending = usage.extend({ done: z.boolean(), done_reason: z.string().optional() })
 const generated = z.union([
   ending.extend({ response: z.string() }),
   ending.extend({ message: z.object({ content: z.string() }) }),
@@ -138,7 +138,7 @@ function generate(model: string, request: TextRequest, thinks: boolean): ReturnT
         const answer = generated.parse(await requestJson(connection, asPrompt ? '/api/generate' : '/api/chat', body))
         return {
           text: 'response' in answer ? answer.response : answer.message.content,
-          finish: answer.done ? (answer.done_reason ?? 'stop') : 'repetition',
+          finish: !answer.done ? 'repetition' : answer.done_reason === 'length' ? 'length' : 'stop',
           promptTokens: answer.prompt_eval_count,
           replyTokens: answer.eval_count,
           milliseconds: answer.total_duration,

@@ -22,7 +22,7 @@ export async function importModel(
   progress: ReportProgress,
 ): Promise<void> {
   const snapshot = await downloadSnapshot(repository, progress, destination.signal)
-  const { replaced, settings } = await recipeFor(snapshot)
+  const { replaced, settings, quantize } = await recipeFor(snapshot)
   const sent = snapshot.files.filter((file) => !file.includes('/') && !file.endsWith('.jinja'))
   const report = (done: number): void => progress({ stage: `Converting ${name}`, done, total: sent.length + 1 })
 
@@ -36,9 +36,14 @@ export async function importModel(
     await serverFetch(destination)(`${destination.url}/api/blobs/${files[file]}`, upload)
   }
   report(sent.length)
-  await ollamaClient(destination).create({ model: name, files, ...settings, stream: false } as CreateRequest & {
-    stream: false
-  })
+  // In two steps, because deleting the full-precision model is the only way to have its weights removed.
+  const client = ollamaClient(destination)
+  const model = quantize ? `${name}-unquantized` : name
+  await client.create({ model, files, ...settings } as Omit<CreateRequest, 'stream'>)
+  if (quantize) {
+    await client.create({ model: name, from: model, quantize })
+    await client.delete({ model })
+  }
 
   await rm(snapshot.folder, { recursive: true })
   // Ollama clears converted sources when it next starts, but our own server is told not to.

@@ -8,7 +8,8 @@ import type { Snapshot } from './hub.ts'
 export interface Recipe {
   /** JSON files to send in place of the snapshot's own. */
   replaced: Record<string, unknown>
-  settings: { template?: string; system?: string; parameters?: { stop: string[] }; quantize?: string }
+  settings: { template?: string; system?: string; parameters?: { stop: string[] } }
+  quantize?: string
 }
 
 const jsonObject = z.record(z.string(), z.unknown())
@@ -56,6 +57,7 @@ export async function recipeFor(snapshot: Snapshot): Promise<Recipe> {
   const system = /<\|im_start\|>system(?:\n|\\n)([^<{'"]+)<\|im_end\|>/.exec(jinja)?.[1]
   return {
     replaced: {},
-    settings: { template: format.template, system, parameters: { stop: format.stop }, quantize: 'q8_0' },
+    settings: { template: format.template, system, parameters: { stop: format.stop } },
+    quantize: 'q8_0',
   }
 }
