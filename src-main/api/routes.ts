@@ -1,11 +1,15 @@
 import type { z } from 'zod'
 import type { Lab } from '../store/lab.ts'
+import { specDefaultRoutes } from './spec-defaults.ts'
 import { cohortRoutes } from './cohort.ts'
+import { runRoutes } from './runs.ts'
 import { dataRoutes } from './data.ts'
 import { modelRoutes } from './models.ts'
 
 /** Each feature's routes. The client's types derive from this list. */
-const features = [cohortRoutes, modelRoutes, dataRoutes] as const satisfies readonly ((lab: Lab) => object)[]
+const features = [specDefaultRoutes, runRoutes, cohortRoutes, modelRoutes, dataRoutes] as const satisfies readonly ((
+  lab: Lab,
+) => object)[]
 
 type Intersection<Union> = (Union extends unknown ? (value: Union) => void : never) extends (value: infer All) => void
   ? All

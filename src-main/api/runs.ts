@@ -13,7 +13,7 @@ import { listSamples } from '../runs/samples.ts'
 import { parseSpec, readSpecFile, saveSpec, withAbsolutePaths, type Spec, type SpecInput } from '../runs/spec.ts'
 import { exportRun, importRun } from '../runs/transfer.ts'
 import type { Lab } from '../store/lab.ts'
-import { getRun, updateRun } from '../store/runs.ts'
+import { getRun, updateRun, type Run } from '../store/runs.ts'
 import { route } from './route.ts'
 
 const nothing = z.object({})
@@ -26,7 +26,8 @@ function specOf(value: unknown): Spec {
 }
 
 export function runRoutes(lab: Lab) {
-  const enqueue = runQueue(lab)
+  const queue = runQueue(lab)
+  const located = (run: Run): Run & { here: boolean } => ({ ...run, here: queue.holds(run) })
   return {
     'methods.list': route(nothing, () =>
       [...directMethods, ...duelMethods.map((method) => ({ ...method, needs: null }))].map(
@@ -44,8 +45,8 @@ export function runRoutes(lab: Lab) {
     'specs.save': route(withSpec.extend({ path }), (input) => saveSpec(input.path, input.spec as SpecInput)),
     'specs.check': route(withSpec, ({ spec }) => specOf(spec)),
 
-    'runs.list': route(nothing, () => currentRuns(lab)),
-    'runs.get': route(byId, ({ id }) => currentRun(lab, id)),
+    'runs.list': route(nothing, () => currentRuns(lab).map(located)),
+    'runs.get': route(byId, ({ id }) => located(currentRun(lab, id))),
     'runs.plan': route(withSpec.extend({ pilot: z.boolean().default(true) }), async ({ spec, pilot }) => {
       const plan = await planSpec(lab, specOf(spec), { pilot })
       return { ...plan, table: planTable(plan) }
@@ -56,12 +57,12 @@ export function runRoutes(lab: Lab) {
     }),
     'runs.start': route(withSpec.extend({ fresh: z.boolean().default(false) }), async ({ spec, fresh }) => {
       const { id } = await runFor(lab, specOf(spec), { fresh })
-      enqueue(id)
+      queue.add(id)
       return getRun(lab.db, id)
     }),
     'runs.pause': route(byId, ({ id }) => stopRun(lab, id, 'pause')),
     'runs.cancel': route(byId, ({ id }) => stopRun(lab, id, 'cancel')),
-    'runs.resume': route(byId, ({ id }) => enqueue(id)),
+    'runs.resume': route(byId, ({ id }) => queue.add(id)),
     'runs.duplicate': route(byId, async ({ id }) => {
       const original = getRun(lab.db, id)
       requireLocal(original)

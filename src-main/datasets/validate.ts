@@ -52,7 +52,8 @@ const kinds: Record<string, string> = {
   boolean: 'true or false',
 }
 
-function wording(issue: z.core.$ZodRawIssue): string | undefined {
+/** Plain words for zod's issues. */
+export function wording(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case 'unrecognized_keys': {
       const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : []

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { wording } from '../datasets/validate.ts'
 import { loadBackend } from './backend/index.ts'
 import { duelMethods } from './methods/index.ts'
 import type { DuelMethod, DuelMethodDefinition, MethodContext } from './types.ts'
@@ -25,9 +26,9 @@ export function methodChoiceSchema(definitions: Choosable[]): z.ZodType<MethodCh
     .preprocess((input: MethodInput) => (typeof input === 'string' ? { name: input } : input), entry)
     .transform(({ name, label, options: nested, ...flat }, context) => {
       const schema = definitions.find((definition) => definition.name === name)!.options
-      const parsed = schema.safeParse({ ...nested, ...flat }, { reportInput: true })
+      const parsed = schema.safeParse({ ...nested, ...flat }, { reportInput: true, error: wording })
       if (!parsed.success) {
-        for (const issue of parsed.error.issues) context.addIssue({ ...issue, inst: schema })
+        for (const issue of parsed.error.issues) context.addIssue({ ...issue })
         return z.NEVER
       }
       const options = parsed.data as MethodChoice['options']

@@ -1,16 +1,23 @@
 import PQueue from 'p-queue'
 import { messageOf } from '../foundation/errors.ts'
 import type { Lab } from '../store/lab.ts'
-import { findRun, listRuns, updateRun } from '../store/runs.ts'
+import { findRun, listRuns, updateRun, type Run } from '../store/runs.ts'
 import { launchRun, requireLocal } from './launch.ts'
 import { currentRun } from './registry.ts'
 
+export interface RunQueue {
+  add(runId: string): void
+  /** Whether the run is this queue's, and not another process's. */
+  holds(run: Run): boolean
+}
+
 /**
- * Runs one at a time, since they share the model server. Returns the way to add one. Closing the lab pauses the run
+ * Runs one at a time, since they share the model server. Closing the lab pauses the run
  * under way, and those still queued start when it is next opened.
  */
-export function runQueue(lab: Lab): (runId: string) => void {
+export function runQueue(lab: Lab): RunQueue {
   const queue = new PQueue({ concurrency: 1 })
+  let active: string | undefined
   const closing = new AbortController()
   lab.onClose(() => {
     closing.abort()
@@ -19,10 +26,12 @@ export function runQueue(lab: Lab): (runId: string) => void {
 
   async function take(runId: string): Promise<void> {
     if (closing.signal.aborted || findRun(lab.db, runId)?.status !== 'queued') return
+    active = runId
     const { status, cause } = await launchRun(lab, runId, closing.signal).catch((error: unknown) => ({
       status: 'failed' as const,
       cause: messageOf(error),
     }))
+    active = undefined
     // The run's own process could not always say so: it may have crashed, or found the disk full.
     if (cause !== null && status !== 'running' && findRun(lab.db, runId)) updateRun(lab.db, runId, { status, cause })
   }
@@ -30,11 +39,14 @@ export function runQueue(lab: Lab): (runId: string) => void {
     void queue.add(() => take(runId)).catch((error: unknown) => console.error(messageOf(error)))
 
   for (const run of listRuns(lab.db).toReversed()) if (run.status === 'queued') schedule(run.id)
-  return (runId) => {
-    const run = currentRun(lab, runId)
-    if (['finished', 'running', 'queued'].includes(run.status)) return
-    requireLocal(run)
-    updateRun(lab.db, runId, { status: 'queued', cause: null })
-    schedule(runId)
+  return {
+    holds: ({ id, status }) => status === 'queued' || id === active,
+    add(runId) {
+      const run = currentRun(lab, runId)
+      if (['finished', 'running', 'queued'].includes(run.status)) return
+      requireLocal(run)
+      updateRun(lab.db, runId, { status: 'queued', cause: null })
+      schedule(runId)
+    },
   }
 }

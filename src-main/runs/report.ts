@@ -6,13 +6,13 @@ import type { Database } from '../store/database.ts'
 import type { Run } from '../store/runs.ts'
 
 export function reportOf(db: Database, run: Run, against?: string): Report {
-  return run.kind === 'duels' ? duelReport(db, run, { against }) : likebenchReport(db, run)
+  return run.kind === 'duels' ? duelReport(db, run, { against }) : likebenchReport(db, run, { against })
 }
 
 /** What `run --json` and `report --json` print. Of the run's calls, `liveCalls` are counted as live. */
-export function runDocument(db: Database, run: Run, liveCalls = run.liveCalls): object {
+export function runDocument(db: Database, run: Run, liveCalls = run.liveCalls): { run: string } {
   const { id, kind, name, source, status, cause, seconds } = run
   const modelCalls = { live: liveCalls, stored: run.liveCalls + run.storedCalls - liveCalls }
   const summary = kind === 'duels' ? duelSummary(db, run) : likebenchSummary(db, run)
-  return { run: id, kind, name, source, status, cause, seconds, modelCalls, ...summary }
+  return { run: id, ...{ kind, name, source, status, cause, seconds, modelCalls }, ...summary }
 }

@@ -12,6 +12,7 @@ const manifestSchema = z.object({
       format: z.string(),
       hash: z.string(),
       users: z.number(),
+      tokenizer: z.enum(['compatible', 'unicode']).optional(),
       skipped: z.array(z.object({ reason: z.string(), count: z.number() })),
     }),
   ),

@@ -1,13 +1,13 @@
-import type { HistoryEntry } from '../datasets/types.ts'
 import { bytesToVector, vectorToBytes } from '../foundation/vectors.ts'
-import type { Pool } from '../personas/types.ts'
 import type { Database } from './database.ts'
 
 export const naivePersona = -1
 
-export interface StoredPool extends Pool {
+export interface StoredPool {
   id: string
   owner: string
+  personas: { text: string; embedding: Float32Array }[]
+  keywords: string[]
   /** Why it could not be built. */
   cause: string | null
 }
@@ -26,7 +26,7 @@ export interface Subject {
   owner: string
   name: string
   pool: StoredPool
-  history: HistoryEntry[]
+  history: { input: string; output: string }[]
   queries: SubjectQuery[]
 }
 
@@ -107,7 +107,7 @@ export function findSubject(db: Database, id: string): Subject | undefined {
     owner: row.owner,
     name: row.name,
     pool: findPool(db, row.poolId)!,
-    history: JSON.parse(row.history) as HistoryEntry[],
+    history: JSON.parse(row.history) as Subject['history'],
     queries,
   }
 }

@@ -1,4 +1,3 @@
-import type { PlayedRound } from '../duels/types.ts'
 import type { Database } from './database.ts'
 
 export interface Trial {
@@ -10,8 +9,16 @@ export interface Trial {
   rounds: number
 }
 
-/** In the pool's own numbering. */
-export interface StoredRound extends PlayedRound {
+/** A played round, in the pool's own numbering. */
+export interface StoredRound {
+  round: number
+  champion: number
+  challenger: number
+  championFirst: boolean
+  verdict: 'champion' | 'challenger' | 'tie' | 'none'
+  cause: string | null
+  returned: number
+  algorithmMilliseconds: number
   judgeMilliseconds: number
 }
 

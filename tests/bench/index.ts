@@ -1,3 +1,6 @@
 import { memory } from './memory.ts'
+import { modelTime } from './model-time.ts'
+import { scale } from './scale.ts'
+import { servers } from './servers.ts'
 
-export const benchmarks = { memory }
+export const benchmarks = { servers, modelTime, scale, memory }

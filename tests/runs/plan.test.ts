@@ -11,7 +11,11 @@ import { scratchLab } from '../support/scratch.ts'
 test('a plan counts the calls that the run then makes, and afterwards finds them all stored', async () => {
   const server = await useFakeServer()
   const lab = scratchLab()
-  const written = liveSpec({ methods: ['naive', 'knockout', 'persona-agent'], personas: { count: 20 } })
+  const written = liveSpec({
+    data: { file: dataFixture('lamp-4/dev_questions.json'), users: 2, queries: 1 },
+    methods: ['naive', 'knockout', 'persona-agent'],
+    personas: { count: 20 },
+  })
   const spec = parseSpec(written, 'spec')
   const plan = await planSpec(lab, spec, { pilot: false })
   expect(server.requests).toEqual([])

@@ -4,10 +4,20 @@ import { doctorCommand } from './doctor.ts'
 import { setupCommand } from './setup.ts'
 import { bankCommand } from './bank.ts'
 import { openCommand } from './open.ts'
+import { planCommand } from './plan.ts'
+import { runCommand } from './run.ts'
+import { runsCommand } from './runs.ts'
+import { exportCommand, importCommand } from './transfer.ts'
 import { serveCommand } from './serve.ts'
 import { inspectCommand } from './inspect.ts'
 
-export const commands: ((program: Command) => void)[] = [cohortCommand, 
+export const commands: ((program: Command) => void)[] = [
+  planCommand,
+  runCommand,
+  runsCommand,
+  exportCommand,
+  importCommand,
+  cohortCommand,
   bankCommand,
   setupCommand,
   doctorCommand,

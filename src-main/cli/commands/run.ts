@@ -1,6 +1,6 @@
 import path from 'node:path'
 import type { Command } from 'commander'
-import { terminalReport } from '../../analysis/export/index.ts'
+import { terminalReport } from '../../analysis/export/terminal.ts'
 import type { ReportProgress } from '../../foundation/progress.ts'
 import type { JudgeCheck } from '../../runs/kind.ts'
 import { launchRun } from '../../runs/launch.ts'
@@ -10,7 +10,11 @@ import type { Sitting } from '../../runs/sitting.ts'
 import { loadSpec } from '../../runs/spec.ts'
 import type { Lab } from '../../store/lab.ts'
 import { findRun, getRun, readRunDocument, type Run } from '../../store/runs.ts'
-import { labAction } from '../command.ts'
+import { labAction, type CommandContext, type CommandResult } from '../command.ts'
+
+interface RunOptions {
+  fresh?: boolean
+}
 
 export function runCommand(program: Command): void {
   const command = program
@@ -18,18 +22,23 @@ export function runCommand(program: Command): void {
     .description('run a spec; the same command again resumes it, or prints the finished result')
     .argument('<spec>', 'a YAML or JSON spec')
     .option('--fresh', 'start a new run even if this spec has one; stored replies and trials are still reused')
-  labAction<{ fresh?: boolean }>(command, async ({ lab, args: [file], options, progress, signal }) => {
-    const begun = await runFor(lab, await loadSpec(file), { name: path.parse(file).name, fresh: options.fresh })
-    const { status, cause, badInput, liveCalls } = await follow(lab, begun, progress, signal)
-    const run = { ...getRun(lab.db, begun.id), status, cause }
-    const json = runDocument(lab.db, run, liveCalls)
-    if (status === 'finished')
-      return { json, text: `${terminalReport(reportOf(lab.db, run))}\nRun ${run.id}: ${liveCalls} live model calls.` }
-    console.error(
-      `\nRun ${run.id} ${status === 'failed' ? 'failed' : `is ${status}`}. ${cause ?? ''}\nThe same command resumes it.`,
-    )
-    return { json, text: '', exitCode: badInput ? 2 : 1 }
-  })
+  labAction<RunOptions>(command, (context) => runSpecFile(context, context.args[0]))
+}
+
+export async function runSpecFile(
+  { lab, options, progress, signal }: CommandContext<RunOptions>,
+  file: string,
+): Promise<CommandResult & { json: { run: string } }> {
+  const begun = await runFor(lab, await loadSpec(file), { name: path.parse(file).name, fresh: options.fresh })
+  const { status, cause, badInput, liveCalls } = await follow(lab, begun, progress, signal)
+  const run = { ...getRun(lab.db, begun.id), status, cause }
+  const json = runDocument(lab.db, run, liveCalls)
+  if (status === 'finished')
+    return { json, text: `${terminalReport(reportOf(lab.db, run))}\nRun ${run.id}: ${liveCalls} live model calls.` }
+  console.error(
+    `\nRun ${run.id} ${status === 'failed' ? 'failed' : `is ${status}`}. ${cause ?? ''}\nThe same command resumes it.`,
+  )
+  return { json, text: '', exitCode: badInput ? 2 : 1 }
 }
 
 /** Shows a run's progress, and its warnings as soon as they are known, while another process does the work. */

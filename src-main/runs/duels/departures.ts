@@ -23,6 +23,8 @@ export function departuresOf(spec: DuelsSpec, sources: Source[]): string[] {
     uses('scout', 'knockout', 'random', 'oracle') && 'scout, knockout, random and oracle are not in the paper.',
     users.some((user) => user.queries.some(({ target }) => target.kind === 'preference')) &&
       'References are model-written where the data has none.',
+    sources.some(({ format }) => format.includes('lamp')) &&
+      'One row is used per author, and profile entries that are empty or repeat a reference are passed over.',
     sources.some(({ format }) => format.startsWith('ultrachat')) &&
       "UltraChat's query is the assistant's last message.",
   ].filter((departure) => departure !== false)

@@ -1,5 +1,6 @@
 import { sum } from 'd3'
 import PQueue from 'p-queue'
+import { refreshDuelCache } from '../../analysis/duels/cache.ts'
 import { saveRunDocument } from '../../store/runs.ts'
 import { hasJoined, isTrialFinished, joinRun } from '../../store/trials.ts'
 import type { RunContext } from '../kind.ts'
@@ -12,6 +13,8 @@ import type { Unit } from './units.ts'
 
 /** A persona takes about as long to write as this many rounds take to play. */
 const personaWork = 3
+/** A refresh reads every user so far, so doing it after each would take quadratic time. */
+const refreshMilliseconds = 2000
 
 export async function runUnits(
   spec: DuelsSpec,
@@ -24,6 +27,7 @@ export async function runUnits(
   const waiting = units.filter((unit) => !hasJoined(db, runId, unit.place))
   const total = sum(units, workOf)
   let done = total - sum(waiting, workOf)
+  let refreshed = performance.now()
   const failed = new AbortController()
   const stopped = AbortSignal.any([signal, failed.signal])
   const workers = bankWorkers(stopped)
@@ -52,6 +56,9 @@ export async function runUnits(
       )
     }
     joinRun(db, runId, unit.place, unit.trials)
+    if (performance.now() - refreshed < refreshMilliseconds) return
+    refreshDuelCache(db, runId)
+    refreshed = performance.now()
   }
 
   // Users overlap only where there are cores or servers to fill. One server is best given one user's prefixes at a time.
@@ -63,6 +70,7 @@ export async function runUnits(
   await queue.onIdle()
   workers.stop()
   stopped.throwIfAborted()
+  refreshDuelCache(db, runId)
 }
 
 function workOf({ user, condition, trials, spec }: Unit): number {

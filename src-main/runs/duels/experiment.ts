@@ -21,11 +21,12 @@ export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
     models,
     source: spec.data.every(({ bank }) => bank !== undefined) ? 'recorded' : 'live',
     promptFolders: models.length > 0 ? ['tasks', 'personas', 'responses', 'judge'] : [],
-    data: sources.map(({ name, format, users, skipped }, index) => ({
+    data: sources.map(({ name, format, users, skipped, tokenizer }, index) => ({
       name,
       format,
       hash: hashes[index],
       users: users.length,
+      tokenizer,
       skipped,
     })),
     departures: departuresOf(spec, sources),
