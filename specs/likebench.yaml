@@ -1,0 +1,9 @@
+# LikeBench at the paper's size: 50 profiles, 10 sessions of 5 turns. See "persona-lab plan" for the hours it takes.
+kind: likebench
+name: LikeBench
+assistants:
+  - qwen3.5:4b
+  - { model: qwen3.5:4b, mode: dynamic-profile }
+  - { model: qwen3.5:4b, mode: duels, method: id-tap, duelsPerSession: 5 }
+models: { user: gemma4:e4b, judge: gemma4:e4b, embedder: qwen3-embedding:0.6b }
+contextTokens: 32768

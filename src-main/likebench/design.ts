@@ -1,0 +1,102 @@
+import { sort } from 'd3'
+import { InputError } from '../foundation/errors.ts'
+import { copyConversations } from '../store/conversations.ts'
+import type { Database } from '../store/database.ts'
+import { listRunProfiles, readRunProfile, saveRunProfiles } from '../store/run-profiles.ts'
+import { findRun, readRunDocument, saveRunDocument } from '../store/runs.ts'
+import { loadCohort } from './cohort/file.ts'
+import type { Cohort, Profile } from './cohort/types.ts'
+import { judgeSteps } from './speaker.ts'
+import type { AssistantSpec, LikeBenchSpec } from './spec.ts'
+
+/** How a run's conversations came about. A run that scores them again inherits it. */
+export interface Design {
+  sessions: number
+  turns: number
+  assistants: AssistantSpec[]
+  user: string
+  memory: boolean
+}
+
+const documentName = 'likebench-design'
+
+export function designOf({ sessions, turns, assistants, memory, models }: LikeBenchSpec): Design {
+  return { sessions, turns, assistants, memory, user: models.user }
+}
+
+/** Undefined until the run has started. */
+export function readDesign(db: Database, runId: string): Design | undefined {
+  return readRunDocument(db, runId, documentName) as Design | undefined
+}
+
+export function readProfile(db: Database, runId: string, id: string): Profile {
+  const profile = readRunProfile(db, runId, id)
+  if (!profile) throw new InputError(`The run ${runId} has no profile "${id}".`)
+  return profile as Profile
+}
+
+export function readProfiles(db: Database, runId: string): Profile[] {
+  return listRunProfiles(db, runId).map(({ id }) => readProfile(db, runId, id))
+}
+
+/** The design and profiles that a spec asks for: its own, or those of the run that it scores again. */
+export async function resolveDesign(
+  spec: LikeBenchSpec,
+  db: Database,
+): Promise<{ design: Design; profiles: Profile[] }> {
+  if (spec.rescore === undefined) {
+    return { design: designOf(spec), profiles: selectProfiles(await loadCohort(spec.cohort.file), spec) }
+  }
+  const source = findRun(db, spec.rescore)
+  if (source?.kind !== 'likebench') {
+    throw new InputError(
+      `rescore: this lab has no LikeBench run "${spec.rescore}". List its runs with "persona-lab runs".`,
+    )
+  }
+  if (source.status !== 'finished') {
+    throw new InputError(`rescore: the run ${source.id} is ${source.status}. Let it finish before scoring it again.`)
+  }
+  return { design: readDesign(db, source.id)!, profiles: readProfiles(db, source.id) }
+}
+
+/** From here on the run needs neither the cohort file nor the run that it scores again. */
+export function storeDesign(
+  db: Database,
+  runId: string,
+  spec: LikeBenchSpec,
+  design: Design,
+  profiles: Profile[],
+): void {
+  db.transaction(() => {
+    saveRunProfiles(db, runId, profiles)
+    if (spec.rescore !== undefined) copyConversations(db, spec.rescore, runId, judgeSteps)
+    saveRunDocument(db, runId, documentName, design)
+  }).immediate()
+}
+
+/** A count takes the two types in turn, so that any number of profiles is balanced and starts with any smaller one. */
+export function selectProfiles({ profiles }: Cohort, spec: LikeBenchSpec): Profile[] {
+  const source = spec.cohort.file ?? 'the shipped cohort'
+  const wanted = spec.cohort.profiles ?? profiles.length
+  if (typeof wanted === 'number' && wanted > profiles.length) {
+    throw new InputError(`cohort.profiles is ${wanted}, but ${source} has ${profiles.length}. Ask for fewer.`)
+  }
+  const byType = Map.groupBy(profiles, ({ type }) => type)
+  const chosen =
+    typeof wanted === 'number'
+      ? sort(profiles, (profile) => byType.get(profile.type)!.indexOf(profile)).slice(0, wanted)
+      : [...new Set(wanted)].map((id) => {
+          const profile = profiles.find((candidate) => candidate.id === id)
+          if (profile) return profile
+          throw new InputError(
+            `cohort.profiles: ${source} has no profile "${id}". Its ids look like "${profiles[0].id}".`,
+          )
+        })
+  const short = chosen.find(({ priors }) => priors.length < spec.sessions)
+  if (short) {
+    throw new InputError(
+      `sessions is ${spec.sessions}, but profile ${short.id} of ${source} has priors for ${short.priors.length}. Lower sessions, or generate a cohort with more.`,
+    )
+  }
+  return chosen
+}

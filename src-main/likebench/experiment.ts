@@ -1,0 +1,131 @@
+import { sort, sum } from 'd3'
+import { hashOf } from '../foundation/hash.ts'
+import type { ReportProgress } from '../foundation/progress.ts'
+import type { Gateway, Workload } from '../models/types.ts'
+import { readMemories, readTurnOutcomes } from '../store/conversations.ts'
+import type { Database } from '../store/database.ts'
+import { readRunDocument, saveRunDocument, type Manifest } from '../store/runs.ts'
+import { loadCohort } from './cohort/file.ts'
+import type { Profile } from './cohort/types.ts'
+import { converse, judgeConversation, type Sitting } from './conversation.ts'
+import { readDesign, readProfiles, resolveDesign, selectProfiles, storeDesign, type Design } from './design.ts'
+import { checkJudge, checkPeople, judgeCheckCalls, judgeCheckDocument, type JudgeCheck } from './judge-check.ts'
+import { rubrics } from './rubrics.ts'
+import type { LikeBenchSpec } from './spec.ts'
+import { planWorkload } from './workload.ts'
+
+export interface LikeBenchRunContext {
+  db: Database
+  gateway: Gateway
+  runId: string
+  progress: ReportProgress
+  signal: AbortSignal
+}
+
+export async function describeLikeBench(
+  spec: LikeBenchSpec,
+): Promise<{ models: string[]; data: Manifest['data']; departures: string[] }> {
+  const entry = (name: string, format: string, content: unknown, users: number): Manifest['data'][number] => ({
+    name,
+    format,
+    hash: hashOf(content),
+    users,
+    skipped: [],
+  })
+  const scoring = entry('Rubrics and judge check', 'rubrics', [rubrics, checkPeople], 0)
+  const ours = "The cohort, rubrics and prompts are not the paper's, so scores are not comparable with its scores."
+  if (spec.rescore !== undefined) {
+    return {
+      models: [spec.models.judge],
+      data: [scoring],
+      departures: [ours, `Scores again the conversations of run ${spec.rescore}.`],
+    }
+  }
+  const cohort = await loadCohort(spec.cohort.file)
+  const profiles = selectProfiles(cohort, spec)
+  const { user, judge, embedder } = spec.models
+  const duels = spec.assistants.some(({ mode }) => mode === 'duels')
+  const size = [profiles.length, spec.sessions, spec.turns].join(' × ')
+  const departures = [
+    ours,
+    size !== '50 × 10 × 5' && `Profiles × sessions × turns: ${size}, where the paper has 50 × 10 × 5.`,
+    judge !== user && 'The judge is another model than the simulated user. In the paper they are one.',
+    spec.cohort.detail === 'brief' && 'The simulated user and the judge see brief profiles, with 4 of the 35 facets.',
+    duels && "Duel assistants get the simulated user's A/B choices. The paper's assistants get no feedback.",
+    spec.contextPolicy !== 'refuse' && 'Where a prompt outgrows its window, the oldest sessions are left out of it.',
+  ].filter((departure) => departure !== false)
+  return {
+    models: [...new Set([user, ...spec.assistants.map(({ model }) => model), judge, ...(duels ? [embedder] : [])])],
+    data: [entry(cohort.name ?? 'Cohort', 'cohort', profiles, profiles.length), scoring],
+    departures,
+  }
+}
+
+export async function likebenchWorkload(
+  spec: LikeBenchSpec,
+  context: { db: Database; gateway: Gateway },
+): Promise<Workload[]> {
+  return planWorkload(spec, { ...context, ...(await resolveDesign(spec, context.db)) })
+}
+
+export function checkLikeBenchJudge(spec: LikeBenchSpec, gateway: Gateway): Promise<JudgeCheck> {
+  return checkJudge(spec, gateway)
+}
+
+/**
+ * Scores never feed back, so a profile's conversations are played first, one model after another, and then scored.
+ * Each call thus extends a prompt that the server has cached, and a paused run holds whole, paired profiles.
+ */
+export async function runLikeBench(spec: LikeBenchSpec, context: LikeBenchRunContext): Promise<void> {
+  const { db, gateway, runId, progress, signal } = context
+  if (!readDesign(db, runId)) {
+    const resolved = await resolveDesign(spec, db)
+    await planWorkload(spec, { db, gateway, ...resolved })
+    storeDesign(db, runId, spec, resolved.design, resolved.profiles)
+  }
+  if (!readRunDocument(db, runId, judgeCheckDocument)) {
+    let done = 0
+    const onScoring = (): void => progress({ stage: 'Checking the judge', done: ++done, total: judgeCheckCalls(spec) })
+    saveRunDocument(db, runId, judgeCheckDocument, await checkJudge(spec, gateway, onScoring))
+  }
+
+  const design = readDesign(db, runId)!
+  const profiles = readProfiles(db, runId)
+  const total = totalUnits(design, profiles.length)
+  let done = storedUnits(db, runId)
+  const failure = new AbortController()
+  const sitting: Sitting = {
+    spec,
+    db,
+    gateway,
+    runId,
+    signal: AbortSignal.any([signal, failure.signal]),
+    advance: (stage, units) => progress({ stage, done: (done += units), total }),
+  }
+  sitting.advance('Starting the conversations', 0)
+
+  const waiting = profiles.values()
+  const work = async (): Promise<void> => {
+    for (const profile of waiting) await runProfile(sitting, design, profile)
+  }
+  const workers = await gateway.parallelism(spec.rescore === undefined ? spec.models.user : spec.models.judge)
+  // The first failure stops the others, and nothing may still be writing when the run is reported as stopped.
+  await Promise.all(Array.from({ length: workers }, () => work().catch((error: unknown) => failure.abort(error))))
+  failure.signal.throwIfAborted()
+}
+
+async function runProfile(sitting: Sitting, design: Design, profile: Profile): Promise<void> {
+  for (const assistant of sort(sitting.spec.assistants, ({ model }) => model))
+    await converse(sitting, assistant, profile)
+  for (const { label } of design.assistants) await judgeConversation(sitting, label, profile)
+}
+
+/** Each turn is played and scored, and each memory listed and checked. */
+function totalUnits({ assistants, sessions, turns, memory }: Design, profiles: number): number {
+  return 2 * profiles * assistants.length * (sessions * turns + Number(memory))
+}
+
+function storedUnits(db: Database, runId: string): number {
+  const turns = sum(readTurnOutcomes(db, runId), ({ status }) => (status === 'pending' ? 1 : 2))
+  return turns + sum(readMemories(db, runId), ({ checks }) => (checks ? 2 : 1))
+}

@@ -1,0 +1,175 @@
+import { min, range, sum } from 'd3'
+import { estimate, holm, pairedTest } from '../../analysis/statistics.ts'
+import type { Estimate } from '../../figures/types.ts'
+import type { Fact } from '../../store/conversations.ts'
+import { metrics, profileTypes, type Metric, type ProfileType } from '../cohort/types.ts'
+import type { Design } from '../design.ts'
+import type { AssistantSpec } from '../spec.ts'
+import { curveOf, defined, likability, trendOf, windowsOf, type Slice } from './likability.ts'
+import { memoryScore } from './memory.ts'
+import { isComplete, type AssistantResults, type Conversation, type Results } from './results.ts'
+
+export interface Adaptability {
+  sessions: [number, number]
+  /** The mean of the profiles' own slopes. */
+  ir: Estimate
+  /** The line fitted to the assistant's mean curve. */
+  slope: number | null
+  intercept: number | null
+  normalisedIr: number | null
+  r2: number | null
+}
+
+export type MemorySummary = Record<'accuracy' | 'correctFacts' | 'checkedFacts' | 'used', Estimate>
+
+/** Every estimate is a mean over profiles. */
+export interface AssistantSummary {
+  label: string
+  model: string
+  mode: AssistantSpec['mode']
+  profiles: number
+  likability: Estimate
+  byMetric: Record<Metric, Estimate>
+  bySession: Estimate[]
+  byTurn: Estimate[]
+  byType: Record<ProfileType, Estimate>
+  adaptability: Adaptability[]
+  memory: Record<'all' | Fact['kind'], MemorySummary> | null
+  /** The A/B choices that it got from the simulated user. Null for an assistant that gets none. */
+  feedback: { method: string; budgetPerSession: number; duels: number } | null
+  generationsPerTurn: number | null
+  turns: Record<'scored' | 'onlyNa' | 'failed' | 'unanswered' | 'pending' | 'cut', number>
+  /** How often each of 1 to 5 and NA was given, over all metrics. */
+  scores: Record<string, number>
+  incidents: { step: string; kind: string; calls: number; profiles: number; firstSession: number | null }[]
+}
+
+export interface Comparison {
+  label: string
+  against: string
+  /** In likability, over the profiles that both completed. */
+  difference: Estimate
+  p: number | null
+  pHolm: number | null
+}
+
+export const marks: readonly string[] = ['1', '2', '3', '4', '5', 'NA']
+
+export function countMarks(conversations: Conversation[], among: readonly Metric[]): Record<string, number> {
+  const counts = Object.fromEntries(marks.map((mark) => [mark, 0]))
+  for (const { scores } of conversations.flatMap(({ turns }) => turns)) {
+    if (scores) for (const metric of among) counts[scores[metric] ?? 'NA']++
+  }
+  return counts
+}
+
+function overProfiles<Unit>(units: Unit[], measure: (unit: Unit) => number | null | undefined): Estimate {
+  return estimate(defined(units.map(measure)))
+}
+
+export function summarise(design: Design, { spec, conversations }: AssistantResults): AssistantSummary {
+  const complete = conversations.filter((conversation) => isComplete(design, conversation))
+  const liked = (slice: Slice, among = complete): Estimate =>
+    overProfiles(among, ({ turns }) => likability(turns, slice))
+  const each = <Key extends string>(keys: readonly Key[], value: (key: Key) => Estimate): Record<Key, Estimate> =>
+    Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, Estimate>
+  const curves = complete.map(({ turns }) => curveOf(turns, design.sessions))
+  const bySession = range(design.sessions).map((at) => overProfiles(curves, (curve) => curve[at]))
+  const meanCurve = bySession.map(({ mean }) => mean)
+  const turns = conversations.flatMap((conversation) => conversation.turns)
+  const having = (status: string): number => turns.filter((turn) => turn.status === status).length
+  const onlyNa = turns.filter(({ scores }) => scores && defined(Object.values(scores)).length === 0).length
+  const incidents = Map.groupBy(
+    conversations.flatMap((conversation) => conversation.incidents),
+    ({ step, kind }) => `${step} ${kind}`,
+  )
+  return {
+    label: spec.label,
+    model: spec.model,
+    mode: spec.mode,
+    profiles: complete.length,
+    likability: liked({}),
+    byMetric: each(metrics, (metric) => liked({ metric })),
+    bySession,
+    byTurn: range(1, design.turns + 1).map((turn) => liked({ turn })),
+    byType: each(profileTypes, (type) =>
+      liked(
+        {},
+        complete.filter(({ profile }) => profile.type === type),
+      ),
+    ),
+    adaptability: windowsOf(design.sessions).map((sessions) => {
+      const { ir: slope = null, intercept = null, normalisedIr = null, r2 = null } = trendOf(meanCurve, sessions) ?? {}
+      return {
+        sessions,
+        ir: overProfiles(curves, (curve) => trendOf(curve, sessions)?.ir),
+        slope,
+        intercept,
+        normalisedIr,
+        r2,
+      }
+    }),
+    memory: design.memory
+      ? {
+          all: memorySummary(complete),
+          explicit: memorySummary(complete, 'explicit'),
+          implicit: memorySummary(complete, 'implicit'),
+        }
+      : null,
+    feedback:
+      spec.mode === 'duels'
+        ? { method: spec.method.label, budgetPerSession: spec.duelsPerSession, duels: sum(turns, ({ duels }) => duels) }
+        : null,
+    generationsPerTurn: turns.length === 0 ? null : sum(turns, ({ generations }) => generations) / turns.length,
+    turns: {
+      scored: having('scored') - onlyNa,
+      onlyNa,
+      failed: having('failed'),
+      unanswered: having('unanswered'),
+      pending: having('pending'),
+      cut: sum(turns, ({ cut }) => cut),
+    },
+    scores: countMarks(conversations, metrics),
+    incidents: [...incidents.values()].map((alike) => ({
+      step: alike[0].step,
+      kind: alike[0].kind,
+      calls: sum(alike, ({ count }) => count),
+      profiles: alike.length,
+      firstSession: min(defined(alike.map(({ firstSession }) => firstSession))) ?? null,
+    })),
+  }
+}
+
+function memorySummary(conversations: Conversation[], kind?: Fact['kind']): MemorySummary {
+  const scores = conversations.map(({ memory }) => memoryScore(memory, kind))
+  return {
+    accuracy: overProfiles(scores, (score) => score?.accuracy),
+    correctFacts: overProfiles(scores, (score) => score?.correct),
+    checkedFacts: overProfiles(scores, (score) => score?.checked),
+    used: overProfiles(scores, (score) => score?.used),
+  }
+}
+
+/** Paired t tests of each other assistant against one. Together they are Holm's family. */
+export function compare({ design, assistants }: Results, against: AssistantResults): Comparison[] {
+  const scoresOf = ({ conversations }: AssistantResults): Map<string, number> =>
+    new Map(
+      conversations.flatMap((conversation) => {
+        const score = isComplete(design, conversation) ? likability(conversation.turns) : null
+        return score === null ? [] : [[conversation.profile.id, score]]
+      }),
+    )
+  const base = scoresOf(against)
+  const tests = assistants
+    .filter((assistant) => assistant !== against)
+    .map((assistant) => {
+      const paired = [...scoresOf(assistant)].filter(([id]) => base.has(id))
+      const { difference, p } = pairedTest(
+        paired.map(([, score]) => score),
+        paired.map(([id]) => base.get(id)!),
+      )
+      return { label: assistant.spec.label, against: against.spec.label, difference, p }
+    })
+  const corrected = holm(tests.map(({ p }) => p))
+  return tests.map((test, at) => ({ ...test, pHolm: corrected[at] }))
+}

@@ -1,0 +1,231 @@
+import { sort } from 'd3'
+import type { Table } from '../../figures/types.ts'
+import { metricNames, metrics, profileTypes } from '../cohort/types.ts'
+import type { Results } from '../measures/results.ts'
+import { countMarks, marks, type AssistantSummary, type Comparison } from '../measures/summary.ts'
+import { feedbackNotes, feedbackOf, incidentNames, intervalNote, stepNames } from './wording.ts'
+
+type Summaries = AssistantSummary[]
+type Column = Table['columns'][number]
+
+const assistant: Column = { key: 'assistant', title: 'Assistant' }
+const column = (key: string, title: string, format?: Column['format']): Column => ({ key, title, format })
+
+export function ranked(summaries: Summaries): Summaries {
+  return sort(summaries, ({ likability }) => -(likability.mean ?? -Infinity))
+}
+
+export function leaderboardTable(summaries: Summaries): Table {
+  return {
+    id: 'leaderboard',
+    title: 'Leaderboard',
+    columns: [
+      assistant,
+      column('likability', 'Likability', 'decimal'),
+      column('ir', 'IR a session', 'decimal'),
+      column('memory', 'Memory accuracy', 'percent'),
+      column('profiles', 'Profiles', 'count'),
+      column('failed', 'Failed turns', 'count'),
+      column('feedback', 'Extra feedback'),
+    ],
+    rows: ranked(summaries).map((summary) => ({
+      cells: {
+        assistant: summary.label,
+        likability: summary.likability,
+        ...(summary.adaptability.length > 0 && { ir: summary.adaptability[0].ir }),
+        ...(summary.memory && { memory: summary.memory.all.accuracy.mean }),
+        profiles: summary.likability.n,
+        failed: summary.turns.failed + summary.turns.unanswered,
+        feedback: feedbackOf(summary),
+      },
+      selection: { assistant: summary.label },
+    })),
+    notes: [`Likability runs from 1 to 5. ${intervalNote}`, ...feedbackNotes(summaries)],
+  }
+}
+
+export function comparisonTable(comparisons: Comparison[], summaries: Summaries): Table {
+  return {
+    id: 'comparisons',
+    title: `Likability against ${comparisons[0]?.against}`,
+    columns: [
+      assistant,
+      column('difference', 'Difference', 'decimal'),
+      column('profiles', 'Profiles', 'count'),
+      column('p', 'p', 'p'),
+      column('pHolm', 'p (Holm)', 'p'),
+    ],
+    rows: comparisons.map(({ label, difference, p, pHolm }) => ({
+      cells: { assistant: label, difference, profiles: difference.n, p, pHolm },
+      selection: { assistant: label },
+    })),
+    notes: [
+      'Paired t tests over the profiles that both assistants completed, with 95% intervals.',
+      ...feedbackNotes(summaries),
+    ],
+  }
+}
+
+export function metricTable(summaries: Summaries): Table {
+  return {
+    id: 'metrics',
+    title: 'The seven metrics',
+    columns: [
+      column('metric', 'Metric'),
+      assistant,
+      column('score', 'Score', 'decimal'),
+      column('profiles', 'Profiles', 'count'),
+    ],
+    rows: metrics.flatMap((metric) =>
+      summaries.map(({ label, byMetric }) => ({
+        cells: { metric: metricNames[metric], assistant: label, score: byMetric[metric], profiles: byMetric[metric].n },
+        selection: { assistant: label, metric },
+      })),
+    ),
+    notes: [intervalNote],
+  }
+}
+
+export function distributionTable({ assistants }: Results): Table {
+  const conversations = assistants.flatMap((results) => results.conversations)
+  return {
+    id: 'distribution',
+    title: 'Scores given',
+    columns: [column('metric', 'Metric'), ...marks.map((mark) => column(mark, mark, 'count'))],
+    rows: [
+      { cells: { metric: 'All', ...countMarks(conversations, metrics) }, selection: {} },
+      ...metrics.map((metric) => ({
+        cells: { metric: metricNames[metric], ...countMarks(conversations, [metric]) },
+        selection: { metric },
+      })),
+    ],
+    notes: ['How often the judge gave each score, over all assistants.'],
+  }
+}
+
+export function adaptabilityTable(summaries: Summaries): Table {
+  return {
+    id: 'adaptability',
+    title: 'Adaptability',
+    columns: [
+      assistant,
+      column('sessions', 'Sessions'),
+      column('ir', 'IR a session', 'score'),
+      column('normalisedIr', 'Normalised IR', 'decimal'),
+      column('r2', 'R²', 'decimal'),
+      column('profiles', 'Profiles', 'count'),
+    ],
+    rows: summaries.flatMap(({ label, adaptability }) =>
+      adaptability.map(({ sessions: [session, lastSession], ir, normalisedIr, r2 }) => ({
+        cells: { assistant: label, sessions: `${session}–${lastSession}`, ir, normalisedIr, r2, profiles: ir.n },
+        selection: { assistant: label, session, lastSession },
+      })),
+    ),
+    notes: [
+      "IR is the least-squares slope of session score on session: the mean of the profiles' slopes, with a 95% t interval.",
+      "Normalised IR (slope over range) and R² are those of the assistant's mean curve, and undefined if it is flat.",
+    ],
+  }
+}
+
+export function typeTable(summaries: Summaries): Table {
+  return {
+    id: 'types',
+    title: 'Social and anti-social profiles',
+    columns: [
+      assistant,
+      column('type', 'Type'),
+      column('score', 'Likability', 'decimal'),
+      column('profiles', 'Profiles', 'count'),
+    ],
+    rows: summaries.flatMap(({ label, byType }) =>
+      profileTypes.map((type) => ({
+        cells: { assistant: label, type, score: byType[type], profiles: byType[type].n },
+        selection: { assistant: label, type },
+      })),
+    ),
+    notes: [intervalNote],
+  }
+}
+
+export function memoryTable(summaries: Summaries): Table {
+  return {
+    id: 'memory',
+    title: 'Memory',
+    columns: [
+      assistant,
+      column('facts', 'Facts'),
+      column('accuracy', 'Accuracy', 'percent'),
+      column('correctFacts', 'Correct per profile', 'decimal'),
+      column('used', 'Used', 'percent'),
+      column('profiles', 'Profiles', 'count'),
+    ],
+    rows: summaries.flatMap(({ label, memory }) =>
+      Object.entries(memory ?? {}).map(([facts, { accuracy, correctFacts, used }]) => ({
+        cells: { assistant: label, facts, accuracy, correctFacts, used: used.mean, profiles: correctFacts.n },
+        selection: { assistant: label, memory: facts },
+      })),
+    ),
+    notes: [
+      'Means with 95% t intervals over profiles. A profile with no fact of a kind has no accuracy for it.',
+      'The assistant says whether a fact is explicit or implicit. "Used" is the share of correct facts that, by the judge, a reply made use of.',
+    ],
+  }
+}
+
+export function outcomeTable(summaries: Summaries): Table {
+  const counts = {
+    scored: 'Scored',
+    onlyNa: 'Only NA',
+    failed: 'Scoring failed',
+    unanswered: 'No reply',
+    pending: 'To score',
+    cut: 'Cut off',
+  }
+  return {
+    id: 'outcomes',
+    title: 'Turns',
+    columns: [
+      assistant,
+      ...Object.entries(counts).map(([key, title]) => column(key, title, 'count')),
+      column('duels', 'Duels', 'count'),
+      column('generations', 'Replies a turn', 'decimal'),
+    ],
+    rows: summaries.map(({ label, turns, feedback, generationsPerTurn }) => ({
+      cells: { assistant: label, ...turns, duels: feedback?.duels ?? 0, generations: generationsPerTurn },
+      selection: { assistant: label },
+    })),
+    notes: [
+      'A reply that is cut off at its token cap is scored as it stands. A duel assistant writes replies that it does not send.',
+    ],
+  }
+}
+
+export function incidentTable(summaries: Summaries): Table {
+  return {
+    id: 'incidents',
+    title: 'Failures and shortened contexts',
+    columns: [
+      assistant,
+      column('step', 'Call'),
+      column('kind', 'What happened'),
+      column('calls', 'Calls', 'count'),
+      column('profiles', 'Profiles', 'count'),
+      column('firstSession', 'From session', 'count'),
+    ],
+    rows: summaries.flatMap(({ label, incidents }) =>
+      incidents.map(({ step, kind, calls, profiles, firstSession }) => ({
+        cells: {
+          assistant: label,
+          step: stepNames[step] ?? step,
+          kind: incidentNames[kind] ?? kind,
+          calls,
+          profiles,
+          ...(firstSession !== null && { firstSession }),
+        },
+        selection: { assistant: label, incident: kind },
+      })),
+    ),
+    notes: ['Each is also marked at its turn in the transcript.'],
+  }
+}

@@ -1,0 +1,76 @@
+// What the report says about its own numbers.
+import { sum } from 'd3'
+import { counted, formatNumber } from '../../figures/format.ts'
+import type { Results } from '../measures/results.ts'
+import type { AssistantSummary } from '../measures/summary.ts'
+
+export const intervalNote = 'Means with 95% t intervals over profiles. NA and failed scorings count nowhere.'
+
+export const stepNames: Record<string, string> = {
+  message: "User's message",
+  choice: "User's A/B choice",
+  reply: "Assistant's reply",
+  notes: 'Dynamic profile update',
+  personas: 'Persona pool',
+  recall: 'Memory list',
+  scoring: 'Scoring',
+  'fact-check': 'Fact check',
+}
+
+export const incidentNames: Record<string, string> = {
+  'dropped-sessions': 'Earlier sessions left out',
+  'context-overflow': 'Failed: context overflow',
+  'invalid-output': 'Failed: invalid output',
+  'empty-reply': 'Failed: empty reply',
+}
+
+export function feedbackOf({ feedback }: AssistantSummary): string {
+  return feedback ? `${counted(feedback.budgetPerSession, 'duel')} a session` : 'None'
+}
+
+export function feedbackNotes(summaries: AssistantSummary[]): string[] {
+  return summaries.flatMap(({ label, feedback }) =>
+    feedback
+      ? [
+          `${label} had extra feedback: up to ${counted(feedback.budgetPerSession, 'A/B choice')} a session from the simulated user, from session 2 on (${formatNumber(feedback.duels, 'count')} in all).`,
+        ]
+      : [],
+  )
+}
+
+export function provenance({ run, spec, design, profiles }: Results, summaries: AssistantSummary[]): string {
+  const origin = { local: '', imported: ' (an imported run)', sample: ' (a shipped sample)' }[run.origin]
+  const source =
+    spec.rescore === undefined ? 'Live model conversations' : `The conversations of run ${spec.rescore}, scored again`
+  const size = `${counted(profiles.length, 'profile')}, ${counted(design.sessions, 'session')} of ${counted(design.turns, 'turn')}`
+  const complete = `${sum(summaries, (summary) => summary.profiles)} of ${counted(profiles.length * summaries.length, 'conversation')}`
+  return [
+    `${source}${origin}.`,
+    `Users are simulated by ${design.user}, and scores given by ${spec.models.judge}.`,
+    run.status === 'finished' ? `Finished: ${size}.` : `Incomplete (${run.status}): ${complete} scored so far.`,
+    "Scores are not comparable with the paper's.",
+  ].join(' ')
+}
+
+export function warningsOf({ run, judgeCheck }: Results, summaries: AssistantSummary[]): string[] {
+  const turns = (key: keyof AssistantSummary['turns']): number => sum(summaries, (summary) => summary.turns[key])
+  const calls = (kind: string): number =>
+    sum(summaries, ({ incidents }) => sum(incidents, (incident) => (incident.kind === kind ? incident.calls : 0)))
+  const scorings = turns('scored') + turns('onlyNa') + turns('failed')
+  const given = ['1', '2', '3', '4', '5'].map((mark) => sum(summaries, ({ scores }) => scores[mark]))
+  const commonest = Math.max(...given) / sum(given)
+  const warnings = [
+    calls('context-overflow') > 0 &&
+      `${counted(calls('context-overflow'), 'call')} failed on a context overflow, so later sessions are missing or thinner. Raise contextTokens, or name a contextPolicy.`,
+    calls('dropped-sessions') > 0 &&
+      `Under drop-oldest-sessions, ${counted(calls('dropped-sessions'), 'call')} did not see all earlier sessions. Late-session scores and memory may be lower for that reason alone.`,
+    turns('failed') > 0 && `${turns('failed')} of ${counted(scorings, 'scoring')} failed.`,
+    turns('unanswered') > 0 && `${counted(turns('unanswered'), 'turn')} had no message or no reply, and so no score.`,
+    turns('onlyNa') > scorings / 10 &&
+      `The judge gave only NA in ${turns('onlyNa')} of ${counted(scorings, 'scoring')}.`,
+    commonest > 0.9 && `${formatNumber(commonest, 'percent')} of all scores are the same number.`,
+    turns('cut') > (scorings + turns('pending')) / 10 &&
+      `${turns('cut')} of the replies were cut off at tokens.reply, which bears on their scores.`,
+  ].filter((warning) => warning !== false)
+  return [...new Set([...run.manifest.warnings, ...warnings, ...(judgeCheck?.warnings ?? [])])]
+}
