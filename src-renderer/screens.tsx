@@ -1,6 +1,7 @@
 import * as icons from 'lucide-react'
 import type { ComponentType } from 'react'
 import type { Run } from '../src-main/store/runs.ts'
+import { DuelResults } from './screens/duel-results/DuelResults.tsx'
 import { Home } from './screens/home/Home.tsx'
 import { Models } from './screens/models/Models.tsx'
 import { NewExperiment } from './screens/new-experiment/NewExperiment.tsx'
@@ -28,6 +29,7 @@ export const screens: Screen[] = [
 
 /** What a run's page shows under its header, by the run's kind. */
 export const resultScreens: Record<string, ComponentType<{ run: Run }>> = {
+  duels: DuelResults,
   // results
 }
 

@@ -4,12 +4,18 @@ import { specDefaultRoutes } from './spec-defaults.ts'
 import { cohortRoutes } from './cohort.ts'
 import { runRoutes } from './runs.ts'
 import { dataRoutes } from './data.ts'
+import { resultsRoutes } from './results.ts'
 import { modelRoutes } from './models.ts'
 
 /** Each feature's routes. The client's types derive from this list. */
-const features = [specDefaultRoutes, runRoutes, cohortRoutes, modelRoutes, dataRoutes] as const satisfies readonly ((
-  lab: Lab,
-) => object)[]
+const features = [
+  resultsRoutes,
+  specDefaultRoutes,
+  runRoutes,
+  cohortRoutes,
+  modelRoutes,
+  dataRoutes,
+] as const satisfies readonly ((lab: Lab) => object)[]
 
 type Intersection<Union> = (Union extends unknown ? (value: Union) => void : never) extends (value: infer All) => void
   ? All

@@ -9,10 +9,10 @@ const rowsPerPage = 36
 const symbols: Record<string, string> = {
   '\\': '\\textbackslash{}', '&': '\\&', '%': '\\%', $: '\\$', '#': '\\#', _: '\\_', '{': '\\{', '}': '\\}',
   '~': '\\textasciitilde{}', '^': '\\textasciicircum{}', '<': '\\textless{}', '>': '\\textgreater{}',
-  '|': '\\textbar{}', '"': '\\texttt{"}', '`': '\\textasciigrave{}',
+  '|': '\\textbar{}', '"': '\\texttt{"}', '`': '\\`{}',
   // At the start of a row, these would be read as part of the line break before them.
   '[': '{[}', ']': '{]}', '*': '{*}',
-  '†': '\\dag{}', '‡': '\\ddag{}', '–': '--', '—': '---', '‘': '`', '’': "'", '“': '``', '”': "''", '…': '\\dots{}',
+  '†': '$\\dagger$', '‡': '$\\ddagger$', '–': '--', '—': '---', '‘': '`', '’': "'", '“': '``', '”': "''", '…': '\\dots{}',
   '−': '$-$', '±': '$\\pm$', '×': '$\\times$', '·': '$\\cdot$', '≥': '$\\geq$', '≤': '$\\leq$', '→': '$\\rightarrow$',
   '²': '\\textsuperscript{2}', α: '$\\alpha$', Δ: '$\\Delta$', κ: '$\\kappa$', λ: '$\\lambda$', ν: '$\\nu$',
   ρ: '$\\rho$', τ: '$\\tau$', ß: '\\ss{}', æ: '\\ae{}', Æ: '\\AE{}', œ: '\\oe{}', Œ: '\\OE{}', ø: '\\o{}', Ø: '\\O{}',

@@ -1,4 +1,4 @@
-import { select } from 'd3'
+import { namespaces, select } from 'd3'
 import { drawFigure } from './draw.ts'
 import { printable } from './format.ts'
 import { wrap } from './layout.ts'
@@ -10,7 +10,7 @@ const margin = 20
 /** The figure with its title and caption, dark on white, needing nothing outside itself. */
 export function standaloneFigure(figure: Figure, document: Document): SVGSVGElement {
   const inner = width - 2 * margin
-  const page = select(document.createElementNS('http://www.w3.org/2000/svg', 'svg'))
+  const page = select(document.createElementNS(namespaces.svg, 'svg') as SVGSVGElement)
   page.append('title').text(printable(figure.title))
   page.append('rect').attr('width', '100%').attr('height', '100%').attr('fill', '#fff')
 
@@ -39,6 +39,7 @@ export function standaloneFigure(figure: Figure, document: Document): SVGSVGElem
 
   const total = Math.round(y + margin)
   return page
+    .attr('xmlns', namespaces.svg)
     .attr('width', width)
     .attr('height', total)
     .attr('viewBox', `0 0 ${width} ${total}`)

@@ -9,6 +9,8 @@ import { provenance, warningsOf } from './wording.ts'
 
 /** What a run has results for, so far. */
 export interface Outline {
+  /** Changes whenever the run's results do. */
+  version: string
   provenance: string
   warnings: string[]
   conditions: { name: string; datasets: { name: string; users: string[] }[] }[]
@@ -43,6 +45,7 @@ const naturally = new Intl.Collator('en', { numeric: true }).compare
 export function outline(results: Results): Outline {
   const scopes = datasetScopes(results)
   return {
+    version: `${results.run.status} ${results.users.length} ${results.run.name}`,
     provenance: provenance(results),
     warnings: warningsOf(results),
     conditions: results.conditions.map((name) => ({

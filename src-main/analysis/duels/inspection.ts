@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import type { Verdict } from '../../duels/types.ts'
 import type { Table } from '../../figures/types.ts'
 import type { Database } from '../../store/database.ts'
 import {
@@ -11,7 +10,7 @@ import {
 } from '../../store/inspection.ts'
 import type { Run } from '../../store/runs.ts'
 import { findPool } from '../../store/subjects.ts'
-import { readRounds } from '../../store/trials.ts'
+import { readRounds, type StoredRound } from '../../store/trials.ts'
 import { project2d } from '../projection.ts'
 import { rougeScorer } from '../rouge.ts'
 import { diagnosticsByPool } from './cache.ts'
@@ -45,7 +44,7 @@ export interface QueryView extends TrialView {
     champion: Contender
     challenger: Contender
     championFirst: boolean
-    verdict: Verdict
+    verdict: StoredRound['verdict']
     cause: string | null
     returned: number
   }[]

@@ -9,6 +9,7 @@ import { runCommand } from './run.ts'
 import { runsCommand } from './runs.ts'
 import { exportCommand, importCommand } from './transfer.ts'
 import { serveCommand } from './serve.ts'
+import { reportCommand } from './report.ts'
 import { inspectCommand } from './inspect.ts'
 
 export const commands: ((program: Command) => void)[] = [
@@ -22,6 +23,7 @@ export const commands: ((program: Command) => void)[] = [
   setupCommand,
   doctorCommand,
   inspectCommand,
+  reportCommand,
   openCommand,
   serveCommand,
 ]

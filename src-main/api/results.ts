@@ -1,0 +1,76 @@
+import PQueue from 'p-queue'
+import { z } from 'zod'
+import { ablations, outline, trajectories } from '../analysis/duels/dashboards.ts'
+import { poolView, queryView } from '../analysis/duels/inspection.ts'
+import { pairedMetrics } from '../analysis/duels/metrics.ts'
+import { responsePage } from '../analysis/duels/responses.ts'
+import { loadResults, type Results } from '../analysis/duels/results.ts'
+import { reportFormats } from '../analysis/export/formats.ts'
+import { InputError } from '../foundation/errors.ts'
+import { explainQuery } from '../runs/explain.ts'
+import { reportOf } from '../runs/report.ts'
+import type { Lab } from '../store/lab.ts'
+import { getRun, type Run } from '../store/runs.ts'
+import { route } from './route.ts'
+
+/** Queries, rounds and pages count from 1. */
+const position = z.int().min(1)
+const name = z.string().optional()
+const ofRun = z.strictObject({ run: z.string() })
+const ofScope = ofRun.extend({ condition: name, dataset: name, user: name })
+const ofTrial = ofScope.extend({ label: name, seed: z.int().optional() })
+const metric = z.enum(pairedMetrics).default('rougeL')
+
+export function resultsRoutes(lab: Lab) {
+  function duelRun(id: string): Run {
+    const run = getRun(lab.db, id)
+    if (run.kind !== 'duels') throw new InputError(`"${run.name}" is not a run of duels.`)
+    return run
+  }
+  const resultsOf = (id: string): Results => loadResults(lab.db, duelRun(id))
+  // Each replay is a process of its own.
+  const replays = new PQueue({ concurrency: 2 })
+
+  return {
+    'results.outline': route(ofRun, ({ run }) => outline(resultsOf(run))),
+    'results.trajectories': route(
+      ofScope.extend({ metric, others: z.array(z.string()).max(4).default([]) }),
+      ({ run, others, metric, ...scope }) => trajectories([...new Set([run, ...others])].map(resultsOf), scope, metric),
+    ),
+    'results.ablations': route(ofScope.extend({ metric, against: name }), ({ run, metric, against, ...scope }) =>
+      ablations(resultsOf(run), scope, metric, against),
+    ),
+    'results.responses': route(
+      ofTrial.extend({
+        query: position.optional(),
+        round: position.optional(),
+        persona: z.int().optional(),
+        status: z.literal('failed').optional(),
+        against: name,
+        order: z.enum(['user', 'best', 'worst']).default('user'),
+        page: position.max(1e9).default(1),
+      }),
+      ({ run, ...selection }) => responsePage(lab.db, duelRun(run).id, selection),
+    ),
+    'results.query': route(ofTrial.extend({ query: position.optional() }), ({ run, ...wanted }) =>
+      queryView(lab.db, duelRun(run), wanted),
+    ),
+    'results.pool': route(ofTrial, ({ run, ...wanted }) => poolView(lab.db, duelRun(run), wanted)),
+    'results.explain': route(z.strictObject({ trial: z.string(), query: position }), ({ trial, query }) =>
+      replays.add(() => explainQuery(lab, trial, query - 1)),
+    ),
+    // These two serve runs of either kind.
+    'results.report': route(ofRun.extend({ against: name }), ({ run, against }) => {
+      const { title, provenance, warnings, tables, figures, manifest } = reportOf(lab.db, getRun(lab.db, run), against)
+      return { title, provenance, warnings, tables, figures, manifest }
+    }),
+    'results.export': route(
+      ofRun.extend({ against: name, format: z.enum(reportFormats) }),
+      async ({ run, against, format }) => {
+        // Drawing takes a while to load, and the engine should start without it.
+        const { renderReport } = await import('../analysis/export/index.ts')
+        return renderReport(reportOf(lab.db, getRun(lab.db, run), against), format)
+      },
+    ),
+  }
+}
