@@ -71,12 +71,14 @@ export function isOverflow(error: unknown): error is Refusal {
   return wording.test(error.message)
 }
 
+export const notRunning = 'is not running (connection refused)'
+
 /** What went wrong with a request, in words that follow the server's name. */
 export function describeFault(error: unknown): string {
   if (error instanceof Refusal) return `answered with ${error.message}`
   if (error instanceof SyntaxError) return 'sent invalid JSON'
   if (error instanceof z.ZodError) return `sent a reply of the wrong shape (${z.prettifyError(error).split('\n')[0]})`
-  if (isConnectionRefused(error)) return 'is not running (connection refused)'
+  if (isConnectionRefused(error)) return notRunning
   if (error instanceof TypeError && error.cause) return `lost the connection (${messageOf(error.cause)})`
   return messageOf(error)
 }

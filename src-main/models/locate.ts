@@ -61,7 +61,7 @@ export function mismatch(
   if (found.digest !== expected.digest) {
     return `its digest on ${server.name} is now ${short(found.digest)}, and was ${short(expected.digest)}`
   }
-  if (found.contextTokens !== expected.contextTokens) {
+  if (found.contextTokens < expected.contextTokens) {
     return `its window on ${server.name} is now ${found.contextTokens} tokens, and was ${expected.contextTokens}`
   }
   return undefined

@@ -2,12 +2,13 @@ import { messageOf } from '../foundation/errors.ts'
 import type { Lab } from '../store/lab.ts'
 import { defaultModels, modelNames, tinyModels, type ModelRoles } from './catalog.ts'
 import { isLoopback } from './hosts.ts'
-import { describeFault, type Connection } from './http.ts'
+import { describeFault, notRunning, Refusal, type Connection } from './http.ts'
 import { isCloudOff } from './ollama/client.ts'
 import { missingOllama } from './ollama/local.ts'
+import { findOllama } from './ollama/program.ts'
 import { providers, type ProviderName } from './providers/index.ts'
-import type { ListedModel } from './providers/types.ts'
-import { readServerList } from './server-list.ts'
+import type { ListedModel, ModelTraits, Provider } from './providers/types.ts'
+import { readServerList, serverListFile } from './server-list.ts'
 import { askServer, findServers, type Server } from './servers.ts'
 
 export interface ServerStatus {
@@ -58,11 +59,7 @@ export async function modelsStatus(lab: Lab, signal?: AbortSignal): Promise<Mode
   try {
     hosts = remoteHosts(lab)
     surveys = await Promise.all((await findServers(lab, signal)).map((server) => survey(server, signal)))
-    if (surveys.length === 0) {
-      problem = readServerList(lab.folder).localOllama ? missingOllama : 'No server is listed, and localOllama is off.'
-    } else if (surveys.every(({ status }) => status.problem)) {
-      problem = `No model server is usable: ${surveys.map(({ status }) => `${status.name}: ${status.problem}`).join('; ')}`
-    }
+    if (surveys.every(({ status }) => status.problem)) problem = whyUnusable(lab, surveys)
   } catch (error) {
     problem = messageOf(error)
   }
@@ -89,6 +86,14 @@ export async function modelsStatus(lab: Lab, signal?: AbortSignal): Promise<Mode
   }
 }
 
+function whyUnusable(lab: Lab, surveys: Survey[]): string {
+  const faults = surveys.map(({ status }) => `${status.name}: ${status.problem?.replace(/\.$/, '')}.`)
+  const { localOllama } = readServerList(lab.folder)
+  const isAbsent = surveys.every(({ status }) => status.origin === 'listed' || status.problem === notRunning)
+  if (localOllama && isAbsent && !findOllama()) return [...faults, missingOllama].join(' ')
+  return [...faults, `Start a model server, or list another in ${serverListFile(lab.folder)}.`].join(' ')
+}
+
 interface Survey {
   status: ServerStatus
   models: ModelStatus[]
@@ -104,10 +109,7 @@ async function survey(server: Server, signal?: AbortSignal): Promise<Survey> {
     const cloudOff = provider === 'ollama' ? await ask(isCloudOff) : null
     const models: ModelStatus[] = []
     for (const model of await ask(providers[provider].list)) {
-      // Asking about a cloud model would reach out to its host.
-      const served = model.cloud
-        ? undefined
-        : await ask((connection) => providers[provider].open(connection, model.name))
+      const served = await ask((connection) => traitsOf(providers[provider], connection, model))
       models.push({
         ...model,
         embeds: served?.embeds ?? false,
@@ -118,5 +120,19 @@ async function survey(server: Server, signal?: AbortSignal): Promise<Survey> {
     return { status: { ...known, version, cloudOff, problem: null }, models }
   } catch (error) {
     return { status: { ...known, version: null, cloudOff: null, problem: describeFault(error) }, models: [] }
+  }
+}
+
+/** Undefined for a model that its server cannot read, and for a cloud model, since asking would reach out to its host. */
+async function traitsOf(
+  provider: Provider,
+  connection: Connection,
+  model: ListedModel,
+): Promise<ModelTraits | undefined> {
+  try {
+    return model.cloud ? undefined : await provider.open(connection, model.name)
+  } catch (error) {
+    if (error instanceof Refusal) return undefined
+    throw error
   }
 }

@@ -66,7 +66,7 @@ export class Team {
     for (let faults = 0; ; faults++) {
       const { server, release } = await this.#takeSlot(job.prompt, faults > 0)
       try {
-        const delivery = await this.#stopwatch(() => this.#deliver(server, job))
+        const delivery = await this.#deliver(server, job)
         this.#faults.delete(server)
         return delivery
       } catch (error) {
@@ -100,7 +100,7 @@ export class Team {
     const start = performance.now()
     let result: Delivery<Answer>['result']
     try {
-      result = { answer: await askServer(server, job.deadlineSeconds, this.#signal, send) }
+      result = { answer: await this.#stopwatch(() => askServer(server, job.deadlineSeconds, this.#signal, send)) }
     } catch (error) {
       if (!isOverflow(error)) throw error
       result = { overflow: error.message }

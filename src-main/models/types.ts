@@ -55,7 +55,7 @@ export interface CallCounts {
   /** Answered by a server. A batch of embeddings is one call. */
   live: number
   stored: number
-  /** Wall time during which at least one request was with a server. */
+  /** Wall time during which at least one model request was with a server. Digest checks count as our own time. */
   liveMilliseconds: number
 }
 

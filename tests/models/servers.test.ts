@@ -81,6 +81,14 @@ test('a server with other weights under the same name gets no calls', async () =
   expect([a.requests.length, b.requests.length]).toEqual([6, 0])
 })
 
+test('servers join if they can give the first one’s window', async () => {
+  const servers = []
+  for (const contextTokens of [1024, 2048, 512]) servers.push({ url: (await useFakeServer({ contextTokens })).url })
+  const gateway = openGateway(labWith(...servers))
+  expect(await gateway.describe(fakeModels.generator)).toMatchObject({ contextTokens: 1024 })
+  expect(await gateway.parallelism(fakeModels.generator)).toBe(2)
+})
+
 test('an OpenAI-compatible server gives text, structured replies and embeddings, with a key from the environment', async () => {
   const server = await useFakeServer({ apiKey: 'test-key', contextTokens: 1000 })
   const lab = labWith({ url: `${server.url}/v1/`, provider: 'OpenAI', apiKeyVariable: 'TEST_SERVER_KEY' })

@@ -24,7 +24,7 @@ export async function importModel(
   const snapshot = await downloadSnapshot(repository, progress, destination.signal)
   const { replaced, settings, quantize } = await recipeFor(snapshot)
   const sent = snapshot.files.filter((file) => !file.includes('/') && !file.endsWith('.jinja'))
-  const report = (done: number): void => progress({ stage: `Converting ${name}`, done, total: sent.length + 1 })
+  const report = (done: number): void => progress({ stage: `Converting ${name}`, done, total: 2 * sent.length })
 
   const files: Record<string, string> = {}
   for (const [index, file] of sent.entries()) {
