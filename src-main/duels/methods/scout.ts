@@ -13,7 +13,7 @@ const scoutOptions = z.strictObject({
     .min(0.5)
     .max(1)
     .default(1)
-    .describe('Stop duelling once the best response is this likely to beat its closest rival. 1 never stops early.'),
+    .describe('Stop duelling once the leading response is this likely to beat its closest rival. 1 never stops early.'),
 })
 
 export type ScoutOptions = z.infer<typeof scoutOptions>

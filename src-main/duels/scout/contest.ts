@@ -63,7 +63,7 @@ export function leader({ entrants, utilities }: Contest): Arm | null {
  * once, whichever personas wrote them, and a text never meets its own copy.
  */
 export function nextPair({ entrants, duels, utilities }: Contest): Pair | null {
-  const original = entrants.map((a) => entrants.findIndex((b) => a.response.content === b.response.content))
+  const original = originalsOf(entrants)
   const textOf = (arm: Arm): number => original[positionOf(entrants, arm)]
   const met = duels.map(({ champion, challenger }) => [textOf(champion), textOf(challenger)])
   const ranked = range(entrants.length).toSorted((a, b) => utilities.mean[b] - utilities.mean[a])
@@ -76,14 +76,15 @@ export function nextPair({ entrants, duels, utilities }: Contest): Pair | null {
   return null
 }
 
-/** The chance that the leader beats its closest rival. */
+/** The chance that the leader is better than its closest rival. */
 export function certainty({ entrants, utilities }: Contest): number {
   const first = maxIndex(utilities.mean)
-  const rivals = range(entrants.length).filter((i) => entrants[i].response.content !== entrants[first].response.content)
+  const originals = originalsOf(entrants)
+  const rivals = [...new Set(originals)].filter((other) => other !== originals[first])
   return Math.min(1, ...rivals.map((other) => chanceOfBeating(utilities, first, other)))
 }
 
-const ratingNoise = { floor: 0.015, share: 0.27 }
+const ratingNoise = { floor: 0.01, share: 0.27 }
 
 /** Each response's utility relative to the others', duelled or not. A failed one counts as the worst. */
 export function ratingsOf({ entrants, utilities: { mean, covariance } }: Contest, failed: Arm[]): Rating[] {
@@ -98,6 +99,11 @@ export function ratingsOf({ entrants, utilities: { mean, covariance } }: Contest
   }))
   const worst = Math.min(0, ...ratings.map(({ worth }) => worth))
   return [...ratings, ...failed.map((arm) => ({ arm, worth: worst, noise: ratingNoise.share }))]
+}
+
+/** For each entrant, the position of the first with the same text. */
+function originalsOf(entrants: Entrant[]): number[] {
+  return entrants.map((a) => entrants.findIndex((b) => a.response.content === b.response.content))
 }
 
 function positionOf(entrants: Entrant[], arm: Arm): number {

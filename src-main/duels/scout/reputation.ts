@@ -1,6 +1,6 @@
 import { greatest } from 'd3'
-import { dot, unit } from '../../foundation/vectors.ts'
 import type { Arm } from '../types.ts'
+import { type PersonaKernel, personaKernel } from './persona-kernel.ts'
 
 /**
  * A Gaussian process that predicts how good a persona's response will be, before it is generated. The worth of a
@@ -8,8 +8,7 @@ import type { Arm } from '../types.ts'
  * personas with alike embeddings.
  */
 export interface Reputation {
-  /** One persona's likeness to all. */
-  likeness(arm: Arm): Float64Array
+  kernel: PersonaKernel
   /** Of the lasting part. */
   mean: Float64Array
   variance: Float64Array
@@ -26,31 +25,22 @@ export interface Rating {
 
 /** Prior variances: shared between alike personas, and a persona's own. */
 export const variances = {
-  lasting: { shared: 0.08, own: 0.01 },
-  passing: { shared: 0.04, own: 0.06 },
+  lasting: { shared: 0.12, own: 0.01 },
+  passing: { shared: 0.1, own: 0.07 },
   queryLevel: 0.3,
 }
 const { lasting, passing, queryLevel } = variances
 
 /** Standard deviations added to a forecast. Only the best response read counts, so uncertainty is worth much. */
 const optimism = 3
-const expectedNoise = 0.035
+const expectedNoise = 0.03
 
 export function priorReputation(personas: Float32Array[]): Reputation {
-  // Rephrasings of one persona all point much the same way: what tells them apart is the rest.
-  const centre = new Float64Array(personas[0].length)
-  for (const persona of personas) for (let i = 0; i < centre.length; i++) centre[i] += persona[i] / personas.length
-  const directions = personas.map((persona) => unit(persona.map((value, i) => value - centre[i])))
-  const rows = new Map<Arm, Float64Array>()
+  const kernel = personaKernel(personas)
   return {
-    likeness(arm) {
-      const row = rows.get(arm) ?? Float64Array.from(directions.map((other) => dot(directions[arm], other)))
-      row[arm] = 1
-      rows.set(arm, row)
-      return row
-    },
+    kernel,
     mean: new Float64Array(personas.length),
-    variance: new Float64Array(personas.length).fill(lasting.shared + lasting.own),
+    variance: kernel.diagonal.map((value) => value * lasting.shared + lasting.own),
     factors: [],
   }
 }
@@ -96,10 +86,12 @@ export function remember(reputation: Reputation, ratings: Rating[]): Reputation 
 }
 
 /** The belief about the present query's responses, in the same form. */
-type Outlook = Omit<Reputation, 'likeness'>
+type Outlook = Omit<Reputation, 'kernel'>
 
 function outlookAfter(reputation: Reputation, ratings: Rating[]): Outlook {
-  const variance = reputation.variance.map((value) => value + passing.shared + passing.own + queryLevel)
+  const variance = reputation.variance.map(
+    (value, arm) => value + passing.shared * reputation.kernel.diagonal[arm] + passing.own + queryLevel,
+  )
   const outlook = { mean: reputation.mean.slice(), variance, factors: [] }
   for (const rating of ratings) condition(outlook, reputation, rating)
   return outlook
@@ -112,7 +104,7 @@ function condition(
   { arm, worth, noise }: Rating,
 ): { surprise: number; spread: number } {
   const factor = lastingCovariance(reputation, arm)
-  addScaled(factor, reputation.likeness(arm), passing.shared)
+  addScaled(factor, reputation.kernel.row(arm), passing.shared)
   factor[arm] += passing.own
   for (const earlier of outlook.factors) addScaled(factor, earlier, -earlier[arm])
   const spread = Math.sqrt(factor[arm] + queryLevel + noise)
@@ -134,7 +126,7 @@ function lastingCovariance(reputation: Reputation, arm: Arm): Float64Array {
   covarianceRows.set(reputation, rows)
   let row = rows.get(arm)
   if (!row) {
-    row = reputation.likeness(arm).map((value) => value * lasting.shared)
+    row = reputation.kernel.row(arm).map((value) => value * lasting.shared)
     row[arm] += lasting.own
     for (const factor of reputation.factors) addScaled(row, factor, -factor[arm])
     rows.set(arm, row)

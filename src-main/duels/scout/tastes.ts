@@ -28,16 +28,16 @@ const kinds: Kind[] = [
     chance: 0.9,
     wording: 1,
     weights: {
-      consensus: [1, 0.15],
-      reputation: [0.03, 0.03],
-      historyLength: [0.04, 0.06],
-      historyLayout: [0.08, 0.06],
-      historyPhrases: [0.02, 0.06],
-      length: [0, 0.15],
-      middlingLength: [0, 0.03],
-      echo: [0, 0.03],
-      variety: [0, 0.03],
-      layout: [0, 0.03],
+      consensus: [1, 0.12],
+      reputation: [0.06, 0.03],
+      historyLength: [0.03, 0.04],
+      historyLayout: [0.07, 0.04],
+      historyPhrases: [0.04, 0.04],
+      length: [0, 0.2],
+      middlingLength: [0, 0.02],
+      echo: [0, 0.02],
+      variety: [0, 0.02],
+      layout: [0, 0.02],
     },
   },
   {
@@ -58,9 +58,11 @@ const kinds: Kind[] = [
   },
 ]
 
+/** A judge who is all but always right, one who slips now and then, and one who is little better than a coin. */
 const slips = [
   { chance: 0.75, slip: 0.005 },
-  { chance: 0.25, slip: 0.15 },
+  { chance: 0.2, slip: 0.15 },
+  { chance: 0.05, slip: 0.4 },
 ]
 
 export function priorTastes(): Taste[] {

@@ -8,7 +8,7 @@ export interface Wording {
   covariance: number[][]
 }
 
-const settings = { nearness: 1.2, ownWording: 2, sharpness: 0.7, floor: 0.007 }
+const settings = { nearness: 1.05, ownWording: 2, sharpness: 0.5, floor: 0.007 }
 
 /**
  * Takes the unseen ideal answer to lie near one of the responses, each equally likely. The mean likeness to it is the

@@ -72,7 +72,7 @@ test('reputation carried from query to query equals one dense regression on all 
   ].map((arms) => arms.map((arm) => ({ arm, worth: normal(), noise: 0.1 })))
   const ratings = queries.flatMap((own, query) => own.map((rating) => ({ ...rating, query })))
   const kernel = (a: { arm: number; query: number }, b: { arm: number; query: number }) => {
-    const [likeness, same] = [prior.likeness(a.arm)[b.arm], Number(a.arm === b.arm)]
+    const [likeness, same] = [prior.kernel.row(a.arm)[b.arm], Number(a.arm === b.arm)]
     const passing = variances.passing.shared * likeness + variances.passing.own * same + variances.queryLevel
     return variances.lasting.shared * likeness + variances.lasting.own * same + (a.query === b.query ? passing : 0)
   }
