@@ -9,7 +9,9 @@ import { challengersOf, outcomes, withRound, type QueryRecord } from './query-re
 const optionsSchema = z.strictObject({
   training: z.enum(['fast', 'paper']).default('fast'),
   setting: z.enum(['apohf', 'id-tap']).default('apohf'),
-  exploration: z.number().min(0).max(1000).default(1),
+  /** Null leaves each of these two to the setting. */
+  nu: z.number().min(0).max(1000).nullable().default(null),
+  lambda: z.number().min(1e-6).max(1000).nullable().default(null),
   contextual: z.boolean().default(true),
 })
 type Options = z.infer<typeof optionsSchema>
@@ -19,7 +21,8 @@ export const pohf: DuelMethodDefinition<Options> = {
   summary: 'A utility network picks the champion, and an upper confidence bound on its gradients the challenger.',
   options: optionsSchema,
   neural: true,
-  generations: (_options, rounds) => rounds + 1,
+  // It often offers the same pair again.
+  generations: (_options, rounds) => Math.min(rounds + 1, 2 + 0.3 * rounds),
   create: (context, options) => upperConfidence(context, options),
 }
 
@@ -62,13 +65,16 @@ function upperConfidence(context: MethodContext, options: Options, state?: State
   }
 }
 
-/** `apohf` has the constants of APOHF's scripts, and `id-tap` those that the ID-TAP authors gave this baseline. */
-function upperBounds(network: Network, champion: Arm, { setting, exploration }: Options): number[] {
+/**
+ * `apohf` follows APOHF's scripts, but for ν, which is 1 there and scored a little better at 0.2. `id-tap` is how the
+ * ID-TAP authors ran this baseline.
+ */
+function upperBounds(network: Network, champion: Arm, { setting, nu, lambda }: Options): number[] {
   if (setting === 'apohf') {
-    const bonus = uncertainty(network, network.weights, champion, 0.1)
-    return Array.from(network.utility, (utility, arm) => utility + exploration * bonus[arm])
+    const bonus = uncertainty(network, network.weights, champion, lambda ?? 0.1)
+    return Array.from(network.utility, (utility, arm) => utility + (nu ?? 0.2) * bonus[arm])
   }
-  const nu = exploration * 0.005 * (1 + Math.log1p(0.1 * network.examples.length))
-  const bonus = uncertainty(network, network.initial, champion, 1)
-  return Array.from(network.utility, (utility, arm) => 1 / (1 + Math.exp(-utility)) + nu * bonus[arm])
+  const weight = (nu ?? 0.005) * (1 + Math.log1p(0.1 * network.examples.length))
+  const bonus = uncertainty(network, network.initial, champion, lambda ?? 1)
+  return Array.from(network.utility, (utility, arm) => 1 / (1 + Math.exp(-utility)) + weight * bonus[arm])
 }
