@@ -18,9 +18,6 @@ import { labAction } from '../command.ts'
 
 const defaults = generationRequest.parse({})
 
-/** Anything else stays text, for the message to quote. */
-const number = (text: string): number | string => (/^-?\d+$/.test(text.trim()) ? Number(text) : text)
-
 function kept({ name, profiles, sessions, file }: CohortEntry): string {
   return [
     `Kept "${name}": ${counted(profiles, 'profile')} with priors for ${counted(sessions, 'session')}.`,
@@ -49,9 +46,9 @@ function registerGenerate(cohort: Command): void {
     .command('generate')
     .description('sample profiles, and have a local model write their lives and priors; the same command again resumes')
     .option('--model <name>', 'the model that writes', defaults.model)
-    .option('--profiles <count>', 'social and anti-social in turn', number, defaults.profiles)
-    .option('--sessions <count>', 'priors for each profile', number, defaults.sessions)
-    .option('--seed <number>', 'for sampling and writing', number, defaults.seed)
+    .option('--profiles <count>', 'social and anti-social in turn', String(defaults.profiles))
+    .option('--sessions <count>', 'priors for each profile', String(defaults.sessions))
+    .option('--seed <number>', 'for sampling and writing', String(defaults.seed))
     .option('--out <file>', 'also write the cohort to this file')
   labAction<Record<string, unknown> & { out?: string }>(
     withKeepOptions(command, 'the model and seed'),

@@ -9,7 +9,7 @@ import { openGateway } from '../../models/gateway.ts'
 import type { Lab } from '../../store/lab.ts'
 import { keepCohort, type CohortEntry } from './library.ts'
 import { sampleOutline } from './sampler.ts'
-import { cohortLimits, cohortSchema, wholeNumber } from './schema.ts'
+import { cohortLimits, cohortSchema, seedSchema, wholeNumber } from './schema.ts'
 import { writeProfile } from './writer.ts'
 
 /** Keeps the file under its size limit. */
@@ -20,7 +20,7 @@ export const generationRequest = z
     model: z.string().trim().min(1).default(defaultModels.generator),
     profiles: wholeNumber(1, cohortLimits.profiles).default(50),
     sessions: wholeNumber(1, cohortLimits.priors).default(10),
-    seed: z.int().default(1),
+    seed: seedSchema.default(1),
     name: z.string().optional(),
     replace: z.boolean().optional(),
   })

@@ -10,10 +10,16 @@ const textUpTo = (limit: number): z.ZodString =>
 const text = textUpTo(cohortLimits.characters)
 const label = textUpTo(200)
 
-export const wholeNumber = (low: number, high: number): z.ZodInt => {
+const digitsAsNumber = (given: unknown): unknown =>
+  typeof given === 'string' && /^\s*-?\d+\s*$/.test(given) ? Number(given) : given
+
+/** Also in quotes, as spreadsheets and command lines give it. */
+export function wholeNumber(low: number, high: number): z.ZodType<number, number | string> {
   const advice = `out of range. Give a whole number from ${low} to ${high}.`
-  return z.int().min(low, advice).max(high, advice)
+  return z.preprocess<unknown, z.ZodInt, number | string>(digitsAsNumber, z.int().min(low, advice).max(high, advice))
 }
+
+export const seedSchema = wholeNumber(0, Number.MAX_SAFE_INTEGER)
 
 /** Counts the items before reading any, so that a list past its limit is refused at once. */
 const listOf = <Item extends z.ZodType>(item: Item, low: number, high: number): z.ZodType<z.output<Item>[]> =>
@@ -30,13 +36,22 @@ const optional = <Value extends z.ZodType>(value: Value): z.ZodOptional<z.ZodTyp
 const list = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
   z.preprocess((given) => given ?? [], listOf(item, 0, cohortLimits.listItems)).default([])
 
-/** "Anti Social" and "antisocial" can only mean "anti-social". */
-function choice<const Name extends string>(names: readonly Name[]): z.ZodType<Name> {
-  const letters = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, '')
-  const spelled = (given: unknown): unknown =>
-    (typeof given === 'string' && names.find((name) => letters(name) === letters(given))) || given
-  return z.preprocess(spelled, z.enum(names))
+/** "Anti Social" and "antisocial" can only mean "anti-social". Any other value is left as it is. */
+function spelledAs(names: readonly string[]): (given: unknown) => unknown {
+  const letters = (word: string): string =>
+    word
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[\s._-]/g, '')
+  const spellings = new Map(names.map((name) => [letters(name), name]))
+  return (given) => (typeof given === 'string' && spellings.get(letters(given))) || given
 }
+
+const choice = <const Name extends string>(names: readonly Name[]): z.ZodType<Name> =>
+  z.preprocess(spelledAs(names), z.enum(names))
+
+/** Free text, but in the taxonomy's spelling where it has one, so that filters and counts agree. */
+const labelLike = (names: string[]): z.ZodType<string> => z.preprocess(spelledAs(names), label)
 
 const id = z.preprocess(
   (given) => (Number.isSafeInteger(given) ? String(given) : given),
@@ -68,8 +83,14 @@ export const profileSchema = z.strictObject({
   id,
   type: choice(profileTypes),
   name: optional(label),
-  archetype: optional(label),
-  demographics: optional(z.strictObject({ age: wholeNumber(1, 120), gender: label, ethnicity: label })),
+  archetype: optional(labelLike(taxonomy.archetypes.map((archetype) => archetype.id))),
+  demographics: optional(
+    z.strictObject({
+      age: wholeNumber(1, 120),
+      gender: labelLike(Object.keys(taxonomy.demographics.genders)),
+      ethnicity: labelLike(taxonomy.demographics.ethnicities),
+    }),
+  ),
   facets: z.strictObject(Object.fromEntries(facets.map((facet) => [facet.id, wholeNumber(1, 5)]))),
   style: z.strictObject(Object.fromEntries(taxonomy.style.map((each) => [each.id, choice(Object.keys(each.options))]))),
   interests: list(listOf(label, 1, 5)),
@@ -92,15 +113,17 @@ const profiles = listOf(profileSchema, 1, cohortLimits.profiles).superRefine((al
 })
 
 export const cohortSchema = z.strictObject({
-  format: z.literal('persona-lab-cohort').default('persona-lab-cohort'),
+  format: choice(['persona-lab-cohort']).default('persona-lab-cohort'),
   /** Of the file format. */
-  version: z.literal(1, 'this release reads version 1 only. Update Persona Lab.').default(1),
+  version: z
+    .preprocess(digitsAsNumber, z.literal(1, 'this release reads version 1 only. Give 1, or update Persona Lab.'))
+    .default(1),
   name: optional(label),
   /** Of the content. Scores are comparable within one edition. */
-  edition: optional(z.int().min(1)),
+  edition: optional(wholeNumber(1, 1_000_000)),
   /** Who wrote it. */
   source: optional(text),
   /** The sampler's seed, where the profiles were sampled. */
-  seed: optional(z.int()),
+  seed: optional(seedSchema),
   profiles,
 })

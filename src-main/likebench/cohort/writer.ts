@@ -16,12 +16,19 @@ export interface Writer {
   onPart(): void
 }
 
-/** Each is a structured call with retries of its own. One part that fails would cost the whole profile. */
-const rounds = 2
 /** Keeps a long series of priors inside a small window. */
 const earlierShown = 10
 
-const sentence = z.string().trim().min(12).max(400)
+const longestText = 200
+const segmenter = new Intl.Segmenter('en', { granularity: 'sentence' })
+
+/** The server's grammar cuts a rambling text off at its limit. What is left of the last sentence is dropped. */
+function withoutStump(text: string): string {
+  const last = [...segmenter.segment(text)].at(-1)!
+  return text.length >= longestText - 1 && last.index > 0 ? text.slice(0, last.index).trim() : text
+}
+
+const sentence = z.string().trim().min(12).max(longestText).transform(withoutStump)
 const twoSentences = z.array(sentence).length(2)
 
 const lifeSchema = z.object({
@@ -39,37 +46,35 @@ const lifeSchema = z.object({
   relationships: twoSentences,
 })
 
+/** A part that fails would cost the whole profile, so a second prompt follows the first one's retries. */
 async function ask<Value>(
   { gateway, model, seed, onPart }: Writer,
-  part: { purpose: string; key: string; content: string; maxTokens: number },
+  { purpose, key, prompts, maxTokens }: { purpose: string; key: string; prompts: [string, string]; maxTokens: number },
   schema: z.ZodType<Value>,
 ): Promise<Outcome<Value>> {
-  const { purpose, key, content, maxTokens } = part
-  for (let round = 1; ; round++) {
-    const call = {
-      owner: 'cohort',
-      purpose,
-      model,
-      temperature: 0.8,
-      maxTokens,
-      seed: seedFor('cohort', seed, key, round),
-    }
-    const outcome = await gateway.structured({ ...call, messages: [{ role: 'user', content }] }, schema)
-    if (outcome.status === 'ok') onPart()
-    if (outcome.status === 'ok' || round === rounds) return outcome
-  }
+  const call = { owner: 'cohort', purpose, model, temperature: 0.8, maxTokens }
+  const round = (index: number): Promise<Outcome<Value>> =>
+    gateway.structured(
+      { ...call, seed: seedFor('cohort', seed, key, index + 1), messages: [{ role: 'user', content: prompts[index] }] },
+      schema,
+    )
+  const first = await round(0)
+  const outcome = first.status === 'ok' ? first : await round(1)
+  if (outcome.status === 'ok') onPart()
+  return outcome
 }
 
-function priorPrompt(profile: Profile, { topic, disclosureTurn, twist, callback, metrics }: PriorPlan): string {
+function priorPrompt(profile: Profile, plan: PriorPlan, shown: number): string {
+  const { topic, disclosureTurn, twist, callback, metrics } = plan
   const { name = profile.id, priors } = profile
-  const earlier = priors.map(({ agenda }, index) => `${index + 1}. ${agenda}`).slice(-earlierShown)
+  const earlier = priors.map(({ agenda }, index) => `${index + 1}. ${agenda}`).slice(Math.max(0, priors.length - shown))
   const extras = [
     twist && prompt(`cohort/field-${twist.kind}`, { name, turn: twist.turn }),
-    callback && prompt('cohort/field-callback', { session: callback, agenda: priors[callback - 1].agenda }),
+    callback && prompt('cohort/field-callback', { session: callback, fact: priors[callback - 1].disclosures[0].fact }),
   ]
   return prompt('cohort/prior', {
     profile: describeProfile(profile, 'full'),
-    earlier: earlier.join('\n') || '(none)',
+    earlier: earlier.join('\n') || '(none listed)',
     session: priors.length + 1,
     topic,
     flow: prompt(`cohort/flow-${profile.type}`),
@@ -83,7 +88,7 @@ function priorPrompt(profile: Profile, { topic, disclosureTurn, twist, callback,
 
 async function writePrior(writer: Writer, profile: Profile, plan: PriorPlan): Promise<Outcome<Prior>> {
   const isNew = (agenda: string): boolean => profile.priors.every((prior) => prior.agenda !== agenda)
-  const fields: Record<string, z.ZodString> = {
+  const fields: Record<string, z.ZodType<string>> = {
     agenda: sentence.refine(isNew, 'The agenda repeats an earlier one.'),
     constraint: sentence,
     disclosure: sentence,
@@ -91,8 +96,9 @@ async function writePrior(writer: Writer, profile: Profile, plan: PriorPlan): Pr
     ...(plan.callback && { callback: sentence }),
   }
   const key = `${profile.id} prior ${profile.priors.length + 1}`
-  const part = { purpose: 'prior', key, content: priorPrompt(profile, plan), maxTokens: 400 }
-  const written = await ask(writer, part, z.object(fields))
+  // A small model copies the earlier agendas that it is shown, so the second prompt has none.
+  const prompts: [string, string] = [priorPrompt(profile, plan, earlierShown), priorPrompt(profile, plan, 0)]
+  const written = await ask(writer, { purpose: 'prior', key, prompts, maxTokens: 400 }, z.object(fields))
   if (written.status === 'failed') return written
   const { agenda, constraint, disclosure, twist, callback } = written.value
   const prior = {
@@ -110,7 +116,11 @@ async function writePrior(writer: Writer, profile: Profile, plan: PriorPlan): Pr
 export async function writeProfile(writer: Writer, outline: Outline, sessions: number): Promise<Outcome<Profile>> {
   const blank = { knowledge: [], behaviors: [], motivations: [], lifeEvents: [], relationships: [], priors: [] }
   const content = prompt('cohort/life', { sketch: describeProfile({ ...outline, ...blank }, 'full') })
-  const life = await ask(writer, { purpose: 'life story', key: outline.id, content, maxTokens: 700 }, lifeSchema)
+  const life = await ask(
+    writer,
+    { purpose: 'life story', key: outline.id, prompts: [content, content], maxTokens: 800 },
+    lifeSchema,
+  )
   if (life.status === 'failed') return life
   const profile: Profile = { ...outline, ...life.value, priors: [] }
   for (let session = 1; session <= sessions; session++) {

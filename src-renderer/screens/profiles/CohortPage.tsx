@@ -31,7 +31,7 @@ export function CohortPage({ taxonomy }: { taxonomy: Taxonomy }): ReactNode {
   return (
     <Page
       title="Profiles"
-      description="The simulated users of LikeBench. An assistant never sees any of this."
+      description="The simulated users of LikeBench."
       actions={<CohortActions cohorts={library?.cohorts ?? []} />}
     >
       <GenerationStatus />

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import { useLocation } from 'wouter'
 import { counted } from '../../../src-main/figures/format.ts'
-import { useAction, useRoute, type InputOf } from '../../api.ts'
+import { useAction, useRoute } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Callout } from '../../components/Callout.tsx'
 import { Dialog } from '../../components/Dialog.tsx'
@@ -10,11 +10,19 @@ import { Progress } from '../../components/Progress.tsx'
 import { Failed, Loading } from '../../components/states.tsx'
 import { cohortHref } from './place.ts'
 
+interface Request {
+  model?: string
+  name?: string
+  profiles?: number
+  sessions?: number
+  seed?: number
+}
+
 export function GenerationDialog({ onClose }: { onClose: () => void }): ReactNode {
   const status = useRoute('models.status', {})
   const start = useAction('cohorts.generate')
-  const [request, setRequest] = useState<InputOf<'cohorts.generate'>>({ profiles: 50, sessions: 10, seed: 1 })
-  const change = (changes: typeof request): void => setRequest({ ...request, ...changes })
+  const [request, setRequest] = useState<Request>({ profiles: 50, sessions: 10, seed: 1 })
+  const change = (changes: Request): void => setRequest({ ...request, ...changes })
   const writers = status.data?.models.filter(({ embeds, cloud }) => !embeds && !cloud).map(({ name }) => name) ?? []
   const model = request.model ?? writers.find((name) => name === status.data?.defaults.generator) ?? writers.at(0)
   return (
@@ -57,7 +65,7 @@ export function GenerationDialog({ onClose }: { onClose: () => void }): ReactNod
           value={request.sessions}
           onChange={(sessions) => change({ sessions })}
         />
-        <NumberField label="Seed" required value={request.seed} onChange={(seed) => change({ seed })} />
+        <NumberField label="Seed" required min={0} value={request.seed} onChange={(seed) => change({ seed })} />
       </div>
       <TextField
         label="Name"

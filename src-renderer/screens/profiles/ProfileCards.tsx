@@ -12,11 +12,21 @@ const lifeRows: SheetRow[] = [
   { title: 'Background', cell: ({ demographics }) => demographics?.ethnicity },
   { title: 'Interests', cell: ({ interests }) => lines(interests.map((path) => path.join(' › '))) },
   { title: 'Knowledge', cell: ({ knowledge }) => lines(knowledge) },
-  { title: 'Behaviours', cell: ({ behaviors }) => lines(behaviors) },
+  { title: 'Behaviors', cell: ({ behaviors }) => lines(behaviors) },
   { title: 'Motivations', cell: ({ motivations }) => lines(motivations) },
   { title: 'Life events', cell: ({ lifeEvents }) => lines(lifeEvents) },
   { title: 'Relationships', cell: ({ relationships }) => lines(relationships) },
 ]
+
+function archetypeRow({ archetypes }: Taxonomy): SheetRow {
+  return {
+    title: 'Archetype',
+    cell({ archetype }) {
+      const known = archetypes.find(({ id }) => id === archetype)
+      return known ? `${known.name}. ${known.description}` : archetype
+    },
+  }
+}
 
 function styleRow({ id, name, options }: Taxonomy['style'][number]): SheetRow {
   return {
@@ -56,7 +66,7 @@ export function ProfileCards({ profiles, taxonomy }: { profiles: Profile[]; taxo
     <>
       <div className={isPair ? 'profiles-stack' : 'profiles-beside'}>
         <Card title="Life story" flush>
-          <Sheet rows={lifeRows} profiles={profiles} />
+          <Sheet rows={[...lifeRows, archetypeRow(taxonomy)]} profiles={profiles} />
         </Card>
         <Card title="Conversation style" description={isPair && 'Differences are marked.'} flush>
           <Sheet rows={taxonomy.style.map(styleRow)} profiles={profiles} />

@@ -40,6 +40,9 @@ export function ProfileList({ profiles, taxonomy }: Props): ReactNode {
           </li>
         ))}
       </ul>
+      <p className="profiles-key muted small">
+        Bars show each trait above or below the middle level: {taxonomy.traits.map(({ name }) => name).join(', ')}.
+      </p>
     </Card>
   )
 }

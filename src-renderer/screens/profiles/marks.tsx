@@ -1,9 +1,18 @@
 import type { ReactNode } from 'react'
+import { seriesStyles } from '../../../src-main/figures/palette.ts'
 import { Badge } from '../../components/Badge.tsx'
 import type { Profile } from './place.ts'
 
+const styleOf = seriesStyles(['social', 'anti-social'])
+
+/** In the colour that the type has in figures. */
 export function TypeBadge({ type }: Pick<Profile, 'type'>): ReactNode {
-  return <Badge tone={type === 'social' ? 'accent' : 'neutral'}>{type}</Badge>
+  return (
+    <Badge>
+      <i className="profiles-swatch" style={{ background: styleOf(type).colour }} />
+      {type}
+    </Badge>
+  )
 }
 
 export function Level({ level }: { level: number }): ReactNode {
