@@ -32,6 +32,9 @@ export async function startOllama(program: OllamaProgram): Promise<StartedOllama
       OLLAMA_HOST: url,
       OLLAMA_MODELS: program.modelsFolder,
       OLLAMA_NO_CLOUD: '1',
+      // These would put prompts into its log and into temporary files, beyond the reach of erasure.
+      OLLAMA_DEBUG: undefined,
+      OLLAMA_DEBUG_LOG_REQUESTS: undefined,
       // A starting server would otherwise delete the files of a download that another one has under way.
       OLLAMA_NOPRUNE: '1',
     },
