@@ -1,14 +1,15 @@
 import { randomFor } from '../foundation/random.ts'
-import { dot } from '../foundation/vectors.ts'
 
-const maxSteps = 200
+/** Components that this many steps cannot tell apart are so alike in variance that either draws as good a map. */
+const maxSteps = 40
 
 /** Each vector's place on the first two principal components. The same vectors always give the same map. */
 export function project2d(vectors: readonly ArrayLike<number>[]): { x: number; y: number }[] {
   if (vectors.length === 0) return []
-  const centre = new Float64Array(vectors[0].length)
-  for (const vector of vectors) addScaled(centre, vector, 1 / vectors.length)
-  const rows = vectors.map((vector) => addScaled(Float64Array.from(vector), centre, -1))
+  const rows = vectors.map((vector) => new Float64Array(vector))
+  const centre = new Float64Array(rows[0].length)
+  for (const row of rows) addScaled(centre, row, 1 / rows.length)
+  for (const row of rows) addScaled(row, centre, -1)
   const xs = removeLeadingComponent(rows)
   const ys = removeLeadingComponent(rows)
   return xs.map((x, index) => ({ x, y: ys[index] }))
@@ -34,7 +35,13 @@ function removeLeadingComponent(rows: Float64Array[]): number[] {
   })
 }
 
-function addScaled(target: Float64Array, vector: ArrayLike<number>, factor: number): Float64Array {
+function addScaled(target: Float64Array, vector: Float64Array, factor: number): void {
   for (let i = 0; i < target.length; i++) target[i] += factor * vector[i]
-  return target
+}
+
+/** The shared `dot` meets many kinds of array, which makes it several times slower here. */
+function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i]
+  return sum
 }

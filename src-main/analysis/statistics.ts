@@ -1,5 +1,5 @@
 // Intervals are 95% and tests two-sided. What the data cannot define is null, never zero.
-import { fsum, rank, variance } from 'd3'
+import { rank, sum, variance } from 'd3'
 import jStat from 'jstat'
 import type { Estimate } from '../figures/types.ts'
 
@@ -26,7 +26,7 @@ const normalQuantile = 1.959963984540054
 const rounding = 1e-13
 
 export function mean(values: Values): number | null {
-  return values.length === 0 ? null : fsum(values) / values.length
+  return values.length === 0 ? null : sum(values) / values.length
 }
 
 /** The mean of independent units with Student's t interval. */
@@ -47,7 +47,7 @@ export function pairedTest(a: Values, b: Values): Test {
 /** Tests whether the equally weighted mean of the strata's mean differences is zero. Empty strata do not count. */
 export function stratifiedTest(differences: readonly Values[]): Test {
   const strata = differences.filter((values) => values.length > 0)
-  const n = fsum(strata, (values) => values.length)
+  const n = sum(strata, (values) => values.length)
   const centre = mean(strata.map((values) => mean(values)!))
   const result = (low: number | null, high: number | null, t: number | null = null, p: number | null = null): Test => ({
     difference: { mean: centre, low, high, n },
@@ -57,9 +57,9 @@ export function stratifiedTest(differences: readonly Values[]): Test {
   if (centre === null || strata.some((values) => values.length < 2)) return result(null, null)
 
   const shares = strata.map((values) => variance(values)! / values.length / strata.length ** 2)
-  const error = Math.sqrt(fsum(shares))
+  const error = Math.sqrt(sum(shares))
   if (error <= rounding * Math.abs(centre)) return result(centre, centre)
-  const degrees = 1 / fsum(shares.map((share, i) => (share / error ** 2) ** 2 / (strata[i].length - 1)))
+  const degrees = 1 / sum(shares.map((share, i) => (share / error ** 2) ** 2 / (strata[i].length - 1)))
   const margin = jStat.studentt.inv(0.975, degrees) * error
   return result(centre - margin, centre + margin, centre / error, twoSidedP(centre / error, degrees))
 }
@@ -109,7 +109,7 @@ export function pearson(xs: Values, ys: Values): number | null {
   const pairs = zip(xs, ys)
   if (!varies(xs) || !varies(ys)) return null
   const [xMean, yMean] = [mean(xs)!, mean(ys)!]
-  const covariance = fsum(pairs, ([x, y]) => (x - xMean) * (y - yMean)) / (pairs.length - 1)
+  const covariance = sum(pairs, ([x, y]) => (x - xMean) * (y - yMean)) / (pairs.length - 1)
   return Math.max(-1, Math.min(1, covariance / Math.sqrt(variance(xs)! * variance(ys)!)))
 }
 
@@ -128,9 +128,9 @@ export function weightedKappa(a: Values, b: Values, weights: 'linear' | 'quadrat
 }
 
 function kappa<Label>(a: readonly Label[], b: readonly Label[], cost: (x: Label, y: Label) => number): number | null {
-  const observed = fsum(zip(a, b), ([x, y]) => cost(x, y)) * a.length
+  const observed = sum(zip(a, b), ([x, y]) => cost(x, y)) * a.length
   const [aGroups, bGroups] = [a, b].map((labels) => [...Map.groupBy(labels, (label) => label)])
-  const expected = fsum(aGroups, ([x, xs]) => fsum(bGroups, ([y, ys]) => cost(x, y) * xs.length * ys.length))
+  const expected = sum(aGroups, ([x, xs]) => sum(bGroups, ([y, ys]) => cost(x, y) * xs.length * ys.length))
   return expected === 0 ? null : 1 - observed / expected
 }
 

@@ -1,5 +1,6 @@
 import PQueue from 'p-queue'
 import { z } from 'zod'
+import { refreshDuelCacheGently } from '../analysis/duels/cache.ts'
 import { ablations, outline, trajectories } from '../analysis/duels/dashboards.ts'
 import { poolView, queryView } from '../analysis/duels/inspection.ts'
 import { pairedMetrics } from '../analysis/duels/metrics.ts'
@@ -9,6 +10,7 @@ import { reportFormats } from '../analysis/export/formats.ts'
 import { InputError } from '../foundation/errors.ts'
 import { explainQuery } from '../runs/explain.ts'
 import { reportOf } from '../runs/report.ts'
+import { answerOrders } from '../store/inspection.ts'
 import type { Lab } from '../store/lab.ts'
 import { getRun, type Run } from '../store/runs.ts'
 import { route } from './route.ts'
@@ -47,7 +49,7 @@ export function resultsRoutes(lab: Lab) {
         persona: z.int().optional(),
         status: z.literal('failed').optional(),
         against: name,
-        order: z.enum(['user', 'best', 'worst']).default('user'),
+        order: z.enum(answerOrders).default('user'),
         page: position.max(1e9).default(1),
       }),
       ({ run, ...selection }) => responsePage(lab.db, duelRun(run).id, selection),
@@ -60,7 +62,8 @@ export function resultsRoutes(lab: Lab) {
       replays.add(() => explainQuery(lab, trial, query - 1)),
     ),
     // These two serve runs of either kind.
-    'results.report': route(ofRun.extend({ against: name }), ({ run, against }) => {
+    'results.report': route(ofRun.extend({ against: name }), async ({ run, against }) => {
+      await refreshDuelCacheGently(lab.db, run)
       const { title, provenance, warnings, tables, figures, manifest } = reportOf(lab.db, getRun(lab.db, run), against)
       return { title, provenance, warnings, tables, figures, manifest }
     }),

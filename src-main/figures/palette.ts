@@ -1,14 +1,5 @@
 // Mid-tones, which stand out on light and on dark. Symbols, dashes and labels repeat what colour says.
-import {
-  symbolCircle,
-  symbolCross,
-  symbolDiamond,
-  symbolSquare,
-  symbolStar,
-  symbolTriangle,
-  symbolWye,
-  type SymbolType,
-} from 'd3'
+import { symbolCircle, symbolCross, symbolDiamond, symbolSquare, symbolStar, symbolTriangle, type SymbolType } from 'd3'
 
 export interface SeriesStyle {
   colour: string
@@ -18,8 +9,9 @@ export interface SeriesStyle {
 
 /** Okabe and Ito's colour-blind-safe set, with the blue lightened for dark pages. */
 export const safeColours = ['#1f7fc9', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9']
-const furtherColours = ['#8a63d2', '#a6a12c', '#d6455d', '#22b3b0', '#a0693a', '#c04fc4']
-const symbols = [symbolCircle, symbolSquare, symbolTriangle, symbolDiamond, symbolCross, symbolStar, symbolWye]
+const furtherColours = ['#8a63d2', '#22b3b0', '#c04fc4', '#a6a12c']
+const lastColours = ['#a0693a', '#d6455d']
+const symbols = [symbolCircle, symbolSquare, symbolTriangle, symbolDiamond, symbolCross, symbolStar]
 const dashes = ['6 3', '2 3', '9 3 2 3', '12 4']
 
 const methods = new Map<string, SeriesStyle>([
@@ -28,7 +20,7 @@ const methods = new Map<string, SeriesStyle>([
     { colour: safeColours[index], symbol: symbols[index], dash: undefined },
   ]),
   ['naive', { colour: '#7d828e', symbol: symbolSquare, dash: undefined }],
-  ['random', { colour: '#b09a80', symbol: symbolWye, dash: undefined }],
+  ['random', { colour: '#b09a80', symbol: symbolDiamond, dash: undefined }],
   ['oracle', { colour: '#7d828e', symbol: symbolStar, dash: '2 3' }],
 ])
 
@@ -45,7 +37,9 @@ export function seriesStyles(series: Iterable<string>): (series: string) => Seri
   const names = [...new Set(parts.map(([name]) => name))].sort()
   const runs = [...new Set(parts.flatMap(([, run]) => run ?? []))]
   const methodOf = (name: string): string | undefined => [...methods.keys()].find((method) => name.startsWith(method))
-  const [first, second] = names.some(methodOf) ? [furtherColours, safeColours] : [safeColours, furtherColours]
+  const [first, second] = names.some(methodOf)
+    ? [furtherColours, [...lastColours, ...safeColours]]
+    : [safeColours, [...furtherColours, ...lastColours]]
 
   const styles = new Map([...methods].filter(([name]) => names.includes(name)))
   for (const name of names.filter((name) => !methods.has(name))) {

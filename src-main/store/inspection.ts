@@ -12,7 +12,9 @@ export interface AnswerFilter extends Partial<UserKey> {
   failed?: boolean
 }
 
-export type AnswerOrder = 'user' | 'best' | 'worst'
+/** "ahead" and "behind" go by the lead over another method's answer to the same query. */
+export const answerOrders = ['user', 'best', 'worst', 'ahead', 'behind'] as const
+export type AnswerOrder = (typeof answerOrders)[number]
 
 export interface ListedAnswer extends UserKey {
   trialId: string
@@ -36,29 +38,36 @@ export interface AnswerText {
 }
 
 const filterColumns = { condition: 'r', dataset: 'r', user: 'r', label: 'r', seed: 'r', query: 'a', persona: 'a' }
-const orders = { user: '', best: 'score DESC NULLS LAST,', worst: 'score NULLS LAST,' }
 
 export function pageOfAnswers(
   db: Database,
   runId: string,
   filter: AnswerFilter,
-  page: { order: AnswerOrder; offset: number; limit: number },
+  page: { order: AnswerOrder; against?: string; offset: number; limit: number },
 ): { total: number; answers: ListedAnswer[] } {
   const tests = Object.entries(filterColumns)
     .filter(([column]) => filter[column as keyof AnswerFilter] !== undefined)
     .map(([column, table]) => `AND ${table}.${column} = @${column}`)
   const from = `FROM run_trials r JOIN answers a ON a.trial_id = r.trial_id
     WHERE r.run_id = @runId ${tests.join(' ')} ${filter.failed ? 'AND a.cause IS NOT NULL' : ''}`
-  const score =
-    filter.round === undefined
-      ? 'a.rouge_l'
-      : `iif(json_array_length(a.by_round) <= @round, a.rouge_l, a.by_round ->> CAST(@round AS INTEGER))`
-  const values = { ...filter, ...page, runId }
+  const scoreOf = (answer: string): string =>
+    filter.round === undefined ? `${answer}.rouge_l` : `${answer}.by_round ->> CAST(@round AS INTEGER)`
+  const lead = `score - (SELECT ${scoreOf('b')} FROM run_trials o JOIN answers b ON b.trial_id = o.trial_id
+    WHERE (o.run_id, o.condition, o.dataset, o.user, o.label, o.seed, b.query)
+      = (r.run_id, r.condition, r.dataset, r.user, @against, r.seed, a.query))`
+  const orders = {
+    user: '',
+    best: 'score DESC NULLS LAST,',
+    worst: 'score NULLS LAST,',
+    ahead: `${lead} DESC NULLS LAST,`,
+    behind: `${lead} NULLS LAST,`,
+  }
+  const values = { ...filter, ...page, against: page.against ?? null, runId }
   return {
     total: db.prepare<[object], number>(`SELECT count(*) ${from}`).pluck().get(values)!,
     answers: db
       .prepare<[object], ListedAnswer>(
-        `SELECT r.trial_id AS trialId, r.condition, r.dataset, r.user, r.label, r.seed, a.query, ${score} AS score ${from}
+        `SELECT r.trial_id AS trialId, r.condition, r.dataset, r.user, r.label, r.seed, a.query, ${scoreOf('a')} AS score ${from}
          ORDER BY ${orders[page.order]} r.condition, r.dataset, r.user, a.query, r.label, r.seed
          LIMIT @limit OFFSET @offset`,
       )

@@ -37,7 +37,6 @@ export interface TrialRow {
   label: string
   method: string
   seed: number
-  rounds: number
   backend: string | null
   device: string | null
   subjectId: string
@@ -59,7 +58,7 @@ export function listRunUsers(db: Database, runId: string): (UserKey & { trials: 
 export function listUserTrials(db: Database, runId: string, user: UserKey): TrialRow[] {
   return db
     .prepare<[object], TrialRow>(
-      `SELECT t.id, r.label, t.method, r.seed, t.rounds, t.backend, t.device, s.id AS subjectId, s.pool_id AS poolId
+      `SELECT t.id, r.label, t.method, r.seed, t.backend, t.device, s.id AS subjectId, s.pool_id AS poolId
        FROM run_trials r JOIN trials t ON t.id = r.trial_id JOIN subjects s ON s.id = t.subject_id
        WHERE ${ofUser} ORDER BY r.label, r.seed`,
     )

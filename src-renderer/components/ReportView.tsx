@@ -1,8 +1,9 @@
 import { Download } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import type { ReportFile, ReportFormat } from '../../src-main/analysis/export/index.ts'
 import type { Report, Selection } from '../../src-main/figures/types.ts'
 import { saveFile } from '../host.ts'
+import { Button } from './Button.tsx'
 import { Callout } from './Callout.tsx'
 import { FigureView } from './FigureView.tsx'
 import { Menu } from './Menu.tsx'
@@ -18,6 +19,8 @@ interface ReportProps {
   render?: (format: SingleFileFormat) => Promise<ReportFile>
 }
 
+const leadingFigures = 6
+
 const formats: Record<SingleFileFormat, string> = {
   html: 'One HTML page',
   latex: 'LaTeX tables',
@@ -27,6 +30,7 @@ const formats: Record<SingleFileFormat, string> = {
 }
 
 export function ReportView({ report, onSelect, actions, render }: ReportProps): ReactNode {
+  const [figureCount, setFigureCount] = useState(leadingFigures)
   const [headline, ...tables] = report.tables.map((table) => (
     <TableView key={table.id} table={table} onSelect={onSelect} />
   ))
@@ -50,9 +54,12 @@ export function ReportView({ report, onSelect, actions, render }: ReportProps): 
         </Callout>
       ))}
       {headline}
-      {report.figures.map((figure) => (
+      {report.figures.slice(0, figureCount).map((figure) => (
         <FigureView key={figure.id} figure={figure} onSelect={onSelect} />
       ))}
+      {report.figures.length > figureCount && (
+        <Button onClick={() => setFigureCount(Infinity)}>Show all {report.figures.length} figures</Button>
+      )}
       {tables}
       <details>
         <summary>Manifest</summary>

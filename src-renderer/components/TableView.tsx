@@ -1,5 +1,6 @@
+import { max } from 'd3'
 import { Download } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { Fragment, type ReactNode } from 'react'
 import { tableToCsv } from '../../src-main/figures/csv.ts'
 import { cellParts, isEstimate, isNumeric, slug } from '../../src-main/figures/format.ts'
 import { tableToLatex } from '../../src-main/figures/latex.ts'
@@ -42,7 +43,12 @@ export function tableExports(table: Table): MenuItem[] {
 }
 
 export function TableGrid({ table, onSelect }: TableProps): ReactNode {
-  const columns = table.columns.map((column) => ({ ...column, numeric: isNumeric(table, column.key) }))
+  const columns = table.columns.map((column) => ({
+    ...column,
+    numeric: isNumeric(table, column.key),
+    // Intervals of one width keep the means in line.
+    intervalWidth: `${0.9 * (max(table.rows, ({ cells }) => cellParts(cells[column.key], column.format).interval?.length) ?? 0)}ch`,
+  }))
   const firstNumber = columns.findIndex((column) => column.numeric)
   // The columns before it only group the rows.
   const nameColumn = Math.max(0, firstNumber - 1)
@@ -53,7 +59,12 @@ export function TableGrid({ table, onSelect }: TableProps): ReactNode {
           <tr>
             {columns.map(({ key, title, numeric }) => (
               <th key={key} scope="col" className={numeric ? 'number' : undefined}>
-                {title}
+                {title.split(/ (?!†)/).map((word, index) => (
+                  <Fragment key={index}>
+                    {index > 0 && ' '}
+                    <span>{word}</span>
+                  </Fragment>
+                ))}
               </th>
             ))}
           </tr>
@@ -66,12 +77,12 @@ export function TableGrid({ table, onSelect }: TableProps): ReactNode {
               columns.slice(0, index + 1).every(({ key }) => cells[key] === table.rows[row - 1]?.cells[key])
             return (
               <tr key={row} className={open && 'result-row'} onClick={open}>
-                {columns.map(({ key, format, numeric }, index) => {
+                {columns.map(({ key, format, numeric, intervalWidth }, index) => {
                   const cell = cells[key]
                   const { value, interval } = cellParts(cell, format)
                   if (index === nameColumn) {
                     return (
-                      <th key={key} scope="row">
+                      <th key={key} scope="row" className={numeric ? 'number' : undefined}>
                         {open ? <button type="button">{value}</button> : value}
                       </th>
                     )
@@ -83,7 +94,11 @@ export function TableGrid({ table, onSelect }: TableProps): ReactNode {
                       title={isEstimate(cell) ? `n = ${cell.n}` : undefined}
                     >
                       <span className={repeats(index) ? 'visually-hidden' : undefined}>{value}</span>{' '}
-                      {interval && <span className="result-interval">{interval}</span>}
+                      {interval && (
+                        <span className="result-interval" style={{ minWidth: intervalWidth }}>
+                          {interval}
+                        </span>
+                      )}
                     </td>
                   )
                 })}

@@ -209,6 +209,17 @@ test("a point on a curve opens that round's responses, and a comparison opens bo
   ])
 })
 
+test('beside another method, responses can be ordered by their lead', () => {
+  const { db, run, add } = runOf(['id-tap', 'naive'])
+  add({}, { 'id-tap': [[0.9, 0.3, 0.5, 0.6]], naive: [[0.8, 0.0, null, 0.7]] })
+  const queries = (order) =>
+    responsePage(db, run.id, { label: 'id-tap', against: 'naive', order, page: 1 }).items.map(({ query }) => query)
+  expect([queries('ahead'), queries('behind')]).toEqual([
+    [2, 1, 4, 3],
+    [4, 1, 2, 3],
+  ])
+})
+
 test('every row and mark of a report leads to responses', () => {
   const { db, run, add } = runOf(['id-tap', 'pohf', 'oracle'])
   for (const condition of ['a', 'b'])

@@ -40,7 +40,7 @@ test('the LaTeX compiles whatever the labels hold, and a long table loses no row
   expect(log).toContain('Output written on report.pdf')
   expect(log).not.toContain('Float too large')
   expect(escapeLatex(labels[0])).toBe('a \\& b 5\\% c\\_d \\#1')
-  expect(tableToLatex(report.tables[1])).toMatch(/& \$-\$0\.1499 .* & \$\d\.\d\\times10\^\{-\d+\}\$/)
+  expect(tableToLatex(report.tables[1])).toMatch(/& \$-\$0\.1998 .* & \$\d\.\d\\times10\^\{-\d+\}\$/)
 })
 
 test('CSV has one row per answer, keeps numbers as numbers and starts no text like a formula', () => {

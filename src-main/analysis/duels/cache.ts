@@ -1,4 +1,5 @@
 // What a dashboard needs of each user and each pool is worked out once, and kept with the run.
+import { setImmediate } from 'node:timers/promises'
 import { union } from 'd3'
 import type { ZodType } from 'zod'
 import { poolDiagnostics, poolDiagnosticsSchema, type PoolDiagnostics } from '../../personas/diagnostics.ts'
@@ -14,9 +15,21 @@ import { saveRunDocument } from '../../store/runs.ts'
 import { findPool } from '../../store/subjects.ts'
 import { scoreUser, userScoresSchema, type UserScores } from './user-scores.ts'
 
+/** The documents of recent runs stay parsed, because a screen asks for them every second during a run. */
+const parsed = new WeakMap<Database, Map<string, Map<string, unknown>>>()
+const setsKept = 12
+
 /** A run's process calls this as users join, so that the window finds the work done. */
 export function refreshDuelCache(db: Database, runId: string): void {
   diagnosticsByPool(db, runId, scoresByUser(db, runId))
+}
+
+/** The same, but other calls are answered between pools: an imported run may have hundreds still to diagnose. */
+export async function refreshDuelCacheGently(db: Database, runId: string): Promise<void> {
+  for (const user of scoresByUser(db, runId)) {
+    diagnosticsByPool(db, runId, [user])
+    await setImmediate()
+  }
 }
 
 export function scoresByUser(db: Database, runId: string): UserScores[] {
@@ -49,17 +62,29 @@ function cached<Key, Value>(
   keys: Key[],
   compute: (key: Key) => Value,
 ): Value[] {
-  const stored = readDocumentsNamed(db, runId, prefix)
+  const known = recall(db, prefix + runId) as Map<string, Value>
+  const names = keys.map((key) => prefix + JSON.stringify(key))
+  const stored = names.every((name) => known.has(name)) ? undefined : readDocumentsNamed(db, runId, prefix)
   const fresh = new Map<string, Value>()
-  const values = keys.map((key) => {
-    const name = prefix + JSON.stringify(key)
-    const text = stored.get(name)
-    if (text !== undefined) return schema.parse(JSON.parse(text))
-    fresh.set(name, compute(key))
-    return fresh.get(name)!
-  })
+  for (const [index, name] of names.entries()) {
+    if (known.has(name)) continue
+    const text = stored!.get(name)
+    const value = text === undefined ? compute(keys[index]) : schema.parse(JSON.parse(text))
+    known.set(name, value)
+    if (text === undefined) fresh.set(name, value)
+  }
   if (fresh.size > 0) {
     db.transaction(() => fresh.forEach((value, name) => saveRunDocument(db, runId, name, value))).immediate()
   }
-  return values
+  return names.map((name) => known.get(name)!)
+}
+
+/** Forgets the set that has gone unused for longest. */
+function recall(db: Database, set: string): Map<string, unknown> {
+  const sets = parsed.get(db) ?? new Map<string, Map<string, unknown>>()
+  const documents = sets.get(set) ?? new Map<string, unknown>()
+  sets.delete(set)
+  parsed.set(db, sets.set(set, documents))
+  if (sets.size > setsKept) sets.delete(sets.keys().next().value!)
+  return documents
 }

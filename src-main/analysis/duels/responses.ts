@@ -48,7 +48,12 @@ export interface ResponsePage {
 export function responsePage(db: Database, runId: string, selection: ResponseSelection): ResponsePage {
   const { against, order, page, status, query, round, ...rest } = selection
   const filter = { ...rest, failed: status === 'failed', query: fromZero(query), round: fromZero(round) }
-  const { total, answers } = pageOfAnswers(db, runId, filter, { order, offset: (page - 1) * pageSize, limit: pageSize })
+  const { total, answers } = pageOfAnswers(db, runId, filter, {
+    order,
+    against,
+    offset: (page - 1) * pageSize,
+    limit: pageSize,
+  })
   const items = answers.map((answer) => {
     const { condition, dataset, user, seed, query } = answer
     const rival = { condition, dataset, user, seed, query, round: filter.round, label: against }

@@ -85,9 +85,8 @@ export function scoreUser(
         modelMsPerQuery: overall((answer) => answer.modelMs),
       },
       byQuery,
-      // A method that stops early keeps its answer for the remaining rounds.
-      byRound: range(seeds[0].rounds).map((round) =>
-        overall((answer) => (round < curves.get(answer)!.length ? curves.get(answer)![round] : answer.rougeL)),
+      byRound: range(max(curves.values(), (curve) => curve.length) ?? 0).map((round) =>
+        overall((answer) => curves.get(answer)![round] ?? null),
       ),
       answers: own.length,
       failures: own.flatMap((answer) => answer.cause ?? []),

@@ -28,7 +28,10 @@ export function reportCommand(program: Command): void {
     const { out, against, format = formatOf(out) } = options
     const run = currentRun(lab, id)
     const json = options.json
-      ? { ...runDocument(lab.db, run), ...(against !== undefined && duelSummary(lab.db, run, { against })) }
+      ? {
+          ...runDocument(lab.db, run),
+          ...(against !== undefined && run.kind === 'duels' && duelSummary(lab.db, run, { against })),
+        }
       : {}
     if (options.json && out === undefined && format === 'terminal') return { json, text: '' }
 
@@ -47,7 +50,7 @@ export function reportCommand(program: Command): void {
   })
 }
 
-function formatOf(out: string | undefined): ReportFormat {
+export function formatOf(out: string | undefined): ReportFormat {
   if (out === undefined) return 'terminal'
   const format = reportFormats.find((name) => `.${extensions[name]}` === path.extname(out).toLowerCase())
   if (format) return format

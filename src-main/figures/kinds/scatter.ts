@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot'
-import { extent, format, group, interpolateViridis, range, scaleSequential, sort } from 'd3'
+import { extent, format, group, interpolateViridis, least, range, scaleSequential, sort } from 'd3'
 import { formatNumber } from '../format.ts'
 import { shorten, textWidth } from '../layout.ts'
 import { safeColours } from '../palette.ts'
@@ -68,6 +68,7 @@ export function drawScatter(figure: FigureOf<'scatter'>, { width, styleOf }: Can
       const labelled = figure.dots.flatMap(({ x, y, label }) =>
         label ? { at: toPixels(x, y), text: shorten(label, width * 0.4) } : [],
       )
+      const spots = figure.dots.map(({ x, y }) => toPixels(x, y))
       const taken = labelled.map(({ at: [x, y] }) => ({ x: x - 7, y, width: 14 }))
       for (const {
         at: [x, y],
@@ -80,8 +81,15 @@ export function drawScatter(figure: FigureOf<'scatter'>, { width, styleOf }: Can
             (place) =>
               place.x >= marginLeft && place.x + size <= width && place.y > 8 && place.y < height - marginBottom,
           )
-        const place = places.find((a) =>
+        const free = places.filter((a) =>
           taken.every((b) => Math.abs(a.y - b.y) >= 14 || a.x > b.x + b.width || b.x > a.x + a.width),
+        )
+        // Near its dot, and over few others.
+        const place = least(
+          free,
+          (a) =>
+            Math.abs(a.y - y) / 10 +
+            spots.filter(([dotX, dotY]) => Math.abs(dotY - a.y) < 10 && dotX > a.x - 4 && dotX < a.x + size + 4).length,
         )
         layer
           .append('circle')

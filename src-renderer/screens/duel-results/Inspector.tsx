@@ -12,7 +12,12 @@ import { useAddress, type ScreenProps } from './location.ts'
 import { TrialPicker } from './pickers.tsx'
 import { Reasons } from './Reasons.tsx'
 
-const outcomes = { champion: 'held', challenger: 'upset', tie: 'tie', none: 'none' }
+const outcomes = {
+  champion: { outcome: 'held', hint: 'The champion won' },
+  challenger: { outcome: 'upset', hint: 'The challenger won' },
+  tie: { outcome: 'tie', hint: 'Half a win each' },
+  none: { outcome: 'none', hint: 'No verdict' },
+}
 
 export function Inspector({ run, outline }: ScreenProps): ReactNode {
   const { scope, text, whole, choose } = useAddress()
@@ -108,9 +113,13 @@ function Steps({
   const steps = [
     ...view.rounds.map((round, index) => ({
       title: `Duel ${index + 1}`,
-      outcome: outcomes[round.verdict],
+      ...outcomes[round.verdict],
     })),
-    { title: 'Returned', outcome: formatNumber(view.answer.rougeL, 'score') },
+    {
+      title: 'Returned',
+      outcome: view.answer.cause === null ? formatNumber(view.answer.rougeL, 'score') : 'failed',
+      hint: 'The returned response and its ROUGE-L',
+    },
   ]
   function press(event: KeyboardEvent<HTMLElement>): void {
     const next = step + ({ ArrowLeft: -1, ArrowRight: 1 }[event.key] ?? 0)
@@ -120,9 +129,10 @@ function Steps({
   }
   return (
     <div className="duel-steps" role="toolbar" aria-label="Rounds" onKeyDown={press}>
-      {steps.map(({ title, outcome }, index) => (
+      {steps.map(({ title, outcome, hint }, index) => (
         <button
           key={title}
+          title={hint}
           type="button"
           aria-current={index === step ? 'step' : undefined}
           tabIndex={index === step ? 0 : -1}

@@ -1,4 +1,4 @@
-import { sort } from 'd3'
+import { rank, sort } from 'd3'
 import { useMemo, useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { PoolView } from '../../../src-main/analysis/duels/inspection.ts'
@@ -145,6 +145,8 @@ function mapFigure(
   selected?: number,
 ): Figure {
   const { label } = view.place
+  // One leader can be so far ahead that raw values would give all others one colour.
+  const ranks = utility && rank(utility)
   const standIn = pending
     ? 'Replaying the stored duels for the learned utility…'
     : `${label} learns no utility, so colour shows the duels won.`
@@ -156,13 +158,13 @@ function mapFigure(
     xLabel: 'Component 1',
     yLabel: 'Component 2',
     map: true,
-    valueLabel: utility ? 'Learned utility' : 'Duels won',
+    valueLabel: utility ? 'Learned utility (percentile)' : 'Duels won',
     dots: view.personas.map(({ x, y, wins }, persona) => ({
       x,
       y,
       title: `Persona ${persona}`,
       series: label,
-      value: utility?.[persona] ?? wins,
+      value: ranks ? Math.round((100 * ranks[persona]) / Math.max(1, ranks.length - 1)) : wins,
       faded: !matches.has(persona),
       label: persona === selected ? `Persona ${persona}` : undefined,
       selection: { persona },

@@ -13,10 +13,14 @@ import { Empty, Loaded } from '../../components/states.tsx'
 import { hrefOf, useAddress, type ScreenProps } from './location.ts'
 import { conditionOf, ScopePicker } from './pickers.tsx'
 
-const orders = [
+const singleOrders = [
   { value: 'user', label: 'By user and query' },
   { value: 'best', label: 'Highest ROUGE-L' },
   { value: 'worst', label: 'Lowest ROUGE-L' },
+] as const
+const pairedOrders = [
+  { value: 'ahead', label: 'Furthest ahead' },
+  { value: 'behind', label: 'Furthest behind' },
 ] as const
 
 const narrowings: Record<string, (value: string) => string> = {
@@ -30,6 +34,7 @@ const narrowings: Record<string, (value: string) => string> = {
 export function Responses({ run, outline }: ScreenProps): ReactNode {
   const { scope, text, whole, choose } = useAddress()
   const { name: condition, datasets } = conditionOf(outline, scope.condition)
+  const orders = [...singleOrders, ...(text('against') === undefined ? [] : pairedOrders)]
   const selection = {
     ...scope,
     condition,

@@ -46,8 +46,9 @@ export function useAddress(): Address {
   }
 }
 
-/** Opens the responses behind a mark or a row. */
+/** Opens the responses behind a mark or a row. One that names no method is about a pool. */
 export function useDrillDown(run: Run): (selection: Selection) => void {
   const [, navigate] = useLocation()
-  return ({ run: other, ...selection }) => navigate(hrefOf(String(other ?? run.id), 'responses', selection))
+  return ({ run: other, ...selection }) =>
+    navigate(hrefOf(String(other ?? run.id), 'label' in selection ? 'responses' : 'personas', selection))
 }
