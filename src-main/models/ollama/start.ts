@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync } from 'node:fs'
 import { createServer, type AddressInfo } from 'node:net'
+import { finished } from 'node:stream/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Interruption } from '../../foundation/errors.ts'
 import { processScript } from '../../foundation/locations.ts'
@@ -56,6 +57,7 @@ export async function startOllama(program: OllamaProgram): Promise<StartedOllama
     } catch (error) {
       if (!isRunning() || !isConnectionRefused(error)) {
         await stop()
+        await finished(keeper.stderr)
         const lastWords = log.trim().split('\n').at(-1) || describeFault(error)
         throw new Interruption(`${program.file} did not start: ${lastWords}`)
       }
