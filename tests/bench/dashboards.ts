@@ -1,0 +1,132 @@
+// How long each dashboard takes to open in Chromium on a run of the paper's size, against the shipped sample.
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import path from 'node:path'
+import { median, range } from 'd3'
+import { refreshDuelCache } from '../../src-main/analysis/duels/cache.ts'
+import { resourcePath } from '../../src-main/foundation/locations.ts'
+import { randomFor } from '../../src-main/foundation/random.ts'
+import type { Database } from '../../src-main/store/database.ts'
+import { openLab } from '../../src-main/store/lab.ts'
+import { openInBrowser } from '../support/browser.ts'
+import { storeRun, storeUser } from '../support/stored-run.ts'
+
+type App = Awaited<ReturnType<typeof openInBrowser>>
+
+const methods = ['id-tap', 'pohf', 'double-ts', 'knockout']
+const repeats = 3
+
+/** Each screen's path, and what shows that it is drawn. Two go on to replay a trial, which is timed too. */
+const screens: Record<string, [path: string, drawn: string, replayed?: string]> = {
+  trajectories: ['', '.figure svg'],
+  ablations: ['/ablations', '.figure svg'],
+  responses: ['/responses?order=best', '.duel-excerpt'],
+  inspector: ['/duels', '.duel-steps', '.figure svg'],
+  personas: ['/personas', '.figure svg', '.duel-map[aria-busy=false]'],
+  report: ['/report', '.figure svg'],
+}
+
+export async function dashboards(): Promise<Record<string, number | string>> {
+  const folder = mkdtempSync(path.join(tmpdir(), 'persona-lab-'))
+  const lab = openLab(path.join(folder, 'paper'))
+  try {
+    const { id } = storeRun(lab.db, methods)
+    for (const user of range(40)) for (const task of range(7)) addUser(lab.db, task, user)
+
+    const sample = await inBrowser(path.join(folder, 'sample'), async (app) =>
+      timeScreens(app, (await app.call('samples.open', { id: 'duels' })).id),
+    )
+    const [idle, busy] = await inBrowser(lab.folder, async (app) => {
+      const idle = await timeScreens(app, id)
+      // A real run takes every core, and before each opening a new user joins the run on screen.
+      const data = { bank: resourcePath('samples', 'sample-bank.json') }
+      const run = await app.call('runs.start', {
+        spec: { kind: 'duels', data, methods: ['id-tap', 'pohf'], seeds: range(1, 51) },
+      })
+      let user = 40
+      const busy = await timeScreens(app, id, () => addUser(lab.db, 0, user++))
+      const { status } = await app.call('runs.get', { id: run.id })
+      if (status !== 'running') throw new Error(`The run that should load the machine is ${status}.`)
+      return [idle, busy]
+    })
+    return Object.fromEntries(
+      [...sample].flatMap(([name, milliseconds]) => [
+        [`${name}, sample, ms`, milliseconds],
+        [`${name}, paper size, times the sample`, idle.get(name)! / milliseconds],
+        [`${name}, paper size during a run, times the sample`, busy.get(name)! / milliseconds],
+      ]),
+    )
+  } finally {
+    await lab.close()
+    rmSync(folder, { recursive: true, force: true })
+  }
+}
+
+/** As a run's process does it: 10 queries, 10 rounds, 3 seeds and a pool of 400, and then the cache. */
+function addUser(db: Database, task: number, user: number) {
+  const random = randomFor('dashboards', task, user)
+  const answer = (rank: number) => {
+    const first = 0.1 + random() / 10
+    const byRound = range(10).map((round) => first + (random() * Math.sqrt(round)) / (30 + 10 * rank))
+    return {
+      rougeL: byRound[9],
+      byRound,
+      similarity: random(),
+      win: Math.round(random()),
+      modelMilliseconds: 9000 * random(),
+    }
+  }
+  const given = methods.map((label, rank) => [label, range(3).map(() => range(10).map(() => answer(rank)))])
+  storeUser(
+    db,
+    { dataset: `task ${task + 1}`, user: `user ${user + 1}`, personas: 400, dimensions: 384, rounds: 10 },
+    Object.fromEntries(given),
+  )
+  refreshDuelCache(db, 'given')
+}
+
+async function inBrowser<Result>(lab: string, act: (app: App) => Promise<Result>) {
+  const app = await openInBrowser(lab)
+  try {
+    return await act(app)
+  } finally {
+    await app.close()
+  }
+}
+
+/** Medians, each from the list of runs in a page that has fetched no result yet, to the frame that shows the screen. */
+async function timeScreens(app: App, runId: string, beforeEach = () => {}) {
+  const times = new Map<string, number>()
+  for (const [name, [route, ...stages]] of Object.entries(screens)) {
+    const openings: number[][] = []
+    for (const _ of range(repeats)) {
+      beforeEach()
+      await app.goto('/runs')
+      await app.page.reload()
+      await app.page.locator(`a[href$="/runs/${runId}"]`).first().waitFor()
+      openings.push(await app.page.evaluate(open, { route: `/runs/${runId}${route}`, stages }))
+    }
+    for (const stage of stages.keys()) {
+      times.set(
+        stage === 0 ? name : `${name} with its replay`,
+        median(openings, (opening) => opening[stage])!,
+      )
+    }
+  }
+  return times
+}
+
+async function open({ route, stages }: { route: string; stages: (string | undefined)[] }) {
+  const start = performance.now()
+  location.hash = route
+  const times = []
+  for (const selector of stages) {
+    while (!document.querySelector(selector!)) {
+      if (performance.now() - start > 60_000) throw new Error(`${route} did not open.`)
+      await new Promise(requestAnimationFrame)
+    }
+    await new Promise((painted) => setTimeout(painted))
+    times.push(performance.now() - start)
+  }
+  return times
+}
