@@ -42,18 +42,27 @@ export interface RouteOptions<Output> {
   version?: string | number
   /** Keeps the last answer on screen while the next input's loads. */
   keepPrevious?: boolean
+  /** Milliseconds for which an answer is reused without asking again. */
+  freshFor?: number
 }
 
 /** Reads from a route. Show the result with `<Loaded>`. */
 export function useRoute<Name extends RouteName>(
   name: Name,
   input: InputOf<Name>,
-  { enabled, poll = false, version, keepPrevious = version !== undefined }: RouteOptions<OutputOf<Name>> = {},
+  {
+    enabled,
+    poll = false,
+    freshFor = 0,
+    version,
+    keepPrevious = version !== undefined,
+  }: RouteOptions<OutputOf<Name>> = {},
 ): UseQueryResult<OutputOf<Name>> {
   return useQuery<OutputOf<Name>>({
     queryKey: [name, input, version],
     queryFn: () => call(name, input),
     enabled,
+    staleTime: freshFor,
     refetchInterval: (query) => (typeof poll === 'function' ? poll(query.state.data) : poll),
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     ...(version !== undefined && { gcTime: 10_000 }),

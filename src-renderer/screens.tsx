@@ -3,6 +3,7 @@ import type { ComponentType } from 'react'
 import type { Run } from '../src-main/store/runs.ts'
 import { DuelResults } from './screens/duel-results/DuelResults.tsx'
 import { Home } from './screens/home/Home.tsx'
+import { LikeBenchResults } from './screens/likebench-results/LikeBenchResults.tsx'
 import { Models } from './screens/models/Models.tsx'
 import { NewExperiment } from './screens/new-experiment/NewExperiment.tsx'
 import { Profiles } from './screens/profiles/Profiles.tsx'
@@ -30,6 +31,7 @@ export const screens: Screen[] = [
 /** What a run's page shows under its header, by the run's kind. */
 export const resultScreens: Record<string, ComponentType<{ run: Run }>> = {
   duels: DuelResults,
+  likebench: LikeBenchResults,
   // results
 }
 

@@ -4,6 +4,7 @@ import { specDefaultRoutes } from './spec-defaults.ts'
 import { cohortRoutes } from './cohort.ts'
 import { runRoutes } from './runs.ts'
 import { dataRoutes } from './data.ts'
+import { likebenchRoutes } from './likebench.ts'
 import { resultsRoutes } from './results.ts'
 import { modelRoutes } from './models.ts'
 
@@ -15,6 +16,7 @@ const features = [
   cohortRoutes,
   modelRoutes,
   dataRoutes,
+  likebenchRoutes,
 ] as const satisfies readonly ((lab: Lab) => object)[]
 
 type Intersection<Union> = (Union extends unknown ? (value: Union) => void : never) extends (value: infer All) => void

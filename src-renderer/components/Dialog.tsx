@@ -19,6 +19,7 @@ export function Dialog({ title, onClose, onSubmit, actions, wide, children }: Di
   useLayoutEffect(() => {
     const dialog = ref.current!
     dialog.showModal()
+    dialog.querySelector<HTMLElement>('input, select, textarea')?.focus()
     return () => dialog.close()
   }, [])
   return (

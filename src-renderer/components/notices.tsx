@@ -1,16 +1,16 @@
 import { X } from 'lucide-react'
-import { useSyncExternalStore, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
+import { sharedState } from '../shared-state.ts'
 import type { Tone } from './Badge.tsx'
 import { Button } from './Button.tsx'
 import { Callout } from './Callout.tsx'
 
-let notices: { text: string; tone: Tone }[] = []
-const changes = new EventTarget()
+const notices = sharedState<{ text: string; tone: Tone }[]>([])
 
 /** A message in the window's corner. Warnings and failures stay until dismissed. */
 export function notify(text: string, tone: Tone = 'good'): void {
   dismiss(text)
-  show([...notices, { text, tone }])
+  notices.set([...notices.get(), { text, tone }])
   if (tone !== 'danger' && tone !== 'warning') setTimeout(() => dismiss(text), 5000)
 }
 
@@ -21,7 +21,7 @@ export function reportFailure(error: unknown): void {
 export function Notices(): ReactNode {
   return (
     <div className="notices" role="region" aria-label="Notices" aria-live="polite">
-      {useSyncExternalStore(subscribe, () => notices).map(({ text, tone }) => (
+      {notices.use().map(({ text, tone }) => (
         <Callout
           key={text}
           tone={tone}
@@ -35,15 +35,5 @@ export function Notices(): ReactNode {
 }
 
 function dismiss(text: string): void {
-  show(notices.filter((notice) => notice.text !== text))
-}
-
-function show(next: typeof notices): void {
-  notices = next
-  changes.dispatchEvent(new Event('change'))
-}
-
-function subscribe(onChange: () => void): () => void {
-  changes.addEventListener('change', onChange)
-  return () => changes.removeEventListener('change', onChange)
+  notices.set(notices.get().filter((notice) => notice.text !== text))
 }

@@ -1,19 +1,31 @@
 import './frame.css'
-import type { ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import { ErrorBoundary } from 'react-error-boundary'
-import { Route, Switch, useLocation } from 'wouter'
+import { Redirect, Route, Switch, useLocation } from 'wouter'
+import { RouteError } from '../api.ts'
 import { LinkButton } from '../components/Button.tsx'
 import { Page } from '../components/Page.tsx'
 import { Empty, Failed } from '../components/states.tsx'
 import { screens } from '../screens.tsx'
+import { useRuns } from '../screens/runs/run-list.ts'
+import { GoTo } from './GoTo.tsx'
+import { useRunEndNotices, useShellEvents } from './shell-events.ts'
 import { Sidebar } from './Sidebar.tsx'
 
 export function Frame(): ReactNode {
   const [location] = useLocation()
+  const [goToShown, showGoTo] = useState(false)
+  useShellEvents(showGoTo)
+  useRunEndNotices()
+  const refusal = useRuns().error
+  // The researcher's link, opened while a participant has the lab.
+  if (refusal instanceof RouteError && refusal.kind === 'forbidden') return <Redirect to="/participant" replace />
   return (
     <div className="frame">
-      <Sidebar />
-      <main className="frame-main">
+      <Sidebar onGoTo={() => showGoTo(true)} />
+      {goToShown && <GoTo onClose={() => showGoTo(false)} />}
+      {/* Keyed, so that each screen and each run opens at its top. */}
+      <main className="frame-main" key={location.split('/', 3).join()}>
         <ErrorBoundary
           resetKeys={[location]}
           fallbackRender={({ error, resetErrorBoundary }) => (

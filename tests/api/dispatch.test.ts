@@ -7,7 +7,7 @@ import { InputError, Interruption } from '../../src-main/foundation/errors.ts'
 const nothing = z.object({})
 
 test('a handler gets parsed input, and never input that its schema refuses', async () => {
-  const double = vi.fn(({ n }: { n: number }) => 2 * n)
+  const double = vi.fn<(input: { n: number }) => number>(({ n }) => 2 * n)
   const dispatch = dispatcher({ double: route(z.object({ n: z.number().default(4) }), double) })
   expect(await dispatch('double', {}, 'researcher')).toEqual({ ok: true, value: 8 })
   expect(await dispatch('double', { n: '4' }, 'researcher')).toEqual({
@@ -34,7 +34,7 @@ test.each(['missing', 'constructor', '__proto__'])('%s is no route', async (name
 })
 
 test('a participant reaches participant routes only, and cannot tell which others exist', async () => {
-  const secret = vi.fn()
+  const secret = vi.fn<() => void>()
   const dispatch = dispatcher({ secret: route(nothing, secret), open: route(nothing, () => 'hello', 'participant') })
   expect(await dispatch('open', {}, 'participant')).toEqual({ ok: true, value: 'hello' })
   const refused = await dispatch('secret', {}, 'participant')

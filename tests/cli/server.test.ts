@@ -16,7 +16,7 @@ async function serve() {
   writeFileSync(path.join(folder, 'page', 'index.html'), '<title>page</title>')
   writeFileSync(path.join(folder, 'beside.txt'), 'private')
   vi.stubEnv('PERSONA_LAB_RENDERER', path.join(folder, 'page'))
-  const secret = vi.fn(() => 42)
+  const secret = vi.fn<() => number>(() => 42)
   const leave = ({ passphrase }: { passphrase: string }) => {
     if (passphrase !== 'right') throw new InputError('Wrong passphrase.')
   }

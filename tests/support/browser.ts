@@ -38,7 +38,8 @@ export async function openInBrowser(lab: string, env: Record<string, string> = {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } })
   page.setDefaultTimeout(60_000)
   const problems = watchProblems(page)
-  await page.goto(server.url.href)
+  // Not Home, which would start a model server to ask for its state.
+  await page.goto(`${server.url.href}&page=/runs`)
   return {
     page,
     server,

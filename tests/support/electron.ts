@@ -24,7 +24,7 @@ export async function openInElectron(lab: string, environment?: Record<string, s
   const env = environment ?? (await electronEnvironment())
   const app = await _electron.launch({
     executablePath: env.PERSONA_LAB_ELECTRON,
-    args: [packageFolder, `--lab=${lab}`, '--no-sandbox', '--disable-gpu'],
+    args: [packageFolder, `--lab=${lab}`, '--page=/runs', '--no-sandbox', '--disable-gpu'],
     env: { ...process.env, ...env },
   })
   const shell = app.process()

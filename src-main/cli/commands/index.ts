@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { cohortCommand } from './cohort.ts'
+import { demoCommand } from './demo.ts'
 import { doctorCommand } from './doctor.ts'
 import { setupCommand } from './setup.ts'
 import { bankCommand } from './bank.ts'
@@ -25,5 +26,6 @@ export const commands: ((program: Command) => void)[] = [
   inspectCommand,
   reportCommand,
   openCommand,
+  demoCommand,
   serveCommand,
 ]

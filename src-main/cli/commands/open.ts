@@ -14,6 +14,8 @@ export function openCommand(program: Command): void {
     .hook('preAction', ({ args: [word] }) => {
       if (word === undefined) return
       const names = program.commands.map((each) => each.name())
+      if (names.includes(word))
+        throw new InputError(`Put the options after the command: persona-lab ${word} --lab DIR.`)
       throw new InputError(`There is no command "${word}". ${suggestion(word, names)}`)
     })
   labAction(command, (context) => openApp(context))

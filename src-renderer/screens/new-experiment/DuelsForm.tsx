@@ -1,0 +1,79 @@
+import type { ReactNode } from 'react'
+import { Card } from '../../components/Card.tsx'
+import { DataCard } from './DataCard.tsx'
+import { entriesOf } from './draft.ts'
+import { MethodsCard } from './MethodsCard.tsx'
+import { SpecModel } from './SpecModel.tsx'
+import { fieldOf, SpecCheckbox, SpecList, SpecNumber, SpecSelect, type Form } from './spec-fields.tsx'
+
+const judges = [
+  { value: 'rouge', label: 'ROUGE-L' },
+  { value: 'model', label: 'A model' },
+]
+
+const constructions = [
+  { value: 'rephrase', label: 'Rephrasing' },
+  { value: 'keywords', label: 'Keywords' },
+]
+
+export function DuelsForm({ form }: { form: Form }): ReactNode {
+  const data = entriesOf(form.draft.data, 'file')
+  const live = data.length === 0 || data.some((entry) => entry.bank === undefined)
+  const modelJudges = fieldOf(form, 'feedback.judge').value === 'model'
+  return (
+    <>
+      <DataCard form={form} />
+      <MethodsCard form={form} />
+      <Card
+        title="Duels"
+        description="Each round, a judge says which of two responses is nearer to what the user wants."
+      >
+        <div className="experiment-fields">
+          <SpecNumber form={form} at="rounds" label="Rounds per query" />
+          <SpecList
+            form={form}
+            at="seeds"
+            label="Seeds"
+            parse={(words) => words.map((word) => (/^-?\d+$/.test(word) ? Number(word) : word))}
+          />
+          <SpecSelect form={form} at="feedback.judge" label="Judged by" options={judges} />
+          <SpecNumber form={form} at="feedback.flip" label="Chance of a flip" step={0.05} />
+        </div>
+        {modelJudges && (
+          <SpecCheckbox
+            form={form}
+            at="feedback.bothOrders"
+            label="Ask in both orders"
+            hint="Cancels the judge’s position bias, at twice the calls."
+          />
+        )}
+      </Card>
+      <Card title="Models" description={live ? undefined : 'A bank holds its responses, so it needs no generator.'}>
+        <div className="experiment-fields experiment-fields-wide">
+          {live && <SpecModel form={form} at="models.generator" label="Generator" />}
+          <SpecModel
+            form={form}
+            at="models.embedder"
+            label="Embedder"
+            embeds
+            empty={live ? undefined : 'The bank’s embeddings'}
+          />
+          {modelJudges && <SpecModel form={form} at="models.judge" label="Judge" />}
+          <SpecModel form={form} at="models.evaluator" label="Evaluator, for win rates" empty="None" />
+        </div>
+      </Card>
+      {live && (
+        <Card title="Personas and responses">
+          <div className="experiment-fields">
+            <SpecNumber form={form} at="personas.count" label="Personas per user" />
+            <SpecSelect form={form} at="personas.construction" label="Built by" options={constructions} />
+            <SpecNumber form={form} at="personas.tokens" label="Persona tokens" />
+            <SpecNumber form={form} at="responses.tokens" label="Response tokens" empty="Suits the data" />
+            <SpecNumber form={form} at="responses.temperature" label="Temperature" step={0.1} />
+            <SpecNumber form={form} at="contextTokens" label="Context tokens" />
+          </div>
+        </Card>
+      )}
+    </>
+  )
+}

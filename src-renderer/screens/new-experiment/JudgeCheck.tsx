@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react'
+import { useRoute } from '../../api.ts'
+import { Callout } from '../../components/Callout.tsx'
+import { Dialog } from '../../components/Dialog.tsx'
+import { Loaded } from '../../components/states.tsx'
+import { TableView } from '../../components/TableView.tsx'
+import type { Draft } from './draft.ts'
+
+export function JudgeCheck({ spec, onClose }: { spec: Draft; onClose: () => void }): ReactNode {
+  const check = useRoute('runs.checkJudge', { spec })
+  return (
+    <Dialog title="Judge check" wide onClose={onClose}>
+      <Loaded
+        query={check}
+        label="Asking the judge about pairs whose answer is known. You can close this and come back."
+      >
+        {(result) =>
+          result ? (
+            <>
+              {result.warnings.length === 0 && <Callout tone="good">The check raised no warning.</Callout>}
+              {result.warnings.map((warning) => (
+                <Callout key={warning} tone="warning">
+                  {warning}
+                </Callout>
+              ))}
+              <TableView table={result.table} />
+            </>
+          ) : (
+            <Callout>This spec turns the judge check off.</Callout>
+          )
+        }
+      </Loaded>
+    </Dialog>
+  )
+}

@@ -1,0 +1,156 @@
+import { Plus, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useRoute, type OutputOf } from '../../api.ts'
+import { Button } from '../../components/Button.tsx'
+import { Card } from '../../components/Card.tsx'
+import { Checkbox } from '../../components/fields.tsx'
+import { Menu } from '../../components/Menu.tsx'
+import { Loaded } from '../../components/states.tsx'
+import { entriesOf, valueAt, type Draft } from './draft.ts'
+import { SpecCheckbox, SpecNumber, SpecSelect, SpecText, type Form } from './spec-fields.tsx'
+
+type Method = OutputOf<'methods.list'>[number]
+
+interface Option {
+  key: string
+  default: unknown
+  enum?: string[]
+}
+
+export function MethodsCard({ form }: { form: Form }): ReactNode {
+  return <Loaded query={useRoute('methods.list', {})}>{(methods) => <Methods form={form} methods={methods} />}</Loaded>
+}
+
+function Methods({ form, methods }: { form: Form; methods: Method[] }): ReactNode {
+  const methodOf = (entry: Draft): Method => methods.find(({ name }) => name === entry.name)!
+  const chosen = entriesOf(form.draft.methods ?? valueAt(form.defaults, ['methods']), 'name').map((entry) =>
+    flattened(entry, methodOf(entry)),
+  )
+  const set = (entries: Draft[]): void =>
+    form.onChange({ ...form.draft, methods: entries.map((entry) => (isPlain(entry) ? entry.name : entry)) })
+  const data = entriesOf(form.draft.data, 'file')
+  const unsuited = ({ needs }: Method): boolean =>
+    data.some((entry) => (needs === 'bank' ? entry.file : needs === 'live' && entry.bank))
+
+  const ablations = methods.flatMap((method) =>
+    optionsOf(method).flatMap((option) =>
+      alternativesOf(option).map((value) => ({
+        label: `${method.name}, ${inWords(option.key).toLowerCase()}${typeof value === 'number' ? '…' : `: ${value === false ? 'off' : value === true ? 'on' : value}`}`,
+        disabled:
+          typeof value !== 'number' &&
+          chosen.some((entry) => JSON.stringify(entry) === JSON.stringify({ name: method.name, [option.key]: value })),
+        onSelect: () => set([...chosen, { name: method.name, [option.key]: value }]),
+      })),
+    ),
+  )
+  return (
+    <Card title="Methods" actions={<Menu label="Add ablation" icon={Plus} showLabel items={ablations} />}>
+      <div className="experiment-methods">
+        {methods.map((method) => {
+          const others = chosen.filter((entry) => !(isPlain(entry) && entry.name === method.name))
+          const checked = others.length < chosen.length
+          return (
+            <Checkbox
+              key={method.name}
+              label={method.name}
+              hint={method.summary}
+              checked={checked}
+              disabled={!checked && unsuited(method)}
+              onChange={(on) => set(on ? [...chosen, { name: method.name }] : others)}
+            />
+          )
+        })}
+      </div>
+      {chosen.map(
+        (entry, index) =>
+          !isPlain(entry) && (
+            <Variant
+              key={index}
+              method={methodOf(entry)}
+              entry={entry}
+              // An emptied variant must not turn into the plain method while it is being edited.
+              onChange={(changed) =>
+                set(chosen.with(index, isPlain(changed) ? { ...changed, ...defaultsOf(methodOf(entry)) } : changed))
+              }
+              onRemove={() => set(chosen.toSpliced(index, 1))}
+            />
+          ),
+      )}
+    </Card>
+  )
+}
+
+interface VariantProps {
+  method: Method
+  entry: Draft
+  onChange: (entry: Draft) => void
+  onRemove: () => void
+}
+
+function Variant({ method, entry, onChange, onRemove }: VariantProps): ReactNode {
+  const form = { draft: entry, defaults: defaultsOf(method), onChange }
+  const options = optionsOf(method).map((option) => ({
+    ...option,
+    field: { form, at: option.key, label: inWords(option.key) },
+  }))
+  const switches = options.filter((option) => typeof option.default === 'boolean')
+  return (
+    <div className="experiment-entry stack" role="group" aria-label={`Variant of ${method.name}`}>
+      <div className="experiment-entry-head">
+        <strong>Variant of {method.name}</strong>
+        <Button className="push" variant="ghost" icon={X} aria-label="Remove variant" onClick={onRemove} />
+      </div>
+      <div className="experiment-fields">
+        <SpecText form={form} at="label" label="Label" empty="Automatic" />
+        {options.map(({ key, field, ...option }) =>
+          option.enum ? (
+            <SpecSelect key={key} {...field} options={option.enum} />
+          ) : (
+            typeof option.default === 'number' && <SpecNumber key={key} {...field} />
+          ),
+        )}
+      </div>
+      {switches.length > 0 && (
+        <div className="experiment-options">
+          {switches.map(({ key, field }) => (
+            <SpecCheckbox key={key} {...field} />
+          ))}
+        </div>
+      )}
+    </div>
+  )
+}
+
+function optionsOf(method: Method): Option[] {
+  return Object.entries(method.options.properties ?? {}).map(([key, schema]) => ({
+    ...(schema as Omit<Option, 'key'>),
+    key,
+  }))
+}
+
+function defaultsOf(method: Method): Draft {
+  return Object.fromEntries(optionsOf(method).map((option) => [option.key, option.default]))
+}
+
+function alternativesOf(option: Option): unknown[] {
+  if (typeof option.default === 'boolean') return [!option.default]
+  return option.enum?.filter((value) => value !== option.default) ?? [option.default]
+}
+
+/** A stored run's spec nests every option, and spells out the label. This is the entry as a person would write it. */
+function flattened({ options, ...entry }: Draft, method: Method): Draft {
+  if (!options) return entry
+  const defaults = defaultsOf(method)
+  const changed = Object.entries(options).filter(([key, value]) => value !== defaults[key])
+  const automatic = entry.label === method.name || String(entry.label).startsWith(`${method.name} (`)
+  const { label: _label, ...unlabelled } = entry
+  return { ...Object.fromEntries(changed), ...(automatic ? unlabelled : entry) }
+}
+
+function isPlain(entry: Draft): boolean {
+  return Object.keys(entry).length === 1
+}
+
+function inWords(key: string): string {
+  return key[0].toUpperCase() + key.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
+}
