@@ -1,6 +1,5 @@
 import { createReadStream, createWriteStream } from 'node:fs'
 import path from 'node:path'
-import { createInterface } from 'node:readline'
 import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import { createGunzip, createGzip } from 'node:zlib'
@@ -60,7 +59,7 @@ export async function importRun(lab: Lab, file: string, origin: 'imported' | 'sa
   const id = newRunId()
   const scratch = new Sqlite(':memory:')
   try {
-    await load(scratch, file, id, identity)
+    await pipeline(createReadStream(file), createGunzip(), (chunks) => load(scratch, chunks, id, identity))
     vet(scratch, id, origin)
   } catch (error) {
     scratch.close()
@@ -80,11 +79,9 @@ export async function importRun(lab: Lab, file: string, origin: 'imported' | 'sa
   }
 }
 
-async function load(scratch: Database, file: string, id: string, identity: string): Promise<void> {
+async function load(scratch: Database, chunks: AsyncIterable<Buffer>, id: string, identity: string): Promise<void> {
   let insert: ((table: string, row: Row) => void) | undefined
-  for await (const line of createInterface({
-    input: createReadStream(file).compose(createGunzip()).compose(withinLimits),
-  })) {
+  for await (const line of linesOf(chunks)) {
     if (insert) {
       const [table, row] = parsed(entry, line, 'a row is malformed')
       if (!isCache(table, row)) insert(table, { ...rehomed(table, row, id), ...(table === 'runs' && { identity }) })
@@ -107,16 +104,20 @@ function parsed<Value>(schema: z.ZodType<Value>, line: string, fault: string): V
   return result.data
 }
 
-async function* withinLimits(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
+  const decoder = new TextDecoder()
   let total = 0
-  let line = 0
+  let open = ''
   for await (const chunk of chunks) {
+    const lines = decoder.decode(chunk, { stream: true }).split('\n')
+    lines[0] = open + lines[0]
+    open = lines.pop()!
     total += chunk.length
-    line = chunk.includes('\n') ? 0 : line + chunk.length
-    if (total > mostBytes || line > mostLineBytes)
+    if (total > mostBytes || open.length > mostLineBytes)
       throw new Error('it unpacks to more than 2 GB, or has a row over 50 MB')
-    yield chunk
+    yield* lines
   }
+  if (open) yield open
 }
 
 function vet(scratch: Database, id: string, origin: Run['origin']): void {
