@@ -13,6 +13,7 @@ import { reportOf } from '../runs/report.ts'
 import { answerOrders } from '../store/inspection.ts'
 import type { Lab } from '../store/lab.ts'
 import { getRun, type Run } from '../store/runs.ts'
+import { reportFiles } from './report-files.ts'
 import { route } from './route.ts'
 
 /** Queries, rounds and pages count from 1. */
@@ -69,11 +70,7 @@ export function resultsRoutes(lab: Lab) {
     }),
     'results.export': route(
       ofRun.extend({ against: name, format: z.enum(reportFormats) }),
-      async ({ run, against, format }) => {
-        // Drawing takes a while to load, and the engine should start without it.
-        const { renderReport } = await import('../analysis/export/index.ts')
-        return renderReport(reportOf(lab.db, getRun(lab.db, run), against), format)
-      },
+      ({ run, against, format }) => reportFiles(reportOf(lab.db, getRun(lab.db, run), against), format),
     ),
   }
 }

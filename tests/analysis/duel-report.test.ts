@@ -116,6 +116,22 @@ test('data sets weigh equally, with the interval of Welch', () => {
   ])
 })
 
+test('the table across data sets has a column for each, and a data set on which a method always failed is called out', () => {
+  const { db, run, add } = runOf(['id-tap', 'pohf'])
+  add({ dataset: 'news' }, { 'id-tap': [[0.2]], pohf: [[null]] })
+  add({ dataset: 'reviews' }, { 'id-tap': [[0.6]], pohf: [[0.3]] })
+  const report = duelReport(db, run)
+  const { columns, rows } = tableOf(report, 'across-datasets-rougeL')
+  expect([columns.map(({ title }) => title), ...rows.map(({ cells }) => columns.map(({ key }) => cells[key]))]).toEqual(
+    [
+      ['Method', 'news', 'reviews', 'Overall'],
+      ['id-tap', 0.2, 0.6, 0.4],
+      ['pohf', null, 0.3, 0.3],
+    ],
+  )
+  expect(report.warnings).toEqual([expect.stringContaining('Every answer of pohf failed on news')])
+})
+
 test('one user has a mean but no interval or test, and no user has nothing', () => {
   const { db, run, add } = runOf(['naive', 'id-tap'], { status: 'paused' })
   expect(duelSummary(db, run)).toEqual({ methods: [], comparisons: [] })

@@ -79,7 +79,7 @@ export function trajectories(runs: Results[], wanted: Partial<Scope>, metric: Pa
   const overlay = (draw: typeof roundFigure, scope: Partial<Scope>): FigureOf<'lines'> =>
     acrossRuns(
       runs.map((results, index) => ({
-        run: results.run.id,
+        run: results.run,
         name: names[index],
         figure: draw(results, scopeIn(results, scope)),
       })),

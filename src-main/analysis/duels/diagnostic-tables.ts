@@ -11,14 +11,14 @@ export const poolColumns = [
   { key: 'meanCosine', title: 'Mean cosine', format: 'score' },
   { key: 'cosineP10', title: '10th percentile', format: 'score' },
   { key: 'cosineP90', title: '90th percentile', format: 'score' },
-  { key: 'nearDuplicates', title: 'Pairs ≥ 0.95', format: 'percent' },
+  { key: 'nearDuplicates', title: 'Near duplicates', format: 'percent' },
   { key: 'effectiveArms', title: 'Effective arms', format: 'percent' },
-  { key: 'silhouette', title: 'Silhouette (k = 20)', format: 'score' },
+  { key: 'silhouette', title: 'Silhouette', format: 'score' },
 ] satisfies (Table['columns'][number] & { key: keyof PoolDiagnostics })[]
 
 export const poolNotes = [
-  'Cosines are between pairs of personas. Effective arms is the share of personas left after merging those within 0.95 of each other.',
-  "The ID-TAP paper's pools of 400: mean cosine 0.657 to 0.716, under 0.2% of pairs at 0.95 or more, 94% to 98% effective arms, silhouette 0.10 to 0.13.",
+  'Cosines are between pairs of personas, and near duplicates are pairs at 0.95 or more. Effective arms is the share of personas left after merging those. The silhouette is of k-means with 20 clusters.',
+  "The ID-TAP paper's pools of 400: mean cosine 0.657 to 0.716, under 0.2% near duplicates, 94% to 98% effective arms, silhouette 0.10 to 0.13.",
 ]
 
 export function poolTable(results: Results, scopes: Scope[], pools: Map<string, PoolDiagnostics>): Table {

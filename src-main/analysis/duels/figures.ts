@@ -1,6 +1,7 @@
-import { extent } from 'd3'
+import { extent, union } from 'd3'
 import { counted } from '../../figures/format.ts'
 import type { Figure, FigureOf, Point } from '../../figures/types.ts'
+import type { Run } from '../../store/runs.ts'
 import { compare, curveOf, estimateOf, strataOf, type Scope } from './aggregate.ts'
 import { metrics, type PairedMetric } from './metrics.ts'
 import type { Results } from './results.ts'
@@ -39,7 +40,7 @@ export function queryFigure(results: Results, scope: Scope, metric: PairedMetric
     })),
   )
   const subject =
-    "The response returned for each of a user's queries. Queries differ in difficulty, so compare the gaps."
+    'The response returned for each query, over the users who have that many. Queries differ in difficulty, so compare the gaps.'
   return {
     kind: 'lines',
     ...heading('by-query', 'Score by query', scope),
@@ -96,20 +97,27 @@ export function forestFigure(results: Results, scopes: Scope[], metric: PairedMe
 }
 
 /** Draws several runs' lines together. A method keeps its colour, and each run gets its own dashes. */
-export function acrossRuns(figures: { run: string; name: string; figure: Lines }[]): Lines {
-  const [first, ...others] = figures
+export function acrossRuns(figures: { run: Run; name: string; figure: Lines }[]): Lines {
+  const [first, ...rest] = figures
+  const others = rest.filter(({ figure }) => figure.points.length > 0)
   if (others.length === 0) return first.figure
-  const points = figures.flatMap(({ run, name, figure }) =>
+  const points = [first, ...others].flatMap(({ run, name, figure }) =>
     figure.points.map((point) => ({
       ...point,
       series: run === first.run ? point.series : `${point.series} · ${name}`,
-      selection: { ...point.selection, run },
+      selection: { ...point.selection, run: run.id },
     })),
   )
-  const sizes = others.map(({ name, figure }) => `${name}: ${sampleSize(figure.points)}`)
+  const notes = others.map(({ run, name, figure }) => `${name}: ${sampleSize(figure.points)} ${sourceOf(run)}`)
   return {
     ...first.figure,
-    caption: `${first.figure.caption} Other runs are not paired with this one. ${sizes.join(' ')}`,
+    caption: `${first.figure.caption} Other runs are not paired with this one. ${notes.join(' ')}`,
+    palette: [
+      ...union(
+        first.figure.palette!,
+        points.map(({ series }) => series),
+      ),
+    ],
     points,
   }
 }
@@ -125,12 +133,11 @@ function axisTitle(results: Results, scopes: Scope[], metric: PairedMetric): str
 }
 
 function caption(subject: string, results: Results, scopes: Scope[], metric: PairedMetric, points: Point[]): string {
-  const source = results.run.source === 'live' ? 'Live responses' : 'Recorded responses'
   return [
     subject,
     intervalNote(results, scopes),
     sampleSize(points),
-    `${source}, simulated feedback${results.run.status === 'finished' ? '' : ', incomplete run'}.`,
+    sourceOf(results.run),
     ...signalNotes(results, scopes, [metric]),
   ].join(' ')
 }
@@ -138,5 +145,11 @@ function caption(subject: string, results: Results, scopes: Scope[], metric: Pai
 function sampleSize(points: Point[]): string {
   const [fewest = 0, most = 0] = extent(points, (point) => point.n || undefined)
   const size = `n = ${fewest === most ? '' : `${fewest} to `}${counted(most, 'user')}`
-  return most === 1 ? `${size}, so intervals are undefined.` : `${size}.`
+  if (most === 1) return `${size}, so intervals are undefined.`
+  const bare = points.some(({ mean, low }) => mean !== null && low === null)
+  return `${size}.${bare ? ' An interval needs two users in each data set.' : ''}`
+}
+
+function sourceOf({ source, status }: Run): string {
+  return `${source === 'live' ? 'Live' : 'Recorded'} responses, simulated feedback${status === 'finished' ? '' : ', incomplete run'}.`
 }

@@ -6,8 +6,9 @@ import { datasetScopes, isMeasured, overallScopes } from './aggregate.ts'
 import { diagnosticsByPool } from './cache.ts'
 import { failureTable, marginTable, poolTable } from './diagnostic-tables.ts'
 import { forestFigure, queryFigure, roundFigure, scoreFigure } from './figures.ts'
+import { pairedMetrics } from './metrics.ts'
 import { chooseReference, comparedMethods, loadResults, type Results } from './results.ts'
-import { comparisonTable, costTable, otherScoresTable, resultsTable } from './score-tables.ts'
+import { comparisonTable, costTable, otherScoresTable, resultsTable, wideTable } from './score-tables.ts'
 import { bestByQuery, normalised } from './user-scores.ts'
 import { provenance, warningsOf } from './wording.ts'
 
@@ -49,6 +50,9 @@ function tables(db: Database, results: Results, against: string | undefined): Ta
   const tested = (['rougeL', 'similarity', 'winRate'] as const).filter((metric) => isMeasured(results, metric))
   const details = [
     ...(against === undefined ? [] : tested.map((metric) => comparisonTable(results, overall, metric, against))),
+    ...pairedMetrics
+      .filter((metric) => several && isMeasured(results, metric))
+      .map((metric) => wideTable(results, overall, metric)),
     several ? resultsTable(results, byDataset) : undefined,
     several && against !== undefined ? comparisonTable(results, byDataset, 'rougeL', against) : undefined,
     otherScoresTable(results, overall),

@@ -32,6 +32,40 @@ export function resultsTable(results: Results, scopes: Scope[]): Table {
   }
 }
 
+/** The paper's layout: one row per method, and one column per data set. */
+export function wideTable(results: Results, scopes: Scope[], metric: PairedMetric): Table {
+  const { title, format } = metrics[metric]
+  const parts = [
+    ...results.datasets.map((dataset) => ({ key: `dataset:${dataset}`, title: dataset, dataset })),
+    { key: 'overall', title: 'Overall', dataset: undefined },
+  ]
+  return {
+    id: `across-datasets-${metric}`,
+    title: `${metricTitle(results, scopes, metric)} across data sets`,
+    columns: [
+      ...scopeColumns(scopes),
+      { key: 'label', title: 'Method' },
+      ...parts.map(({ key, title }) => ({ key, title, format })),
+    ],
+    rows: scopes.flatMap((scope) =>
+      rankedMethods(results, scope).map(({ label, ceiling }) => {
+        const means = parts.map(({ key, dataset }) => [
+          key,
+          estimateOf(strataOf(results, { ...scope, dataset }, label), metric).mean,
+        ])
+        return {
+          cells: { ...scope, label: ceiling ? `${label} (ceiling)` : label, ...Object.fromEntries(means) },
+          selection: { ...scope, label },
+        }
+      }),
+    ),
+    notes: [
+      `${title}, as means over users. Overall weighs data sets equally. Intervals and counts are in the results by data set.`,
+      ...signalNotes(results, scopes, [metric]),
+    ],
+  }
+}
+
 export function otherScoresTable(results: Results, scopes: Scope[]): Table {
   const shown: Metric[] = ['regret', 'bestSeen', 'rouge1', 'rougeLUnstemmed', 'rouge1Unstemmed']
   return { id: 'other-scores', title: 'Regret and other scores', ...methodTable(results, scopes, shown, {}) }
@@ -115,8 +149,8 @@ function methodTable(
       ...scopeColumns(scopes),
       { key: 'label', title: 'Method' },
       { key: 'users', title: 'Users', format: 'count' },
-      ...shown.map((key) => ({ key, title: metricTitle(results, scopes, key), format: metrics[key].format })),
       ...Object.entries(counts).map(([key, { title }]) => ({ key, title, format: 'count' as const })),
+      ...shown.map((key) => ({ key, title: metricTitle(results, scopes, key), format: metrics[key].format })),
     ],
     rows: scopes.flatMap((scope) =>
       rankedMethods(results, scope).map(({ label, ceiling, strata }) => ({
