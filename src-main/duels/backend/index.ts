@@ -21,6 +21,8 @@ export interface Engine extends Backend {
   nativeFailure?: string
 }
 
+const fatalEvents = ['uncaughtException', 'unhandledRejection']
+
 let loading: Promise<Engine> | undefined
 let loaded: Engine | undefined
 
@@ -75,6 +77,14 @@ async function wasmEngine(): Promise<Engine> {
   const require = createRequire(path.join(packageFolder, 'package.json'))
   const tf: typeof TensorFlow = require('@tensorflow/tfjs-core')
   require('@tensorflow/tfjs-backend-wasm')
+  const events: NodeJS.EventEmitter = process
+  const before = fatalEvents.flatMap((event) => events.listeners(event))
   if (!(await tf.setBackend('wasm'))) throw new Error("TensorFlow.js's WebAssembly back end did not start.")
+  // Its loader adds handlers that rethrow any of the process's errors, which would override ours and Node's.
+  for (const event of fatalEvents) {
+    for (const listener of events.listeners(event)) {
+      if (!before.includes(listener)) events.off(event, listener as () => void)
+    }
+  }
   return { tf, backend: 'wasm', device: 'CPU', fused: ['fast', 'paper'] }
 }

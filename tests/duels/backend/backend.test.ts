@@ -23,7 +23,7 @@ const probe = (env: Record<string, string>) => printedBy(processScript('duels/ba
 
 test('native and WebAssembly learn the same utilities and bonuses, and each says where it ran', async () => {
   const [wasm, native, mixed] = [await play('wasm'), await play('tensorflow'), await play('')]
-  expect(wasm).toMatchObject({ backend: 'wasm', active: 'wasm', device: 'CPU', tensors: 0 })
+  expect(wasm).toMatchObject({ backend: 'wasm', active: 'wasm', device: 'CPU', tensors: 0, handlers: 0 })
   expect(native).toMatchObject({ backend: 'tensorflow', active: 'tensorflow', device: 'CPU', tensors: 0 })
   expect(mixed).toMatchObject({
     backend: 'tensorflow',

@@ -16,4 +16,5 @@ const learned = (['fast', 'paper'] as const).map((training) => {
   return [...network.utility, ...uncertainty(network, network.weights, 0, 0.1).subarray(1)]
 })
 const { tf } = engine()
-console.log(JSON.stringify({ ...backend, active: tf.getBackend(), tensors: tf.memory().numTensors, learned }))
+const handlers = process.listenerCount('uncaughtException') + process.listenerCount('unhandledRejection')
+console.log(JSON.stringify({ ...backend, handlers, active: tf.getBackend(), tensors: tf.memory().numTensors, learned }))
