@@ -7,7 +7,11 @@ import { LikeBenchResults } from './screens/likebench-results/LikeBenchResults.t
 import { Models } from './screens/models/Models.tsx'
 import { NewExperiment } from './screens/new-experiment/NewExperiment.tsx'
 import { Profiles } from './screens/profiles/Profiles.tsx'
+import { Participant } from './screens/participant/Participant.tsx'
+import { Personal } from './screens/personal/Personal.tsx'
+import { Reviews } from './screens/reviews/Reviews.tsx'
 import { Runs } from './screens/runs/Runs.tsx'
+import { Studies } from './screens/studies/Studies.tsx'
 
 export interface Screen {
   /** The screen also gets every path below this one. */
@@ -25,6 +29,9 @@ export const screens: Screen[] = [
   { path: '/runs', title: 'Runs', icon: icons.ListChecks, section: 'Lab', Component: Runs },
   { path: '/models', title: 'Models', icon: icons.Boxes, section: 'Machine', Component: Models },
   { path: '/profiles', title: 'Profiles', icon: icons.Contact, section: 'Explore', Component: Profiles },
+  { path: '/personal', title: 'Personalise for me', icon: icons.UserRound, section: 'People', Component: Personal },
+  { path: '/studies', title: 'Studies', icon: icons.Users, section: 'People', Component: Studies },
+  { path: '/reviews', title: 'Blind review', icon: icons.EyeOff, section: 'People', Component: Reviews },
   // screens
 ]
 
@@ -37,5 +44,5 @@ export const resultScreens: Record<string, ComponentType<{ run: Run }>> = {
 
 /** Shown alone, outside the frame. */
 export const bareScreens: Pick<Screen, 'path' | 'Component'>[] = [
-  // bare
+  { path: '/participant', Component: Participant },
 ]

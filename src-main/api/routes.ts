@@ -7,6 +7,9 @@ import { dataRoutes } from './data.ts'
 import { likebenchRoutes } from './likebench.ts'
 import { resultsRoutes } from './results.ts'
 import { modelRoutes } from './models.ts'
+import { personalRoutes } from './personal.ts'
+import { reviewRoutes } from './reviews.ts'
+import { studyRoutes } from './studies.ts'
 
 /** Each feature's routes. The client's types derive from this list. */
 const features = [
@@ -16,6 +19,9 @@ const features = [
   cohortRoutes,
   modelRoutes,
   dataRoutes,
+  studyRoutes,
+  personalRoutes,
+  reviewRoutes,
   likebenchRoutes,
 ] as const satisfies readonly ((lab: Lab) => object)[]
 

@@ -1,8 +1,9 @@
 import { algorithm } from './algorithm.ts'
 import { dashboards } from './dashboards.ts'
+import { lookahead } from './lookahead.ts'
 import { memory } from './memory.ts'
 import { modelTime } from './model-time.ts'
 import { scale } from './scale.ts'
 import { servers } from './servers.ts'
 
-export const benchmarks = { algorithm, servers, modelTime, scale, memory, dashboards }
+export const benchmarks = { algorithm, servers, modelTime, scale, memory, dashboards, lookahead }

@@ -10,6 +10,7 @@ import { runCommand } from './run.ts'
 import { runsCommand } from './runs.ts'
 import { exportCommand, importCommand } from './transfer.ts'
 import { serveCommand } from './serve.ts'
+import { studyCommand } from './study.ts'
 import { reportCommand } from './report.ts'
 import { inspectCommand } from './inspect.ts'
 
@@ -20,6 +21,7 @@ export const commands: ((program: Command) => void)[] = [
   exportCommand,
   importCommand,
   cohortCommand,
+  studyCommand,
   bankCommand,
   setupCommand,
   doctorCommand,

@@ -1,0 +1,144 @@
+import { z } from 'zod'
+import { reportFormats } from '../analysis/export/formats.ts'
+import { validate } from '../datasets/document.ts'
+import { loadCohort } from '../likebench/cohort/file.ts'
+import type { Lab } from '../store/lab.ts'
+import { listParticipants, listReceipts, listStudies, roles } from '../store/studies.ts'
+import { assignedConditions } from '../studies/assignment.ts'
+import { designSchema, type Design } from '../studies/design.ts'
+import { createDesk } from '../studies/desk.ts'
+import { withdraw } from '../studies/enrolment.ts'
+import { createJobs } from '../studies/jobs.ts'
+import { judgeStudy } from '../studies/judging.ts'
+import { dataSheet } from '../studies/privacy/data-sheet.ts'
+import { createKeyring } from '../studies/privacy/keyring.ts'
+import { readVault, type Safe } from '../studies/privacy/vaults.ts'
+import {
+  createStudy,
+  eraseStudy,
+  getParticipant,
+  getStudy,
+  reviseStudy,
+  summarise,
+  versionsOf,
+} from '../studies/registry.ts'
+import { rehearse } from '../studies/rehearsal.ts'
+import { recordOf } from '../studies/results/records.ts'
+import { studyReport } from '../studies/results/report.ts'
+import { participantRoutes, withPassphrase } from './participant.ts'
+import { reportFiles } from './report-files.ts'
+import { route } from './route.ts'
+
+const nothing = z.object({})
+const written = {
+  name: z.string().trim().min(1, 'Name the study.').max(200),
+  design: z.record(z.string(), z.unknown()),
+}
+const format = z.enum(reportFormats)
+
+export function studyRoutes(lab: Lab) {
+  const keyring = createKeyring(lab)
+  const desk = createDesk(lab, keyring)
+  const jobs = createJobs(lab)
+
+  const ofStudy = z.strictObject({ study: z.string().transform((reference) => getStudy(lab, reference)) })
+  const ofVersion = ofStudy.extend({ version: z.int().min(1).optional() })
+  const ofScope = ofVersion.extend({ role: z.enum(roles).optional() })
+  const ofPerson = ofStudy.extend({ code: z.string() })
+  const designOf = (design: unknown): Design => validate(designSchema, design, 'The design')
+
+  /** Closes every vault of an unlocked study. */
+  async function settle(study: string): Promise<void> {
+    keyring.safeOf(study)
+    await Promise.all([jobs.stop(study), desk.release(study)])
+  }
+  const safeOf = ({ id }: { id: string }): Safe => keyring.safeOf(id)
+
+  return {
+    ...participantRoutes(desk),
+    'studies.list': route(nothing, () => listStudies(lab.db).map((study) => summarise(lab, study))),
+    'studies.get': route(ofStudy, ({ study }) => {
+      const versions = versionsOf(lab, study.id)
+      const participants = listParticipants(lab.db, study.id).map((participant) => ({
+        ...participant,
+        conditions: assignedConditions(versions[participant.version - 1].design, participant).map(({ label }) => label),
+      }))
+      return {
+        ...summarise(lab, study),
+        unlocked: keyring.has(study.id),
+        versions,
+        roster: participants,
+        receipts: listReceipts(lab.db, study.id),
+        job: jobs.stateOf(study.id),
+        problem: desk.problemOf(study.id),
+      }
+    }),
+    'studies.create': route(withPassphrase.extend(written), async ({ name, design, passphrase }) => {
+      const { study, safe } = await createStudy(lab, name, designOf(design), passphrase)
+      keyring.hold(study.id, safe)
+      return study
+    }),
+    'studies.revise': route(ofStudy.extend(written), async ({ study, name, design }) => {
+      const checked = designOf(design)
+      await settle(study.id)
+      return { version: reviseStudy(lab, study.id, name, checked) }
+    }),
+    'studies.unlock': route(ofStudy.extend(withPassphrase.shape), ({ study, passphrase }) =>
+      keyring.unlock(study.id, passphrase),
+    ),
+    'studies.lock': route(ofStudy, async ({ study }) => {
+      if (keyring.has(study.id)) await settle(study.id)
+      keyring.lock(study.id)
+    }),
+    'studies.seat': route(
+      ofStudy.extend({
+        role: z.enum(['participant', 'pilot']).default('participant'),
+        code: z.string().nullable().default(null),
+      }),
+      async ({ study, role, code }) => {
+        // The participant should not wait behind a rehearsal or the judge.
+        await settle(study.id)
+        await desk.seat({ study: study.id, role, code })
+      },
+    ),
+    'studies.profiles': route(nothing, async () =>
+      (await loadCohort()).profiles.map(({ id, name, type }) => ({ id, name, type })),
+    ),
+    'studies.rehearse': route(ofStudy.extend({ profile: z.string() }), ({ study, profile }) => {
+      const safe = safeOf(study)
+      jobs.start(study.id, 'Rehearsing', (work) => rehearse(lab, safe, study.id, profile, work))
+    }),
+    'studies.judge': route(ofStudy, ({ study }) => {
+      const safe = safeOf(study)
+      jobs.start(study.id, 'Asking the model judge', (work) => judgeStudy(lab, safe, study.id, work))
+    }),
+    'studies.stop': route(ofStudy, ({ study }) => jobs.stop(study.id)),
+    'studies.record': route(ofPerson, ({ study, code }) => {
+      const participant = getParticipant(lab, study.id, code)
+      return readVault(safeOf(study), participant.code, (db) => recordOf(db, participant))
+    }),
+    'studies.report': route(ofScope, ({ study, ...scope }) => {
+      const { tidy: _, ...report } = studyReport(lab, safeOf(study), study, scope)
+      return report
+    }),
+    'studies.export': route(
+      ofScope.extend({ format, text: z.boolean().default(false), times: z.boolean().default(false) }),
+      ({ study, format, ...scope }) => reportFiles(studyReport(lab, safeOf(study), study, scope), format),
+    ),
+    'studies.sheet': route(ofVersion, ({ study, version }) => dataSheet(lab, study, version)),
+    'studies.exportSheet': route(
+      ofVersion.extend({ format: z.enum(['html', 'markdown']) }),
+      ({ study, version, format }) => reportFiles(dataSheet(lab, study, version), format),
+    ),
+    'studies.erase': route(ofPerson, async ({ study, code }) => {
+      const participant = getParticipant(lab, study.id, code)
+      await settle(study.id)
+      return withdraw(lab, participant)
+    }),
+    'studies.delete': route(ofStudy, async ({ study }) => {
+      await settle(study.id)
+      eraseStudy(lab, study)
+      keyring.lock(study.id)
+    }),
+  }
+}

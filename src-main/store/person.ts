@@ -1,0 +1,124 @@
+// The tables of one person's encrypted database.
+import type { Database } from './database.ts'
+
+export const choices = ['left', 'right', 'tie', 'skip'] as const
+export type Choice = (typeof choices)[number]
+
+/** Stands for the reply written with no persona. */
+export const naivePersona = -1
+
+export interface PersonQuery {
+  /** From 0, with no gaps. */
+  position: number
+  block: number
+  phase: 'adapt' | 'test'
+  input: string
+  rounds: number
+  /** Null until the query is over. */
+  returned: number | null
+}
+
+export interface DuelKey {
+  query: number
+  round: number
+}
+
+type PairedDuel = DuelKey & { champion: number; challenger: number }
+
+export interface PersonDuel extends PairedDuel {
+  /** From the previous choice until this pair was ready. Null for the first pair of a sitting. */
+  waitMilliseconds: number | null
+  showings: number
+  /** Null while the pair is on screen, and for ever if a reply failed. */
+  choice: Choice | null
+  choiceMilliseconds: number | null
+  chosenAt: string | null
+  championLeft: boolean
+  /** Null until the method has learned from the round. */
+  verdict: 'champion' | 'challenger' | 'tie' | 'none' | null
+  /** The model judge's choice, once it has been asked. */
+  judged: 'left' | 'right' | 'tie' | 'failed' | null
+}
+
+export function savePersonDocument(db: Database, name: string, document: unknown): void {
+  db.prepare('INSERT OR REPLACE INTO person_documents VALUES (?, ?)').run(name, JSON.stringify(document))
+}
+
+/** Undefined if there is none. */
+export function readPersonDocument(db: Database, name: string): unknown {
+  const text = db.prepare<[string], string>('SELECT document FROM person_documents WHERE name = ?').pluck().get(name)
+  return text === undefined ? undefined : JSON.parse(text)
+}
+
+export function appendQuery(db: Database, query: Omit<PersonQuery, 'position' | 'returned'>): void {
+  db.prepare(
+    'INSERT INTO person_queries VALUES ((SELECT count(*) FROM person_queries), @block, @phase, @input, @rounds, NULL)',
+  ).run(query)
+}
+
+export function readQueries(db: Database): PersonQuery[] {
+  return db.prepare<[], PersonQuery>('SELECT * FROM person_queries ORDER BY position').all()
+}
+
+export function findQuery(db: Database, position: number): PersonQuery | undefined {
+  return db.prepare<[number], PersonQuery>('SELECT * FROM person_queries WHERE position = ?').get(position)
+}
+
+export function shortenQuery(db: Database, position: number, rounds: number): void {
+  db.prepare('UPDATE person_queries SET rounds = ? WHERE position = ?').run(rounds, position)
+}
+
+/** The first result stands, because back ends may differ in a replay. */
+export function finishQuery(db: Database, position: number, returned: number): void {
+  db.prepare('UPDATE person_queries SET returned = ? WHERE position = ? AND returned IS NULL').run(returned, position)
+}
+
+export function saveReply(db: Database, query: number, persona: number, text: string | null): void {
+  db.prepare('INSERT OR IGNORE INTO person_replies VALUES (?, ?, ?)').run(query, persona, text)
+}
+
+/** Undefined if it has not been written, and null if it failed. */
+export function findReply(db: Database, query: number, persona: number): string | null | undefined {
+  return db
+    .prepare<[number, number], string | null>('SELECT text FROM person_replies WHERE query = ? AND persona = ?')
+    .pluck()
+    .get(query, persona)
+}
+
+export function saveShowing(db: Database, duel: PairedDuel, waitMilliseconds: number | null): void {
+  db.prepare(
+    `INSERT INTO person_duels (query, round, champion, challenger, wait_ms, showings)
+     VALUES (@query, @round, @champion, @challenger, @waitMilliseconds, 1)
+     ON CONFLICT DO UPDATE SET showings = showings + 1`,
+  ).run({ ...duel, waitMilliseconds })
+}
+
+export function saveChoice(db: Database, key: DuelKey, choice: Choice, milliseconds: number | null): void {
+  db.prepare(
+    `UPDATE person_duels SET choice = @choice, choice_ms = @milliseconds, chosen_at = @now
+     WHERE query = @query AND round = @round AND choice IS NULL`,
+  ).run({ ...key, choice, milliseconds, now: new Date().toISOString() })
+}
+
+export function saveVerdict(db: Database, duel: PairedDuel & Pick<PersonDuel, 'championLeft' | 'verdict'>): void {
+  db.prepare(
+    `INSERT INTO person_duels (query, round, champion, challenger, champion_left, verdict)
+     VALUES (@query, @round, @champion, @challenger, @championLeft, @verdict)
+     ON CONFLICT DO UPDATE SET champion_left = @championLeft, verdict = @verdict WHERE verdict IS NULL`,
+  ).run({ ...duel, championLeft: Number(duel.championLeft) })
+}
+
+export function saveJudgement(db: Database, { query, round }: DuelKey, judged: PersonDuel['judged']): void {
+  db.prepare('UPDATE person_duels SET judged = ? WHERE query = ? AND round = ?').run(judged, query, round)
+}
+
+export function readDuels(db: Database, query: number): PersonDuel[] {
+  return db
+    .prepare<[number], Omit<PersonDuel, 'championLeft'> & { championLeft: number | null }>(
+      `SELECT query, round, champion, challenger, wait_ms AS waitMilliseconds, showings, choice,
+         choice_ms AS choiceMilliseconds, chosen_at AS chosenAt, champion_left AS championLeft, verdict, judged
+       FROM person_duels WHERE query = ? ORDER BY round`,
+    )
+    .all(query)
+    .map((row) => ({ ...row, championLeft: row.championLeft === 1 }))
+}

@@ -1,0 +1,91 @@
+import { InputError } from '../foundation/errors.ts'
+import { openGateway } from '../models/gateway.ts'
+import type { PinnedModel } from '../models/types.ts'
+import type { Lab } from '../store/lab.ts'
+import { appendQuery } from '../store/person.ts'
+import {
+  addParticipant,
+  freezeVersion,
+  listParticipants,
+  removeParticipant,
+  saveReceipt,
+  type Participant,
+  type Receipt,
+  type Role,
+} from '../store/studies.ts'
+import { assignedConditions, itinerary } from './assignment.ts'
+import { keep, type Course } from './play/course.ts'
+import { newCode } from './privacy/codes.ts'
+import { createVault, destroyVault, safeFolder, type Safe } from './privacy/vaults.ts'
+import type { Version } from './registry.ts'
+
+export interface Enrolment {
+  study: string
+  version: Version
+  role: Role
+  models: Record<string, PinnedModel>
+}
+
+/** Fails if a model is missing or of the wrong kind, or if it has changed since the version was frozen. */
+export async function checkModels(
+  lab: Lab,
+  { generator, embedder }: Course['models'],
+  pinned?: Record<string, PinnedModel> | null,
+): Promise<Record<string, PinnedModel>> {
+  const gateway = openGateway(lab, { pinned: pinned ?? undefined })
+  const found = await Promise.all([gateway.describe(generator), gateway.describe(embedder)])
+  if (!found[1].embeds)
+    throw new InputError(`"${embedder}" does not embed text. Choose an embedding model as the embedder.`)
+  const pins = found.map(({ digest, serverVersion, contextTokens }) => ({ digest, serverVersion, contextTokens }))
+  return pinned ?? { [generator]: pins[0], [embedder]: pins[1] }
+}
+
+/** The first thing stored about a person. It takes the first free slot, and freezes the version unless it is a rehearsal. */
+export function enrol(
+  lab: Lab,
+  safe: Safe,
+  { study, version: { version, design }, role, models }: Enrolment,
+): Participant {
+  return lab.db
+    .transaction(() => {
+      const peers = listParticipants(lab.db, study).filter((other) => other.version === version && other.role === role)
+      const gap = peers.findIndex(({ slot }, index) => slot !== index)
+      const participant = { code: newCode(), study, version, role, slot: gap === -1 ? peers.length : gap }
+      addParticipant(lab.db, participant)
+      if (role !== 'rehearsal') freezeVersion(lab.db, study, version, models)
+
+      const { seed, rounds, personas, replyTokens, temperature } = design
+      const course: Course = {
+        ...{ seed, rounds, personas, replyTokens, temperature },
+        owner: participant.code,
+        methods: assignedConditions(design, participant),
+        models: design.models,
+        pinned: models,
+        // A model has no reading time to fill.
+        lookAhead: design.lookAhead && role !== 'rehearsal',
+        showsBest: false,
+      }
+      const db = createVault(safe, participant.code)
+      db.transaction(() => {
+        keep(db, 'consent', { at: new Date().toISOString() })
+        keep(db, 'course', course)
+        for (const query of itinerary(design, participant.code)) appendQuery(db, query)
+      })()
+      db.close()
+      return { ...participant, finished: false }
+    })
+    .immediate()
+}
+
+/** The receipt comes last, so that it never stands for data that is still there. A rehearsal leaves none behind. */
+export function withdraw(lab: Lab, { code, study, version, role }: Participant): Receipt {
+  destroyVault(safeFolder(lab, study), code)
+  const receipt = { code, study, version, role, erasedOn: new Date().toISOString().slice(0, 10) }
+  lab.db
+    .transaction(() => {
+      removeParticipant(lab.db, code)
+      if (role !== 'rehearsal') saveReceipt(lab.db, receipt)
+    })
+    .immediate()
+  return receipt
+}

@@ -1,0 +1,68 @@
+import { inBothOrders } from '../duels/judges/model.ts'
+import type { ReportProgress } from '../foundation/progress.ts'
+import { prompt } from '../foundation/prompts.ts'
+import { openGateway } from '../models/gateway.ts'
+import type { Lab } from '../store/lab.ts'
+import { saveJudgement } from '../store/person.ts'
+import { listParticipants, type Participant } from '../store/studies.ts'
+import { historyOf, sampleOf } from './play/writing.ts'
+import { preferenceJudge } from './preference-judge.ts'
+import { openVault, type Safe } from './privacy/vaults.ts'
+import { getVersion } from './registry.ts'
+import { recordOf } from './results/records.ts'
+
+export interface Work {
+  progress: ReportProgress
+  signal: AbortSignal
+}
+
+const sides = { first: 'left', second: 'right', tie: 'tie', none: 'failed' } as const
+
+/** Asks the model judge about each pair that a finished participant answered, unless it has been asked already. */
+export async function judgeStudy(lab: Lab, safe: Safe, study: string, { progress, signal }: Work): Promise<void> {
+  const finished = listParticipants(lab.db, study).filter((participant) => participant.finished)
+  for (const [index, participant] of finished.entries()) {
+    const report = (share: number): void =>
+      progress({ stage: 'Asking the model judge', done: index + share, total: finished.length })
+    await judgeParticipant(lab, safe, participant, report, signal)
+  }
+}
+
+/** The judge sees the person's writing, the request and the replies, and none of their choices. Its calls go in their vault. */
+async function judgeParticipant(
+  lab: Lab,
+  safe: Safe,
+  participant: Participant,
+  report: (share: number) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  const model = getVersion(lab, participant.study, participant.version).design.models.judge
+  const db = openVault(safe, participant.code)
+  try {
+    const gateway = openGateway(lab, { db, signal })
+    const { writing, pairs } = recordOf(db, participant)
+    const sample = sampleOf(historyOf(writing)).map(({ output }) => output)
+    const person = writing
+      ? prompt('studies/known-by-writing', { writing: sample.join('\n\n') })
+      : prompt('studies/unknown')
+    const open = pairs.filter(({ choice, judged }) => choice !== null && choice !== 'skip' && judged === null)
+    for (const [index, pair] of open.entries()) {
+      report(index / open.length)
+      const judge = preferenceJudge(gateway, {
+        owner: participant.code,
+        model,
+        purpose: 'judge',
+        person,
+        request: pair.request,
+      })
+      const { choice } = await inBothOrders(judge).compare({
+        round: pair.round,
+        first: pair.left!,
+        second: pair.right!,
+      })
+      saveJudgement(db, pair, sides[choice])
+    }
+  } finally {
+    db.close()
+  }
+}

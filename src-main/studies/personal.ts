@@ -1,0 +1,169 @@
+import PQueue from 'p-queue'
+import { z } from 'zod'
+import { duelMethodChoice } from '../duels/method-choice.ts'
+import { InputError } from '../foundation/errors.ts'
+import type { Lab } from '../store/lab.ts'
+import { appendQuery, findReply, readDuels, readQueries } from '../store/person.ts'
+import { checkModels } from './enrolment.ts'
+import {
+  generationFields,
+  keep,
+  kept,
+  modelFields,
+  personaFields,
+  writingText,
+  type Course,
+  type StoredPool,
+} from './play/course.ts'
+import { Sitting, type Scene } from './play/sitting.ts'
+import { newCode } from './privacy/codes.ts'
+import { createSafe, createVault, destroySafe, hasSafe, openVault, safeFolder, unlockSafe } from './privacy/vaults.ts'
+
+export const personalSettings = z.strictObject({
+  writing: writingText.default(''),
+  /** Someone is waiting, so scout reads fewer replies than it does in an experiment. */
+  method: duelMethodChoice.prefault({ name: 'scout', generations: 8 }),
+  models: z.strictObject(modelFields).prefault({}),
+  /** By default all the shipped personas, or a few built from the writing, since each of those takes a generation. */
+  personas: z
+    .strictObject({ count: personaFields.count.unwrap().optional(), tokens: personaFields.tokens })
+    .prefault({}),
+  ...generationFields,
+})
+
+export interface Exchange {
+  request: string
+  /** Null where the model failed. */
+  reply: string | null
+  persona: string
+  choices: number
+}
+
+export interface Workspace {
+  scene: Scene
+  /** The request under way. */
+  open: { request: string; rounds: number } | null
+  /** The latest first. */
+  exchanges: Exchange[]
+  model: string
+  method: string
+  pool: { source: StoredPool['source']; count: number } | null
+}
+
+export type PersonalView = { state: 'new' } | { state: 'locked' } | ({ state: 'open' } & Workspace)
+
+/** "Personalise for me": one vault, whose owner types the queries. */
+export interface Personal {
+  view(): Promise<PersonalView>
+  create(passphrase: string, settings: z.output<typeof personalSettings>): Promise<void>
+  unlock(passphrase: string): Promise<void>
+  lock(): Promise<void>
+  /** Needs no passphrase, so that someone who has forgotten it can start again. */
+  erase(): Promise<void>
+  ask(request: string, rounds: number): void
+  sitting(): Sitting
+  /** The persona behind the latest reply, and the model that wrote it. */
+  winner(): { persona: string; model: string }
+}
+
+const vaultName = 'owner'
+const usualRounds = 4
+const builtPersonas = 12
+
+export function createPersonal(lab: Lab): Personal {
+  const folder = safeFolder(lab, 'personal')
+  const turns = new PQueue({ concurrency: 1 })
+  let current: Sitting | undefined
+
+  async function lock(): Promise<void> {
+    const closing = current
+    current = undefined
+    await closing?.close()
+  }
+  lab.onClose(lock)
+
+  function sitting(): Sitting {
+    if (!current) throw new InputError('Your data is locked. Enter your passphrase.')
+    return current
+  }
+
+  async function create(
+    passphrase: string,
+    { writing, method, personas, ...rest }: z.output<typeof personalSettings>,
+  ): Promise<void> {
+    await checkModels(lab, rest.models)
+    const count = personas.count ?? (writing ? builtPersonas : personaFields.count.parse(undefined))
+    const course: Course = {
+      ...rest,
+      owner: newCode(),
+      seed: 1,
+      methods: [method],
+      rounds: usualRounds,
+      personas: { source: 'writing', count, tokens: personas.tokens },
+      showsBest: true,
+    }
+    const db = createVault(await createSafe(folder, passphrase), vaultName)
+    db.transaction(() => {
+      keep(db, 'course', course)
+      keep(db, 'writing', writing)
+    })()
+    current = new Sitting(lab, db)
+    current.playOn()
+  }
+
+  async function unlock(passphrase: string): Promise<void> {
+    const safe = await unlockSafe(folder, passphrase)
+    current ??= new Sitting(lab, openVault(safe, vaultName))
+    current.playOn()
+  }
+
+  async function view(): Promise<PersonalView> {
+    if (!current) return { state: hasSafe(folder) ? 'locked' : 'new' }
+    await current.view()
+    return { state: 'open', ...workspaceOf(current) }
+  }
+
+  return {
+    view: () => turns.add(view),
+    create: (passphrase, settings) => turns.add(() => create(passphrase, settings)),
+    unlock: (passphrase) => turns.add(() => unlock(passphrase)),
+    lock: () => turns.add(lock),
+    erase: () => turns.add(() => lock().then(() => destroySafe(folder))),
+    ask(input, rounds) {
+      const { open } = workspaceOf(sitting())
+      if (open?.request === input) return
+      if (open) throw new InputError('Finish your current request first.')
+      appendQuery(sitting().db, { block: 0, phase: 'adapt', input, rounds })
+      sitting().playOn()
+    },
+    sitting,
+    winner() {
+      const { exchanges, model } = workspaceOf(sitting())
+      if (exchanges.length === 0) throw new InputError('No persona has won yet. Finish a request first.')
+      return { persona: exchanges[0].persona, model }
+    },
+  }
+}
+
+function workspaceOf({ db, scene }: Sitting): Workspace {
+  const [course, pool, queries] = [kept(db, 'course')!, kept(db, 'pool'), readQueries(db)]
+  const open = queries.find(({ returned }) => returned === null)
+  const exchanges = queries.flatMap(({ position, input, returned }) => {
+    if (returned === null) return []
+    const choices = readDuels(db, position).filter(({ verdict }) => verdict !== 'none').length
+    return {
+      request: input,
+      reply: findReply(db, position, returned) ?? null,
+      persona: pool!.personas[returned],
+      choices,
+    }
+  })
+  return {
+    scene,
+    open: open ? { request: open.input, rounds: open.rounds } : null,
+    exchanges: exchanges.toReversed(),
+    model: course.models.generator,
+    method: course.methods[0].label,
+    pool: pool ? { source: pool.source, count: pool.personas.length } : null,
+  }
+}

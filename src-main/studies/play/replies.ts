@@ -1,0 +1,74 @@
+import type { HistoryEntry } from '../../datasets/types.ts'
+import type { Arm, MethodQuery } from '../../duels/types.ts'
+import type { ReportProgress } from '../../foundation/progress.ts'
+import { prompt } from '../../foundation/prompts.ts'
+import type { Gateway } from '../../models/types.ts'
+import { nearestHistory } from '../../personas/history.ts'
+import { responseCall } from '../../personas/responder.ts'
+import type { Database } from '../../store/database.ts'
+import { findReply, naivePersona, saveReply, type PersonQuery } from '../../store/person.ts'
+import type { Course, StoredPool } from './course.ts'
+
+export interface ReplySource {
+  db: Database
+  gateway: Gateway
+  course: Course
+  pool: StoredPool
+  history: HistoryEntry[]
+  progress: ReportProgress
+}
+
+const examples = 4
+
+/**
+ * Gives each query as a method sees it. Replies are kept by query and persona as well as by call, so that what a person
+ * has judged can be replayed after the model has been updated.
+ */
+export function queryOpener({
+  db,
+  gateway,
+  course,
+  pool,
+  history,
+  progress,
+}: ReplySource): (query: PersonQuery) => Promise<MethodQuery> {
+  const { owner, models, temperature, replyTokens } = course
+  const batch = { stage: 'Writing replies', done: 0, total: 0 }
+
+  async function counted<Value>(work: Promise<Value>): Promise<Value> {
+    if (batch.done === batch.total) Object.assign(batch, { done: 0, total: 0 })
+    progress({ ...batch, total: ++batch.total })
+    return work.finally(() => progress({ ...batch, done: ++batch.done }))
+  }
+
+  return async ({ position, input }) => {
+    const [embedding] = await gateway.embed({ owner, purpose: 'embedding', model: models.embedder, texts: [input] })
+    async function write(arm: Arm): Promise<string | null> {
+      const request = {
+        owner,
+        input,
+        temperature,
+        model: models.generator,
+        maxTokens: replyTokens,
+        task: prompt('studies/task'),
+        keywords: pool.keywords,
+        history: await nearestHistory(gateway, {
+          owner,
+          embedder: models.embedder,
+          history,
+          near: embedding,
+          count: examples,
+        }),
+      }
+      const reply = await gateway.generate(responseCall(request, arm === naivePersona ? null : pool.personas[arm]))
+      const text = reply.status === 'ok' ? reply.value.text.trim() + (reply.value.finish === 'stop' ? '' : '…') : null
+      saveReply(db, position, arm, text)
+      return text
+    }
+    async function read(arm: Arm): Promise<string | null> {
+      const stored = findReply(db, position, arm)
+      return stored === undefined ? counted(write(arm)) : stored
+    }
+    return { index: position, input, embedding, read }
+  }
+}

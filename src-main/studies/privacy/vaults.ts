@@ -1,0 +1,117 @@
+// A safe is the folder of one study, or of "Personalise for me", under one passphrase. In it each person has a vault:
+// a database under a random key of its own, so that destroying that key erases that person and nobody else.
+import { randomBytes } from 'node:crypto'
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import type { z } from 'zod'
+import { InputError } from '../../foundation/errors.ts'
+import type { Database } from '../../store/database.ts'
+import { openEncryptedDatabase } from '../../store/encrypted.ts'
+import type { Lab } from '../../store/lab.ts'
+import { lockKey, lockSchema, newKey, seal, sealedKey, unlockKey, unseal } from './keys.ts'
+
+/** An unlocked safe. It exists in memory only. */
+export interface Safe {
+  folder: string
+  key: Buffer
+}
+
+export const shortestPassphrase = 10
+
+export function safeFolder(lab: Lab, name: string): string {
+  return path.join(lab.folder, 'vaults', name)
+}
+
+export function hasSafe(folder: string): boolean {
+  return existsSync(lockFile(folder))
+}
+
+export async function createSafe(folder: string, passphrase: string): Promise<Safe> {
+  if ([...passphrase.trim()].length < shortestPassphrase) {
+    throw new InputError(
+      `The passphrase needs at least ${shortestPassphrase} characters. A few unrelated words work well.`,
+    )
+  }
+  const key = newKey()
+  const lock = await lockKey(key, passphrase)
+  if (hasSafe(folder)) throw new InputError(`${folder} already has a passphrase. Unlock it, or erase it first.`)
+  writeKeyFile(lockFile(folder), lock)
+  return { folder, key }
+}
+
+export async function unlockSafe(folder: string, passphrase: string): Promise<Safe> {
+  const key = await unlockKey(readKeyFile(lockFile(folder), lockSchema), passphrase)
+  if (!key) throw new InputError('That passphrase is wrong. Nothing was changed. Check caps lock and try again.')
+  return { folder, key }
+}
+
+export function destroySafe(folder: string): void {
+  destroy(folder, lockFile(folder))
+}
+
+export function hasVault(folder: string, code: string): boolean {
+  return existsSync(keyFile(folder, code)) && existsSync(databaseFile(folder, code))
+}
+
+export function createVault(safe: Safe, code: string): Database {
+  const key = newKey()
+  writeKeyFile(keyFile(safe.folder, code), seal(key, safe.key))
+  return openEncryptedDatabase(databaseFile(safe.folder, code), key)
+}
+
+export function openVault(safe: Safe, code: string): Database {
+  const [keyPath, file] = [keyFile(safe.folder, code), databaseFile(safe.folder, code)]
+  const key = unseal(readKeyFile(keyPath, sealedKey), safe.key)
+  if (!key) throw damaged(keyPath)
+  if (!existsSync(file)) throw damaged(file)
+  try {
+    return openEncryptedDatabase(file, key)
+  } catch (error) {
+    throw /^SQLITE_(NOTADB|CORRUPT)/.test((error as NodeJS.ErrnoException).code ?? '') ? damaged(file) : error
+  }
+}
+
+export function readVault<Value>(safe: Safe, code: string, read: (db: Database) => Value): Value {
+  const db = openVault(safe, code)
+  try {
+    return read(db)
+  } finally {
+    db.close()
+  }
+}
+
+/** Takes the database with its log and backups. Close it first. */
+export function destroyVault(folder: string, code: string): void {
+  destroy(path.join(folder, code), keyFile(folder, code))
+}
+
+/** The key goes first, overwritten in place: whatever the disk keeps of the rest can then not be read. */
+function destroy(folder: string, key: string): void {
+  if (existsSync(key)) writeFileSync(key, randomBytes(statSync(key).size), { flag: 'r+', flush: true })
+  rmSync(folder, { recursive: true, force: true })
+}
+
+function writeKeyFile(file: string, content: object): void {
+  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
+  writeFileSync(`${file}.partial`, JSON.stringify(content), { mode: 0o600, flush: true })
+  renameSync(`${file}.partial`, file)
+}
+
+function readKeyFile<Content>(file: string, schema: z.ZodType<Content>): Content {
+  try {
+    return schema.parse(JSON.parse(readFileSync(file, 'utf8')))
+  } catch (cause) {
+    throw damaged(file, cause)
+  }
+}
+
+function damaged(file: string, cause?: unknown): InputError {
+  return new InputError(
+    `${file} is missing or damaged. Restore it from a copy, or erase the data that it belongs to.`,
+    { cause },
+  )
+}
+
+const lockFile = (folder: string): string => path.join(folder, 'lock.json')
+const keyFile = (folder: string, code: string): string => path.join(folder, code, 'key.json')
+const databaseFile = (folder: string, code: string): string => path.join(folder, code, 'vault.db')

@@ -1,0 +1,103 @@
+import { z } from 'zod'
+import { InputError, Interruption } from '../foundation/errors.ts'
+import { prompt } from '../foundation/prompts.ts'
+import { seedFor } from '../foundation/random.ts'
+import { describeProfile } from '../likebench/cohort/describe.ts'
+import { loadCohort } from '../likebench/cohort/file.ts'
+import { openGateway } from '../models/gateway.ts'
+import type { Gateway, TextCall } from '../models/types.ts'
+import type { Lab } from '../store/lab.ts'
+import type { Design } from './design.ts'
+import { checkModels, enrol, withdraw } from './enrolment.ts'
+import type { Work } from './judging.ts'
+import { keep } from './play/course.ts'
+import { preferenceJudge } from './preference-judge.ts'
+import type { Safe } from './privacy/vaults.ts'
+import { getVersion } from './registry.ts'
+import { openVisit, type Visit } from './visit.ts'
+
+interface Actor {
+  choose(request: string, left: string, right: string): Promise<'left' | 'right' | 'tie' | 'skip'>
+  write(question: string): Promise<string>
+  rate(statement: string): Promise<number | null>
+}
+
+const sides = { first: 'left', second: 'right', tie: 'tie', none: 'skip' } as const
+const agreement = z.object({ agreement: z.enum(['1', '2', '3', '4', '5']) })
+
+/** The judge model plays a shipped LikeBench profile through the latest version. One that is cut short leaves nothing. */
+export async function rehearse(lab: Lab, safe: Safe, study: string, profileId: string, work: Work): Promise<void> {
+  const { profiles } = await loadCohort()
+  const profile = profiles.find(({ id }) => id === profileId)
+  if (!profile)
+    throw new InputError(`The shipped cohort has no profile "${profileId}". Its ids look like "${profiles[0].id}".`)
+  const version = getVersion(lab, study)
+  const models = await checkModels(lab, version.design.models, version.models)
+  const participant = enrol(lab, safe, { study, version, role: 'rehearsal', models })
+  const visit = openVisit(lab, safe, participant)
+  const { db } = visit.sitting
+  try {
+    keep(db, 'profile', profile.id)
+    const gateway = openGateway(lab, { db, signal: work.signal })
+    const actor = actorFor(gateway, version.design, participant.code, describeProfile(profile, 'brief'))
+    await perform(visit, actor, work).finally(() => visit.sitting.close())
+  } catch (error) {
+    withdraw(lab, participant)
+    throw error
+  }
+}
+
+async function perform(visit: Visit, actor: Actor, { progress, signal }: Work): Promise<void> {
+  for (;;) {
+    signal.throwIfAborted()
+    const view = await visit.view()
+    const { scene } = visit.sitting
+    if (scene.stage === 'problem') throw new Interruption(scene.message)
+    if (view.stage === 'done') return
+    if (view.stage === 'writing') visit.giveWriting(await actor.write(view.question))
+    if (view.stage === 'pair') {
+      progress({ stage: 'Rehearsing', done: view.done, total: view.total })
+      const choice = await actor.choose(view.request, view.left, view.right)
+      visit.sitting.choose({ query: view.query, round: view.round, choice, milliseconds: null })
+    }
+    if (view.stage === 'questions') {
+      visit.answer(
+        await Promise.all(
+          view.questions.map(({ kind, text }) => (kind === 'scale' ? actor.rate(text) : actor.write(text))),
+        ),
+      )
+    }
+  }
+}
+
+function actorFor(gateway: Gateway, { models, replyTokens }: Design, owner: string, person: string): Actor {
+  const call = { owner, model: models.judge, purpose: 'rehearsal' }
+  const asking = (content: string, maxTokens: number): TextCall => ({
+    ...call,
+    messages: [{ role: 'user', content }],
+    seed: seedFor(owner, content),
+    temperature: 0.7,
+    maxTokens,
+  })
+  return {
+    async choose(request, first, second) {
+      const { choice } = await preferenceJudge(gateway, { ...call, person, request }).compare({
+        round: 0,
+        first,
+        second,
+      })
+      return sides[choice]
+    },
+    async write(question) {
+      const reply = await gateway.generate(asking(prompt('studies/rehearse-text', { person, question }), replyTokens))
+      return reply.status === 'ok' ? reply.value.text.trim() : ''
+    },
+    async rate(statement) {
+      const reply = await gateway.structured(
+        asking(prompt('studies/rehearse-scale', { person, statement }), 24),
+        agreement,
+      )
+      return reply.status === 'ok' ? Number(reply.value.agreement) : null
+    },
+  }
+}

@@ -1,0 +1,51 @@
+import { range } from 'd3'
+import type { Figure } from '../../figures/types.ts'
+import type { Design } from '../design.ts'
+import { boundedEstimate, championShare, pairsOf, valuesOf } from './measures.ts'
+import type { ParticipantRecord } from './records.ts'
+import { blindScores } from './tables.ts'
+
+export function studyFigures(design: Design, records: ParticipantRecord[]): Figure[] {
+  const palette = design.conditions.map(({ label }) => label)
+  const blind = palette.map((condition) => ({
+    ...boundedEstimate(blindScores(records, condition)),
+    series: condition,
+    category: condition,
+    selection: { condition },
+  }))
+  const byRound = palette.flatMap((condition) =>
+    range(design.rounds).map((round) => {
+      const groups = records.map((record) => pairsOf(record, 'adapt', condition).filter((pair) => pair.round === round))
+      return {
+        ...boundedEstimate(valuesOf(groups, championShare)),
+        series: condition,
+        x: round + 1,
+        selection: { condition },
+      }
+    }),
+  )
+  const figures: (Figure & { points: unknown[] })[] = [
+    {
+      kind: 'intervals',
+      id: 'blind-test',
+      title: 'Adapted reply preferred on held-out prompts',
+      caption: `Means over participants with 95% t intervals, of ${records.length} in all. At 0.5 adapting makes no difference.`,
+      xLabel: 'Share of held-out prompts',
+      yLabel: 'Condition',
+      baseline: 0.5,
+      points: blind.filter(({ n }) => n > 0),
+      palette,
+    },
+    {
+      kind: 'lines',
+      id: 'champion-by-round',
+      title: "The method's favourite confirmed, by round",
+      caption: `How often the champion beat its challenger. Means over participants with 95% t intervals, of ${records.length} in all.`,
+      xLabel: 'Round',
+      yLabel: 'Share of duels won by the champion',
+      points: byRound.filter(({ n }) => n > 0),
+      palette,
+    },
+  ]
+  return figures.filter(({ points }) => points.length > 0)
+}

@@ -1,0 +1,69 @@
+import type { Database } from '../../store/database.ts'
+import {
+  findReply,
+  naivePersona,
+  readDuels,
+  readQueries,
+  type PersonDuel,
+  type PersonQuery,
+} from '../../store/person.ts'
+import type { Participant } from '../../store/studies.ts'
+import { kept, type StoredPool } from '../play/course.ts'
+
+export interface PairRecord extends PersonDuel, Pick<PersonQuery, 'block' | 'phase'> {
+  condition: string
+  request: string
+  /** Null where the reply failed. */
+  left: string | null
+  right: string | null
+  /** Null for the naive reply. */
+  leftPersona: string | null
+  rightPersona: string | null
+}
+
+/** What one participant's vault holds, for results. */
+export interface ParticipantRecord extends Participant {
+  conditions: string[]
+  consentedAt: string
+  profile: string | null
+  writing: string
+  pool: StoredPool['source'] | null
+  /** The rounds that are over. In the blind test the champion is the adapted reply. */
+  pairs: PairRecord[]
+  answers: (string | number | null)[]
+}
+
+export function recordOf(db: Database, participant: Participant): ParticipantRecord {
+  const conditions = kept(db, 'course')!.methods.map(({ label }) => label)
+  const pool = kept(db, 'pool')
+  const pairs = readQueries(db).flatMap(({ position, block, phase, input }) =>
+    readDuels(db, position)
+      .filter(({ verdict }) => verdict !== null)
+      .map((duel) => {
+        const arms = duel.championLeft ? [duel.champion, duel.challenger] : [duel.challenger, duel.champion]
+        const [left, right] = arms.map((arm) => findReply(db, position, arm) ?? null)
+        const [leftPersona, rightPersona] = arms.map((arm) => (arm === naivePersona ? null : pool!.personas[arm]))
+        return {
+          ...duel,
+          block,
+          phase,
+          condition: conditions[block],
+          request: input,
+          left,
+          right,
+          leftPersona,
+          rightPersona,
+        }
+      }),
+  )
+  return {
+    ...participant,
+    conditions,
+    consentedAt: kept(db, 'consent')!.at,
+    profile: kept(db, 'profile') ?? null,
+    writing: kept(db, 'writing') ?? '',
+    pool: pool?.source ?? null,
+    pairs,
+    answers: kept(db, 'answers') ?? [],
+  }
+}

@@ -1,0 +1,99 @@
+import { mean, spearman, weightedKappa } from '../../analysis/statistics.ts'
+import { counted } from '../../figures/format.ts'
+import type { Report, Table } from '../../figures/types.ts'
+import { metricNames, metrics, type Metric } from '../../likebench/cohort/types.ts'
+import { readTurnOutcomes } from '../../store/conversations.ts'
+import type { Database } from '../../store/database.ts'
+import { readReviewItems, type SampledTurn } from '../../store/reviews.ts'
+import { likebenchRun, listReviews } from './review.ts'
+
+type Rating = SampledTurn & {
+  reviewer: string
+  metric: Metric
+  person: number | null
+  judge: number | null
+}
+
+/** Only finished reviews count, because seeing the judge's scores would unblind the rest of one. */
+export function reviewReport(db: Database, runId: string): Report {
+  const run = likebenchRun(db, runId)
+  const reviews = listReviews(db, run.id)
+  const finished = reviews.filter(({ rated, total }) => rated === total).map(({ reviewer }) => reviewer)
+  const keyOf = ({ assistant, profile, session, turn }: SampledTurn): string =>
+    JSON.stringify([assistant, profile, session, turn])
+  const judged = new Map(readTurnOutcomes(db, run.id).map((turn) => [keyOf(turn), turn.scores]))
+  const items = readReviewItems(db, run.id).filter(({ reviewer }) => finished.includes(reviewer))
+  const ratings = items.flatMap(({ scores, ...item }) =>
+    metrics.map((metric) => ({ ...item, metric, person: scores![metric], judge: judged.get(keyOf(item))![metric] })),
+  )
+  const byMetric = metrics.map((metric): Group => [
+    metricNames[metric],
+    ratings.filter((rating) => rating.metric === metric),
+  ])
+  const byReviewer = finished.map((reviewer): Group => [
+    reviewer,
+    ratings.filter((rating) => rating.reviewer === reviewer),
+  ])
+  return {
+    title: `Blind review: ${run.name}`,
+    provenance: `${counted(items.length, 'turn')} rated in ${counted(finished.length, 'finished review')}, against the model judge. The conversations are simulated.`,
+    warnings:
+      reviews.length > finished.length
+        ? [`Left out: ${counted(reviews.length - finished.length, 'unfinished review')}.`]
+        : [],
+    tables: [
+      {
+        ...agreementTable('agreement', 'Agreement with the model judge', 'Metric', [
+          ...byMetric,
+          ['All metrics', ratings],
+        ]),
+        notes,
+      },
+      ...(finished.length > 1 ? [agreementTable('reviewers', 'Agreement by reviewer', 'Reviewer', byReviewer)] : []),
+    ],
+    figures: [],
+    tidy: ratings,
+    manifest: { run: run.id, reviewers: finished, spec: run.spec },
+  }
+}
+
+type Group = [name: string, ratings: Rating[]]
+
+const notes = [
+  'n counts the ratings to which both gave a score, and all but the last column rest on those. Kappa has quadratic weights.',
+  'The bias is the person’s score minus the judge’s. "NA agreed" is how often both, or neither, found the rubric not applicable.',
+]
+
+function agreementTable(id: string, title: string, heading: string, groups: Group[]): Table {
+  return {
+    id,
+    title,
+    columns: [
+      { key: 'name', title: heading },
+      { key: 'n', title: 'n', format: 'count' },
+      { key: 'exact', title: 'Equal', format: 'percent' },
+      { key: 'near', title: 'Within 1', format: 'percent' },
+      { key: 'kappa', title: 'Kappa', format: 'decimal' },
+      { key: 'spearman', title: 'Spearman', format: 'decimal' },
+      { key: 'bias', title: 'Bias', format: 'decimal' },
+      { key: 'applicable', title: 'NA agreed', format: 'percent' },
+    ],
+    rows: groups.map(([name, ratings]) => {
+      const scored = ratings.filter(({ person, judge }) => person !== null && judge !== null)
+      const [people, judges] = [scored.map(({ person }) => person!), scored.map(({ judge }) => judge!)]
+      const gaps = people.map((score, index) => score - judges[index])
+      const cells = {
+        name,
+        n: scored.length,
+        exact: mean(gaps.map((gap) => Number(gap === 0))),
+        near: mean(gaps.map((gap) => Number(Math.abs(gap) <= 1))),
+        kappa: weightedKappa(people, judges),
+        spearman: spearman(people, judges),
+        bias: mean(gaps),
+        applicable: mean(ratings.map(({ person, judge }) => Number((person === null) === (judge === null)))),
+      }
+      return { cells }
+    }),
+    notes: [],
+  }
+}

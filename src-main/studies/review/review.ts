@@ -1,0 +1,85 @@
+import { sort } from 'd3'
+import { InputError } from '../../foundation/errors.ts'
+import { randomFor, shuffled } from '../../foundation/random.ts'
+import { describePrior, describeProfile } from '../../likebench/cohort/describe.ts'
+import { metricNames, metrics, type Metric } from '../../likebench/cohort/types.ts'
+import { readProfile } from '../../likebench/design.ts'
+import { dialogueOf, type Dialogue } from '../../likebench/dialogue.ts'
+import { rubrics, type Rubric } from '../../likebench/rubrics.ts'
+import type { LikeBenchSpec } from '../../likebench/spec.ts'
+import { readTurnOutcomes, readTurns } from '../../store/conversations.ts'
+import type { Database } from '../../store/database.ts'
+import { readReviewItems, saveReviewSample, type ReviewItem, type ReviewKey } from '../../store/reviews.ts'
+import { getRun, type Run } from '../../store/runs.ts'
+import { newCode } from '../privacy/codes.ts'
+
+export interface ReviewSummary {
+  reviewer: string
+  rated: number
+  total: number
+}
+
+/** What the model judge was shown. The assistant's name and the judge's scores have no place here. */
+export interface ReviewTask {
+  position: number
+  profile: string
+  plan: string
+  /** The last reply is the one to rate. */
+  dialogue: Dialogue
+  rubrics: (Rubric & { metric: Metric; name: string })[]
+}
+
+export function likebenchRun(db: Database, id: string): Run {
+  const run = getRun(db, id)
+  if (run.kind !== 'likebench') throw new InputError(`"${run.name}" is not a LikeBench run.`)
+  return run
+}
+
+/**
+ * Draws scored turns from each assistant equally. A larger sample of a run holds the smaller one, so reviewers rate the
+ * same turns, each in an order of their own.
+ */
+export function startReview(db: Database, runId: string, count: number): string {
+  const run = likebenchRun(db, runId)
+  const scored = readTurnOutcomes(db, run.id).filter(({ status }) => status === 'scored')
+  if (scored.length === 0) throw new InputError(`"${run.name}" has no scored turn yet. Let it run first.`)
+  const ranked = [...Map.groupBy(scored, ({ assistant }) => assistant)].flatMap(([assistant, turns]) =>
+    shuffled(turns, randomFor('review', run.identity, assistant)).map((turn, rank) => ({ ...turn, rank })),
+  )
+  const reviewer = newCode()
+  const sample = sort(ranked, ({ rank }) => rank).slice(0, count)
+  saveReviewSample(db, { run: run.id, reviewer }, shuffled(sample, randomFor('review order', reviewer)))
+  return reviewer
+}
+
+export function listReviews(db: Database, run: string): ReviewSummary[] {
+  return [...Map.groupBy(readReviewItems(db, run), ({ reviewer }) => reviewer)].map(([reviewer, items]) =>
+    summaryOf(reviewer, items),
+  )
+}
+
+/** The task is null once every turn is rated. */
+export function nextTask(db: Database, key: ReviewKey): ReviewSummary & { task: ReviewTask | null } {
+  const run = likebenchRun(db, key.run)
+  const items = readReviewItems(db, run.id).filter(({ reviewer }) => reviewer === key.reviewer)
+  if (items.length === 0) throw new InputError(`"${run.name}" has no review by ${key.reviewer}.`)
+  const item = items.find(({ scores }) => scores === null)
+  return { ...summaryOf(key.reviewer, items), task: item ? taskOf(db, run, item) : null }
+}
+
+function taskOf(db: Database, run: Run, item: ReviewItem): ReviewTask {
+  const profile = readProfile(db, run.id, item.profile)
+  const turns = readTurns(db, { runId: run.id, assistant: item.assistant, profile: item.profile })
+  const end = turns.findIndex(({ session, turn }) => session === item.session && turn === item.turn)
+  return {
+    position: item.position,
+    profile: describeProfile(profile, (run.spec as LikeBenchSpec).cohort.detail),
+    plan: describePrior(profile.priors[item.session - 1]),
+    dialogue: dialogueOf(turns.slice(0, end + 1)),
+    rubrics: metrics.map((metric) => ({ metric, name: metricNames[metric], ...rubrics[metric] })),
+  }
+}
+
+function summaryOf(reviewer: string, items: ReviewItem[]): ReviewSummary {
+  return { reviewer, rated: items.filter(({ scores }) => scores !== null).length, total: items.length }
+}

@@ -1,0 +1,108 @@
+import { useState, type ReactNode } from 'react'
+import { Redirect } from 'wouter'
+import type { ReviewTask } from '../../../src-main/studies/review/review.ts'
+import { useAction, useRoute, type InputOf } from '../../api.ts'
+import { Button } from '../../components/Button.tsx'
+import { Card } from '../../components/Card.tsx'
+import { Page } from '../../components/Page.tsx'
+import { Failed, Loaded } from '../../components/states.tsx'
+import { Scale } from '../people/Scale.tsx'
+
+type Scores = InputOf<'reviews.rate'>['scores']
+interface Key {
+  run: string
+  reviewer: string
+}
+
+const points = [1, 2, 3, 4, 5, null].map((value) => ({ value, label: String(value ?? 'NA') }))
+
+export function Rating({ run, reviewer }: Key): ReactNode {
+  const next = useRoute('reviews.next', { run, reviewer })
+  const overview = `/reviews?run=${run}`
+  const title = next.data?.task ? `Turn ${next.data.rated + 1} of ${next.data.total}` : 'Blind review'
+  return (
+    <Page
+      title={title}
+      back={{ href: overview, label: 'Blind review' }}
+      description="Rate the last reply as this person would experience it."
+    >
+      <Loaded query={next}>
+        {({ task }) =>
+          task ? (
+            <Task key={task.position} task={task} run={run} reviewer={reviewer} />
+          ) : (
+            <Redirect to={overview} replace />
+          )
+        }
+      </Loaded>
+    </Page>
+  )
+}
+
+function Task({ task: { position, profile, plan, dialogue, rubrics }, ...key }: Key & { task: ReviewTask }): ReactNode {
+  const [scores, setScores] = useState<Partial<Scores>>({})
+  const rate = useAction('reviews.rate')
+  const current = dialogue.at(-1)!.session
+  const earlier = dialogue.filter(({ session }) => session < current)
+  const exchanges = (shown: typeof dialogue): ReactNode =>
+    shown.map((exchange, index) => (
+      <div key={index} className="stack">
+        <p className="people-bubble prose reviews-message">{exchange.message}</p>
+        <p className="prose" data-rated={exchange === dialogue.at(-1)}>
+          {exchange.reply}
+        </p>
+      </div>
+    ))
+  return (
+    <div className="reviews-task">
+      <div className="stack" ref={showFromTop}>
+        <Card title="The conversation">
+          {earlier.length > 0 && (
+            <details>
+              <summary>Earlier sessions</summary>
+              <div className="stack">{exchanges(earlier)}</div>
+            </details>
+          )}
+          {exchanges(dialogue.slice(earlier.length))}
+        </Card>
+        <Card title="What they want from this session">
+          <p className="prose">{plan}</p>
+        </Card>
+        <Card title="The simulated person">
+          <p className="prose">{profile}</p>
+        </Card>
+      </div>
+      <Card title="Your ratings">
+        {rubrics.map(({ metric, name, question, poor, fair, excellent, notApplicable }) => (
+          <div key={metric} className="reviews-rubric">
+            <details>
+              <summary>
+                {name} <span className="muted small reviews-question">{question}</span>
+              </summary>
+              <p className="muted small prose">{`1: ${poor}\n3: ${fair}\n5: ${excellent}\nNA: ${notApplicable}`}</p>
+            </details>
+            <Scale
+              label={name}
+              points={points}
+              value={scores[metric]}
+              onChange={(score) => setScores({ ...scores, [metric]: score })}
+            />
+          </div>
+        ))}
+        <Failed error={rate.error} />
+        <Button
+          variant="primary"
+          busy={rate.isPending}
+          disabled={Object.keys(scores).length < rubrics.length}
+          onClick={() => rate.mutate({ ...key, position, scores: scores as Scores })}
+        >
+          Save and go on
+        </Button>
+      </Card>
+    </div>
+  )
+}
+
+function showFromTop(element: HTMLElement | null): void {
+  element?.closest('main')?.scrollTo(0, 0)
+}

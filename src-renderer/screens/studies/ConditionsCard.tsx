@@ -1,0 +1,99 @@
+import { Plus, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useRoute, type OutputOf } from '../../api.ts'
+import { Button } from '../../components/Button.tsx'
+import { Card } from '../../components/Card.tsx'
+import { Checkbox, NumberField, Select } from '../../components/fields.tsx'
+import { Menu } from '../../components/Menu.tsx'
+import { Failed } from '../../components/states.tsx'
+import type { Condition, Draft } from './draft.ts'
+
+type Method = OutputOf<'methods.list'>[number]
+
+const assignments = [
+  { value: 'within', label: 'Each person meets all conditions' },
+  { value: 'between', label: 'Each person meets one condition' },
+] as const
+
+export function ConditionsCard({ draft, set }: { draft: Draft; set: (change: Partial<Draft>) => void }): ReactNode {
+  const listed = useRoute('methods.list', {})
+  const methods = listed.data?.filter(({ duels }) => duels) ?? []
+  const { conditions } = draft
+  const additions = methods.map(({ name }) => ({
+    label: name,
+    onSelect: () => set({ conditions: [...conditions, { name, options: {} }] }),
+  }))
+  return (
+    <Card title="Conditions" actions={<Menu label="Add condition" icon={Plus} showLabel items={additions} />}>
+      <Failed error={listed.error} />
+      {conditions.map((condition, index) => (
+        <ConditionRow
+          key={`${index} ${condition.name}`}
+          condition={condition}
+          method={methods.find(({ name }) => name === condition.name)}
+          onChange={(changed) => set({ conditions: conditions.with(index, changed) })}
+          onRemove={() => set({ conditions: conditions.toSpliced(index, 1) })}
+        />
+      ))}
+      <div className="people-fields">
+        <Select
+          label="Assignment"
+          options={assignments}
+          value={draft.assignment}
+          onChange={(assignment) => set({ assignment })}
+        />
+        <NumberField
+          label="Rounds per prompt"
+          placeholder="4"
+          value={draft.rounds}
+          onChange={(rounds) => set({ rounds })}
+        />
+        <NumberField label="Seed" placeholder="1" value={draft.seed} onChange={(seed) => set({ seed })} />
+      </div>
+    </Card>
+  )
+}
+
+interface RowProps {
+  condition: Condition
+  method: Method | undefined
+  onChange: (condition: Condition) => void
+  onRemove: () => void
+}
+
+function ConditionRow({ condition: { name, label, options }, method, onChange, onRemove }: RowProps): ReactNode {
+  const fields = Object.entries(method?.options.properties ?? {}).map(([key, schema]) => {
+    const { default: usual, enum: values } = schema as { default: unknown; enum?: string[] }
+    const field = {
+      label: key,
+      onChange: (value: unknown) => onChange({ name, options: { ...options, [key]: value } }),
+    }
+    if (values) return <Select key={key} {...field} options={values} value={String(options[key] ?? usual)} />
+    if (typeof usual === 'boolean') return <Checkbox key={key} {...field} checked={Boolean(options[key] ?? usual)} />
+    return (
+      <NumberField
+        key={key}
+        {...field}
+        step="any"
+        placeholder={String(usual)}
+        value={options[key] as number | undefined}
+      />
+    )
+  })
+  return (
+    <div className="studies-condition" role="group" aria-label={name}>
+      <div className="stack">
+        <p>
+          <strong>{label ?? name}</strong> <span className="muted">{method?.summary}</span>
+        </p>
+        {fields.length > 0 && (
+          <details>
+            <summary className="small">Options</summary>
+            <div className="row people-toolbar">{fields}</div>
+          </details>
+        )}
+      </div>
+      <Button variant="ghost" icon={X} aria-label={`Remove ${name}`} onClick={onRemove} />
+    </div>
+  )
+}

@@ -1,0 +1,153 @@
+import { LockKeyhole, Trash2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Route, Switch, useLocation } from 'wouter'
+import { queryClient, useAction, useRoute, type OutputOf } from '../../api.ts'
+import { Button } from '../../components/Button.tsx'
+import { Callout } from '../../components/Callout.tsx'
+import { Menu } from '../../components/Menu.tsx'
+import { notify, reportFailure } from '../../components/notices.tsx'
+import { Page } from '../../components/Page.tsx'
+import { Progress } from '../../components/Progress.tsx'
+import { askToConfirm } from '../../components/questions.tsx'
+import { Failed, Loaded } from '../../components/states.tsx'
+import { Tabs } from '../../components/Tabs.tsx'
+import { Unlock } from '../people/passphrase.tsx'
+import { DataSheet } from './DataSheet.tsx'
+import { DesignForm } from './DesignForm.tsx'
+import { RecordView } from './RecordView.tsx'
+import { Results } from './Results.tsx'
+import { Roster } from './Roster.tsx'
+
+export type Study = OutputOf<'studies.get'>
+
+const back = { href: '/studies', label: 'Studies' }
+
+export function StudyPage({ id }: { id: string }): ReactNode {
+  const query = useRoute(
+    'studies.get',
+    { study: id },
+    { poll: (latest) => (latest?.job?.status === 'running' ? 500 : 3000) },
+  )
+  if (query.data && !query.isError) return <OpenStudy study={query.data} />
+  return (
+    <Page title="Study" back={back}>
+      <Loaded query={query}>{() => null}</Loaded>
+    </Page>
+  )
+}
+
+function OpenStudy({ study }: { study: Study }): ReactNode {
+  const [, navigate] = useLocation()
+  const [unlock, lock, remove, stop] = [
+    useAction('studies.unlock'),
+    useAction('studies.lock'),
+    useAction('studies.delete'),
+    useAction('studies.stop'),
+  ]
+  const { id, job } = study
+  const base = `/studies/${id}`
+
+  function forget(): void {
+    queryClient.getMutationCache().clear()
+    for (const name of ['studies.record', 'studies.report']) queryClient.removeQueries({ queryKey: [name] })
+  }
+  async function askToDelete(): Promise<void> {
+    const body = `"${study.name}" is erased for good, with every participant's data and every receipt.`
+    if (!(await askToConfirm({ title: 'Erase the study?', body, action: 'Erase study', danger: true }))) return
+    await remove.mutateAsync({ study: id })
+    navigate('/studies')
+  }
+
+  const actions = study.unlocked && (
+    <>
+      <Button
+        icon={LockKeyhole}
+        busy={lock.isPending}
+        onClick={() => lock.mutate({ study: id }, { onSuccess: forget, onError: reportFailure })}
+      >
+        Lock
+      </Button>
+      <Menu label="More" items={[{ label: 'Erase study', icon: Trash2, danger: true, onSelect: askToDelete }]} />
+    </>
+  )
+  const tabs = [
+    ['', 'Participants'],
+    ['/results', 'Results'],
+    ['/design', 'Design'],
+    ['/sheet', 'Data sheet'],
+  ].map(([path, title]) => ({ href: base + path, title }))
+  return (
+    <Page
+      title={study.name}
+      back={back}
+      actions={actions}
+      description={`Version ${study.version}, ${study.frozen ? 'frozen' : 'a draft'} · ${study.conditions.join(', ')}`}
+    >
+      <Tabs label="Study" tabs={tabs} />
+      {study.problem && <Callout tone="warning">The last participant met a problem: {study.problem}</Callout>}
+      {job?.status === 'running' && (
+        <div className="studies-job">
+          <Progress {...job.progress} secondsLeft={job.secondsLeft} />
+          <Button busy={stop.isPending} onClick={() => stop.mutate({ study: id })}>
+            Stop
+          </Button>
+        </div>
+      )}
+      {job?.status === 'failed' && (
+        <Callout tone="danger" action={<Button onClick={() => stop.mutate({ study: id })}>Dismiss</Button>}>
+          {job.message}
+        </Callout>
+      )}
+      <Switch>
+        <Route path={`${base}/sheet`}>
+          <DataSheet study={study} />
+        </Route>
+        {!study.unlocked && (
+          <Route>
+            <Unlock
+              title="The study is locked"
+              action={{ ...unlock, mutate: (passphrase) => unlock.mutate({ study: id, passphrase }) }}
+            >
+              Its participants' data is encrypted under its passphrase.
+            </Unlock>
+          </Route>
+        )}
+        <Route path={`${base}/results`}>
+          <Results study={study} />
+        </Route>
+        <Route path={`${base}/design`}>
+          <Revision key={study.version} study={study} />
+        </Route>
+        <Route path={`${base}/participants/:code`}>{({ code }) => <RecordView study={study} code={code} />}</Route>
+        <Route>
+          <Roster study={study} />
+        </Route>
+      </Switch>
+    </Page>
+  )
+}
+
+function Revision({ study }: { study: Study }): ReactNode {
+  const revise = useAction('studies.revise')
+  const saved = { onSuccess: ({ version }: { version: number }) => notify(`Saved as version ${version}.`) }
+  return (
+    <div className="people-narrow">
+      <Callout>
+        {study.frozen
+          ? `Version ${study.version} is frozen, because someone has started it. Changes become version ${study.version + 1}, whose results are kept apart.`
+          : 'This draft freezes when the first person consents. Changing it discards its rehearsals.'}
+      </Callout>
+      <DesignForm
+        initial={{ ...study.versions.at(-1)!.design, name: study.name }}
+        onSubmit={(written) => revise.mutate({ study: study.id, ...written }, saved)}
+      >
+        <Failed error={revise.error} />
+        <div className="row">
+          <Button type="submit" variant="primary" busy={revise.isPending}>
+            {study.frozen ? `Save as version ${study.version + 1}` : 'Save'}
+          </Button>
+        </div>
+      </DesignForm>
+    </div>
+  )
+}

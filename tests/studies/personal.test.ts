@@ -1,0 +1,121 @@
+import { cpSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { expect, test } from 'vitest'
+import { useFakeServer } from '../support/fake-lab.ts'
+import { fakeModels } from '../support/fake-server.ts'
+import { scratchFolder } from '../support/scratch.ts'
+import { filesHolding, filesUnder, marker, passphrase, type Call } from '../support/studies.ts'
+import { engineOn, telltale } from './fixture.ts'
+
+const models = { generator: fakeModels.generator, embedder: fakeModels.embedder }
+
+async function settled(call: Call) {
+  for (;;) {
+    const view = await call('personal.view')
+    if (view.scene.stage !== 'waiting') return view
+  }
+}
+
+/** Always takes the shorter reply. */
+async function ask(call: Call, request: string, rounds: number) {
+  await call('personal.ask', { request, rounds })
+  const seen: string[][] = []
+  for (;;) {
+    const { scene, exchanges } = await settled(call)
+    if (scene.stage !== 'pair') return { seen, best: exchanges[0] }
+    const { query, round, left, right } = scene
+    seen.push([left, right])
+    await call('personal.choose', { query, round, choice: left.length < right.length ? 'left' : 'right' })
+  }
+}
+
+test('what was learned carries over to the next request, a restart and an updated model', async () => {
+  const server = await useFakeServer({ reply: telltale })
+  const folder = scratchFolder()
+  const first = engineOn(folder)
+  await first.call('personal.create', { passphrase, models, method: 'knockout', personas: { count: 6 } })
+  const { seen, best } = await ask(first.call, `About ${marker}`, 5)
+  expect(best.reply.length).toBe(Math.min(...seen.flat().map(({ length }) => length)))
+  expect(new Set(seen.flat()).size).toBe(6)
+  expect(filesHolding(folder, marker)).toEqual([])
+  await first.lab.close()
+
+  server.settings.digest = 'updated'
+  const { call } = engineOn(folder)
+  expect(await call('personal.view')).toEqual({ state: 'locked' })
+  await expect(call('personal.unlock', { passphrase: 'something else' })).rejects.toThrow('passphrase is wrong')
+  await expect(call('personal.create', { passphrase: 'a second passphrase', models })).rejects.toThrow(
+    'already has a passphrase',
+  )
+  await call('personal.unlock', { passphrase })
+  const before = server.requests.length
+  expect((await ask(call, 'Next', 0)).best).toEqual({
+    request: 'Next',
+    reply: `adapted: ${best.persona} (Next)`,
+    persona: best.persona,
+    choices: 0,
+  })
+  expect(server.requests.slice(before).filter(({ kind }) => kind === 'generate')).toHaveLength(1)
+  const { system, modelfile } = await call('personal.export')
+  expect(system).toContain(best.persona)
+  expect(modelfile).toBe(`FROM fake-generator\nSYSTEM """${system}"""\n`)
+
+  await call('personal.erase')
+  expect(filesUnder(path.join(folder, 'vaults'))).toEqual([])
+  expect(await call('personal.view')).toEqual({ state: 'new' })
+})
+
+test('the default method goes on after a restart as it would have without one', async () => {
+  await useFakeServer({ reply: telltale })
+  const [folder, twin] = [scratchFolder(), scratchFolder()]
+  const { call } = engineOn(folder)
+  await call('personal.create', { passphrase, models })
+  await ask(call, 'First', 4)
+  await call('personal.ask', { request: 'Second', rounds: 4 })
+  const { scene } = await settled(call)
+  await call('personal.choose', { query: scene.query, round: scene.round, choice: 'skip', last: true })
+  expect(await settled(call)).toMatchObject({
+    open: null,
+    exchanges: [{ request: 'Second', choices: 0 }, { choices: 4 }],
+  })
+
+  cpSync(path.join(folder, 'vaults'), path.join(twin, 'vaults'), { recursive: true })
+  const restarted = engineOn(twin)
+  await restarted.call('personal.unlock', { passphrase })
+  expect(await ask(restarted.call, 'Third', 3)).toEqual(await ask(call, 'Third', 3))
+})
+
+test('imported writing builds the pool and guides replies, and a model that cannot build one falls back openly', async () => {
+  const server = await useFakeServer()
+  const folder = scratchFolder()
+  const { call } = engineOn(folder)
+  const file = path.join(scratchFolder(), 'mine.txt')
+  writeFileSync(file, `\uFEFFI keep bees, ${marker}.`)
+  const writing = await call('personal.readWriting', { path: file })
+  await call('personal.create', { passphrase, models, writing })
+  await ask(call, 'Hello', 1)
+  expect((await settled(call)).pool).toEqual({ source: 'writing', count: 12 })
+  expect(server.requests.findLast(({ kind }) => kind === 'generate')!.text).toContain(
+    `Response: I keep bees, ${marker}.`,
+  )
+  expect(filesHolding(folder, marker)).toEqual([])
+
+  await call('personal.erase')
+  server.settings.reply = ({ format }) => (format ? 'no JSON' : undefined)
+  await call('personal.create', { passphrase, models, writing })
+  expect((await settled(call)).pool.source).toBe('fallback')
+  writeFileSync(file, 'x'.repeat(100_001))
+  await expect(call('personal.readWriting', { path: file })).rejects.toThrow('the limit is 100000')
+})
+
+test('a missing model is named before anything is created', async () => {
+  await useFakeServer()
+  const { call } = engineOn(scratchFolder())
+  await expect(call('personal.create', { passphrase, models: { ...models, generator: 'absent' } })).rejects.toThrow(
+    'absent',
+  )
+  await expect(
+    call('personal.create', { passphrase, models: { ...models, embedder: models.generator } }),
+  ).rejects.toThrow('does not embed')
+  expect(await call('personal.view')).toEqual({ state: 'new' })
+})

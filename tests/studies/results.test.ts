@@ -1,0 +1,121 @@
+import { csvParse } from 'd3'
+import { expect, test } from 'vitest'
+import type { Report } from '../../src-main/figures/types.ts'
+import type { FakeChat } from '../support/fake-server.ts'
+import { takePart, type Pair } from '../support/studies.ts'
+import { openStudy, telltale } from './fixture.ts'
+
+const cellsOf = ({ tables }: Report, id: string) =>
+  tables.find((table) => table.id === id)!.rows.map(({ cells }) => cells)
+const near = (value: number) => expect.closeTo(value, 3)
+const testPrompts = ['T1', 'T2', 'T3', 'T4']
+
+/** In the blind test: a(dapted), n(aive), t(ie) or s(kip), in turn. */
+function scripted(script: string) {
+  const steps = [...script]
+  return ({ left, request }: Pair) => {
+    if (!testPrompts.includes(request)) return 'left'
+    const step = steps.shift()
+    if (step === 't' || step === 's') return step === 't' ? 'tie' : 'skip'
+    return left.startsWith('naive') === (step === 'n') ? 'left' : 'right'
+  }
+}
+
+/** It likes the adapted reply in either order, and between two adapted ones always says A. */
+const judge = (chat: FakeChat) =>
+  chat.format?.properties?.better
+    ? JSON.stringify({ better: chat.text.includes('Reply A:\nnaive') ? 'B' : 'A' })
+    : telltale(chat)
+
+test('the participant is the unit: ties are half, skips are nothing, and pilots and the unfinished are left out', async () => {
+  const design = {
+    conditions: ['knockout'],
+    prompts: ['Learn'],
+    rounds: 1,
+    testPrompts,
+    questions: [{ kind: 'scale', text: 'Good?' }],
+  }
+  const { call, study } = await openStudy(design, { reply: judge })
+  for (const [script, answer] of [
+    ['aaaa', 5],
+    ['atnn', 2],
+    ['nsss', null],
+  ] as const)
+    await takePart(call, study, { choose: scripted(script), answers: [answer] })
+  await takePart(call, study, { role: 'pilot', choose: scripted('nnnn'), answers: [1] })
+  await takePart(call, study, { choose: scripted('nnnn'), choices: 3 })
+  await call('studies.judge', { study })
+  await expect.poll(async () => (await call('studies.get', { study })).job, { timeout: 60_000 }).toBeNull()
+
+  const report = await call('studies.report', { study })
+  expect(report.provenance).toContain('3 finished. Left out: 1 unfinished, 0 withdrawn, 1 pilot.')
+  expect(report.warnings).toEqual([])
+  // Shares of 1, 3/8 and 0: t = -1/7 on 2 degrees of freedom, where p = 1 - |t| / sqrt(2 + t²). Pooled pairs would give 5.5/9.
+  expect(cellsOf(report, 'blind-test')).toEqual([
+    {
+      condition: 'knockout',
+      n: 3,
+      preferred: { mean: near(11 / 24), low: 0, high: 1, n: 3 },
+      p: near(1 - 1 / Math.sqrt(99)),
+      won: 5,
+      tied: 1,
+      lost: 3,
+      skipped: 3,
+      failed: 0,
+    },
+  ])
+  // Where both chose a side: 4 of 4, 1 of 3 and 0 of 1.
+  expect(cellsOf(report, 'agreement')).toMatchObject([
+    { phase: 'Adapting', pairs: 3, undecided: 3, n: 0, agreement: { mean: null } },
+    { phase: 'Blind test', pairs: 9, undecided: 0, n: 3, agreement: { mean: near(4 / 9) } },
+  ])
+  expect(cellsOf(report, 'choices')).toMatchObject([{ pairs: 3, left: { mean: 1 }, time: { mean: near(1.234) } }])
+  expect(cellsOf(report, 'questions')).toMatchObject([{ n: 2, agreement: { mean: 3.5 } }])
+  expect(cellsOf(await call('studies.report', { study, role: 'pilot' }), 'blind-test')).toMatchObject([
+    { n: 1, lost: 4 },
+  ])
+
+  const [csv] = await call('studies.export', { study, format: 'csv' })
+  expect(csvParse(csv.content).filter(({ outcome }) => outcome === 'adapted')).toHaveLength(5)
+  expect(await call('studies.export', { study, format: 'svg' })).toHaveLength(2)
+})
+
+test('conditions are compared by a paired test within participants, and by Welch’s between them', async () => {
+  const shares = async (assignment: string, scripts: Record<string, string[]>) => {
+    const { call, study } = await openStudy({ assignment, rounds: 1, testPrompts }, { reply: telltale })
+    for (let person = 0; person < (assignment === 'within' ? 2 : 4); person++) {
+      const seated = await takePart(call, study, { choices: 0 })
+      const { conditions } = await call('studies.record', { study, code: seated.code })
+      const choosers = conditions.map((condition: string) => scripted(scripts[condition].shift()!))
+      for (let view = seated.views[0]; view.stage !== 'done'; view = await call('participant.view')) {
+        if (view.stage !== 'pair') continue
+        const block = Math.max(0, testPrompts.indexOf(view.request)) % choosers.length
+        await call('participant.choose', { query: view.query, round: view.round, choice: choosers[block](view) })
+      }
+    }
+    return cellsOf(await call('studies.report', { study }), 'comparisons')
+  }
+  // Differences of 1 and 1/4: t = 5/3 on 1 degree of freedom, where p = 1 - 2 atan(t) / π.
+  expect(await shares('within', { knockout: ['aa', 'an'], 'double-ts': ['nn', 'tn'] })).toMatchObject([
+    {
+      name: 'knockout minus double-ts',
+      n: 2,
+      difference: { mean: 0.625 },
+      p: near(1 - (2 * Math.atan(5 / 3)) / Math.PI),
+    },
+  ])
+  // Groups of (1, 1/2) and (1/2, 0): t = sqrt(2) on 2 degrees of freedom.
+  expect(await shares('between', { knockout: ['aaaa', 'aann'], 'double-ts': ['aann', 'nnnn'] })).toMatchObject([
+    { n: 4, difference: { mean: 0.5 }, p: near(1 - Math.SQRT1_2) },
+  ])
+})
+
+test('a failed reply is never shown or scored', async () => {
+  const reply = (chat: FakeChat) => (telltale(chat) === 'naive (T1)' ? '' : telltale(chat))
+  const { call, study } = await openStudy({ conditions: ['knockout'], testPrompts }, { reply })
+  const { pairs } = await takePart(call, study, { choose: scripted('aaa') })
+  expect(pairs.map(({ request }) => request)).not.toContain('T1')
+  expect(cellsOf(await call('studies.report', { study }), 'blind-test')).toMatchObject([
+    { preferred: { mean: 1, low: null }, won: 3, failed: 1 },
+  ])
+})

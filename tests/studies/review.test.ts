@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest'
+import { metrics } from '../../src-main/likebench/cohort/types.ts'
+import { readReviewItems, saveRating } from '../../src-main/store/reviews.ts'
+import { reviewReport } from '../../src-main/studies/review/agreement.ts'
+import { nextTask, startReview } from '../../src-main/studies/review/review.ts'
+import { runSpec } from '../support/experiments.ts'
+import { useFakeServer } from '../support/fake-lab.ts'
+import type { FakeChat } from '../support/fake-server.ts'
+import { lastReply, likeServer, likeSpec, scoring, stepOf } from '../support/likebench.ts'
+import { scratchLab } from '../support/scratch.ts'
+
+/** One assistant is always scored 2 and the other 4. Callback never applies. */
+function reply(chat: FakeChat) {
+  if (stepOf(chat) === 'text') return chat.model === 'first-model' ? 'Curt.' : 'Kind.'
+  if (stepOf(chat) !== 'scoring') return undefined
+  return scoring((metric) => (metric === 'callback' ? null : lastReply(chat) === 'Curt.' ? 2 : 4), 'JUDGED')
+}
+
+test('a review is blind, takes each assistant equally, and reports agreement only once it is finished', async () => {
+  await useFakeServer({ ...likeServer, reply })
+  const lab = scratchLab()
+  const { id: run } = await runSpec(lab, likeSpec({ assistants: ['first-model', 'second-model'], memory: false }))
+  const [key, other] = [6, 4].map((turns) => ({ run, reviewer: startReview(lab.db, run, turns) }))
+  const turnsOf = ({ reviewer }: typeof key) =>
+    readReviewItems(lab.db, run)
+      .filter((item) => item.reviewer === reviewer)
+      .map(({ assistant, profile, session, turn }) => `${assistant} ${profile} ${session} ${turn}`)
+  expect(turnsOf(key).filter((turn) => turn.startsWith('first-model'))).toHaveLength(3)
+  expect(turnsOf(key)).toEqual(expect.arrayContaining(turnsOf(other)))
+
+  for (let { task } = nextTask(lab.db, key); task; { task } = nextTask(lab.db, key)) {
+    expect(JSON.stringify(task)).not.toMatch(/first-model|second-model|JUDGED/)
+    expect(reviewReport(lab.db, run).tidy).toEqual([])
+    const judged = task.dialogue.at(-1)!.reply === 'Curt.' ? 2 : 4
+    const changes = { formality: judged + 1, humor: 6 - judged, callback: judged === 2 ? null : 3 }
+    saveRating(lab.db, key, task.position, {
+      ...Object.fromEntries(metrics.map((metric) => [metric, judged])),
+      ...changes,
+    })
+  }
+  const report = reviewReport(lab.db, run)
+  const rows = Object.fromEntries(report.tables[0].rows.map(({ cells }) => [cells.name, cells]))
+  expect(rows['Emotional adaptation']).toMatchObject({ n: 6, exact: 1, kappa: 1, bias: 0 })
+  // A squared distance of 1, against (1 + 9 + 1 + 1) / 4 by chance.
+  expect(rows['Formality matching']).toMatchObject({
+    exact: 0,
+    near: 1,
+    kappa: expect.closeTo(2 / 3),
+    spearman: expect.closeTo(1),
+    bias: 1,
+  })
+  expect(rows['Humor fit']).toMatchObject({ near: 0, kappa: -1, spearman: expect.closeTo(-1) })
+  expect(rows.Callback).toMatchObject({ n: 0, kappa: null, applicable: 0.5 })
+  expect(report.warnings).toEqual(['Left out: 1 unfinished review.'])
+})

@@ -1,0 +1,106 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import path from 'node:path'
+import { dispatcher, type Audience } from '../../src-main/api/dispatch.ts'
+import { personalRoutes } from '../../src-main/api/personal.ts'
+import { studyRoutes } from '../../src-main/api/studies.ts'
+import { openLab } from '../../src-main/store/lab.ts'
+import { fakeModels } from './fake-server.ts'
+
+export const passphrase = 'correct horse battery'
+export const marker = 'Zqmarker7Kx'
+
+export type Call = (name: string, input?: unknown) => Promise<ReturnType<typeof JSON.parse>>
+export interface Pair {
+  query: number
+  round: number
+  request: string
+  left: string
+  right: string
+}
+
+export function smallDesign(changes: object = {}) {
+  return {
+    conditions: ['knockout', 'double-ts'],
+    prompts: ['Explain the tides.', 'Suggest a dinner.'],
+    testPrompts: ['Explain rainbows.', 'Suggest a walk.'],
+    rounds: 2,
+    consent: 'You compare replies.',
+    models: fakeModels,
+    personas: { count: 5 },
+    ...changes,
+  }
+}
+
+/** The engine's routes in this process. `call` returns a route's value, or throws its message. */
+export function startEngine(folder: string) {
+  const lab = openLab(folder)
+  const dispatch = dispatcher({ ...studyRoutes(lab), ...personalRoutes(lab) })
+  const as =
+    (audience: Audience): Call =>
+    async (name, input = {}) => {
+      const answer = await dispatch(name, input, audience)
+      if (!answer.ok) throw new Error(answer.fault.message)
+      return JSON.parse(JSON.stringify(answer.value))
+    }
+  return { lab, call: as('researcher'), asParticipant: as('participant') }
+}
+
+export async function nextView(call: Call) {
+  for (;;) {
+    const view = await call('participant.view')
+    if (view.stage !== 'waiting') return view
+  }
+}
+
+export interface Conduct {
+  role?: string
+  writing?: string
+  answers?: unknown[]
+  choose?: (pair: Pair) => string
+  /** Walks away after this many choices. */
+  choices?: number
+}
+
+/** Seats one person and plays them through. Returns every view that they were given. */
+export async function takePart(call: Call, study: string, conduct: Conduct = {}) {
+  const { role, writing = '', answers, choose = () => 'left' } = conduct
+  let { choices = Infinity } = conduct
+  await call('studies.seat', { study, role })
+  await call('participant.consent')
+  const views = []
+  for (;;) {
+    const view = await nextView(call)
+    views.push(view)
+    if (view.stage === 'writing') await call('participant.write', { text: writing })
+    else if (view.stage === 'questions') await call('participant.answer', { answers })
+    else if (view.stage === 'pair' && choices-- > 0) {
+      await call('participant.choose', {
+        query: view.query,
+        round: view.round,
+        choice: choose(view),
+        milliseconds: 1234,
+      })
+    } else return { code: view.code as string, views, pairs: views.filter(({ stage }) => stage === 'pair') as Pair[] }
+  }
+}
+
+export function filesUnder(folder: string) {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => path.join(entry.parentPath, entry.name))
+}
+
+/** The files whose bytes hold the text, in UTF-8, UTF-16 or lower case. */
+export function filesHolding(folder: string, text: string) {
+  const forms = [text, text.toLowerCase()].flatMap((form) => [Buffer.from(form), Buffer.from(form, 'utf16le')])
+  return filesUnder(folder).filter((file) => {
+    try {
+      const bytes = readFileSync(file)
+      return forms.some((form) => bytes.includes(form))
+    } catch (error) {
+      // A write-ahead log goes when another process closes its database.
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return false
+      throw error
+    }
+  })
+}
