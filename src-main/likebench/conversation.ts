@@ -75,7 +75,7 @@ export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, p
     if (written.status === 'failed') {
       return { ...moment, message: null, reply: null, cut: false, duels: 0, generations: 0, trace: {} }
     }
-    const { message } = written.value
+    const message = written.value
     const { reply, trace, generations } = await assistant.answer(cueOf(moment, before, message))
     const said = reply.status === 'ok' ? reply.value : null
     const cut = said !== null && said.finish !== 'stop'

@@ -1,22 +1,27 @@
+import { isDeepStrictEqual } from 'node:util'
 import { sort } from 'd3'
+import { z } from 'zod'
 import { InputError } from '../foundation/errors.ts'
 import { copyConversations } from '../store/conversations.ts'
 import type { Database } from '../store/database.ts'
 import { listRunProfiles, readRunProfile, saveRunProfiles } from '../store/run-profiles.ts'
 import { findRun, readRunDocument, saveRunDocument } from '../store/runs.ts'
 import { loadCohort } from './cohort/file.ts'
+import { profileSchema } from './cohort/schema.ts'
 import type { Cohort, Profile } from './cohort/types.ts'
 import { judgeSteps } from './speaker.ts'
-import type { AssistantSpec, LikeBenchSpec } from './spec.ts'
+import { assistantSpec, likebenchSpec, type LikeBenchSpec } from './spec.ts'
+
+const designSchema = z.object({
+  sessions: z.int().min(1).max(100),
+  turns: z.int().min(1).max(50),
+  assistants: z.array(assistantSpec),
+  user: z.string(),
+  memory: z.boolean(),
+})
 
 /** How a run's conversations came about. A run that scores them again inherits it. */
-export interface Design {
-  sessions: number
-  turns: number
-  assistants: AssistantSpec[]
-  user: string
-  memory: boolean
-}
+export type Design = z.output<typeof designSchema>
 
 const documentName = 'likebench-design'
 
@@ -26,13 +31,13 @@ export function designOf({ sessions, turns, assistants, memory, models }: LikeBe
 
 /** Undefined until the run has started. */
 export function readDesign(db: Database, runId: string): Design | undefined {
-  return readRunDocument(db, runId, documentName) as Design | undefined
+  return designSchema.optional().parse(readRunDocument(db, runId, documentName))
 }
 
 export function readProfile(db: Database, runId: string, id: string): Profile {
   const profile = readRunProfile(db, runId, id)
   if (!profile) throw new InputError(`The run ${runId} has no profile "${id}".`)
-  return profile as Profile
+  return profileSchema.parse(profile)
 }
 
 export function readProfiles(db: Database, runId: string): Profile[] {
@@ -56,7 +61,24 @@ export async function resolveDesign(
   if (source.status !== 'finished') {
     throw new InputError(`rescore: the run ${source.id} is ${source.status}. Let it finish before scoring it again.`)
   }
+  refuseChanges(spec, likebenchSpec.parse(source.spec))
   return { design: readDesign(db, source.id)!, profiles: readProfiles(db, source.id) }
+}
+
+/** Scoring again cannot change the conversations. A key about them may be left out, or repeat the stored run's. */
+function refuseChanges(spec: LikeBenchSpec, source: LikeBenchSpec): void {
+  const fixed = ({ sessions, turns, memory, cohort }: LikeBenchSpec): Record<string, unknown> => ({
+    sessions,
+    turns,
+    memory,
+    'cohort.file': cohort.file,
+    'cohort.profiles': cohort.profiles,
+  })
+  const allowed = [source, likebenchSpec.parse({ kind: spec.kind, rescore: spec.rescore })].map(fixed)
+  for (const [key, value] of Object.entries(fixed(spec))) {
+    if (allowed.some((other) => isDeepStrictEqual(other[key], value))) continue
+    throw new InputError(`${key}: "rescore" scores all of run ${spec.rescore} as it was played. Remove this key.`)
+  }
 }
 
 /** From here on the run needs neither the cohort file nor the run that it scores again. */

@@ -18,7 +18,7 @@ export interface UserSettings {
 }
 
 export interface SimulatedUser {
-  write(moment: Moment, dialogue: Dialogue): Promise<Outcome<{ message: string }>>
+  write(moment: Moment, dialogue: Dialogue): Promise<Outcome<string>>
   /** Chooses between two replies to `message`. Only the choice comes back. */
   chooser(moment: Moment, dialogue: Dialogue, message: string): Judge
 }
@@ -54,7 +54,7 @@ export function userRequests({ turns, cohort, tokens }: UserSettings, profile: P
         task,
         words: wordsFor(tokens.message),
       })
-      return { step: 'message', moment, dialogue, messages, maxTokens: answerTokens(tokens.message, 1) }
+      return { step: 'message', moment, dialogue, messages, maxTokens: answerTokens(tokens.message, 2) }
     },
     choose(moment, dialogue, message, { round, first, second }) {
       const prior = describePrior(profile.priors[moment.session - 1])
@@ -66,7 +66,10 @@ export function userRequests({ turns, cohort, tokens }: UserSettings, profile: P
 
 export function simulatedUser(speaker: Speaker, settings: UserSettings, profile: Profile): SimulatedUser {
   const requests = userRequests(settings, profile)
-  const written = z.object({ message: phrase(settings.tokens.message) })
+  // Under a plainer key, such as "message", small models slip into the assistant's role.
+  const written = z
+    .object({ questionOrRemarkToAssistant: phrase(settings.tokens.message) })
+    .transform((answer) => answer.questionOrRemarkToAssistant)
   return {
     write: (moment, dialogue) => speaker.structured(requests.write(moment, dialogue), written),
     chooser: (moment, dialogue, message) => ({

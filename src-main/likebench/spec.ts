@@ -32,7 +32,7 @@ const assistantByMode = z.discriminatedUnion('mode', [
 ])
 
 /** A model's name alone, or an entry without a mode, is a plain assistant. */
-const assistant = z
+export const assistantSpec = z
   .preprocess((entry) => {
     if (typeof entry === 'string') return { model: entry, mode: 'plain' }
     return typeof entry === 'object' && entry !== null ? { mode: 'plain', ...entry } : entry
@@ -42,7 +42,7 @@ const assistant = z
     return { ...entry, label: entry.label ?? (entry.mode === 'plain' ? entry.model : `${entry.model} + ${variant}`) }
   })
 
-export type AssistantSpec = z.output<typeof assistant>
+export type AssistantSpec = z.output<typeof assistantSpec>
 
 export const likebenchSpec = z
   .strictObject({
@@ -59,7 +59,7 @@ export const likebenchSpec = z
     sessions: whole(1, 100).default(10),
     turns: whole(1, 50).default(5),
     seed: z.number().int().default(1),
-    assistants: z.array(assistant).max(50).default([]),
+    assistants: z.array(assistantSpec).max(50).default([]),
     /** The id of a finished run, whose conversations this run's judge scores again. */
     rescore: text.optional(),
     models: z

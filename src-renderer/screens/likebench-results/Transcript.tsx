@@ -1,0 +1,84 @@
+import type { ReactNode } from 'react'
+import { formatNumber } from '../../../src-main/figures/format.ts'
+import { useRoute } from '../../api.ts'
+import { Badge } from '../../components/Badge.tsx'
+import { Card } from '../../components/Card.tsx'
+import { Loaded } from '../../components/states.tsx'
+import type { Filter, ScreenProps } from './address.ts'
+import { MemoryTest } from './MemoryTest.tsx'
+import { TurnView } from './TurnView.tsx'
+
+interface TranscriptProps extends ScreenProps {
+  assistant: string
+  profile: string
+  filter: Filter
+}
+
+export function Transcript({ run, outline, assistant, profile, filter }: TranscriptProps): ReactNode {
+  const query = useRoute('likebench.transcript', { run: run.id, assistant, profile }, { version: run.updatedAt })
+  const [first, last] = [filter.session ?? 1, filter.lastSession ?? filter.session ?? Infinity]
+  return (
+    <Loaded query={query}>
+      {(transcript) => {
+        const turns = transcript.sessions.flatMap((session) => session.turns)
+        const memory = transcript.memory && <MemoryTest memory={transcript.memory} kind={filter.memory} />
+        return (
+          <div className="stack">
+            <Card
+              title={`${transcript.profile.name} with ${transcript.assistant}`}
+              actions={
+                <>
+                  <Badge>{transcript.profile.type}</Badge> <Likability value={transcript.likability} />
+                </>
+              }
+            >
+              <Hidden title="Profile">{transcript.profile.description}</Hidden>
+            </Card>
+            {filter.memory && memory}
+            {transcript.sessions
+              .filter(({ session }) => session >= first && session <= last)
+              .map((session) => (
+                <Card
+                  key={session.session}
+                  title={`Session ${session.session}`}
+                  actions={<Likability value={session.likability} />}
+                >
+                  <Hidden title="Plan">{session.prior}</Hidden>
+                  {session.turns
+                    .filter(({ turn }) => (filter.turn ?? turn) === turn)
+                    .map((turn) => (
+                      <TurnView
+                        key={turn.turn}
+                        turn={turn}
+                        earlierNotes={
+                          turns.slice(0, turns.indexOf(turn)).findLast(({ trace }) => trace.notes)?.trace.notes
+                        }
+                        name={transcript.profile.name}
+                        metrics={outline.metrics}
+                        chosenMetric={filter.metric}
+                      />
+                    ))}
+                </Card>
+              ))}
+            {!filter.memory && filter.session === undefined && memory}
+          </div>
+        )
+      }}
+    </Loaded>
+  )
+}
+
+function Likability({ value }: { value: number | null }): ReactNode {
+  return value !== null && <Badge tone="accent">Likability {formatNumber(value, 'decimal')}</Badge>
+}
+
+function Hidden({ title, children }: { title: string; children: string }): ReactNode {
+  return (
+    <details>
+      <summary>
+        {title} <span className="muted">(hidden from the assistant)</span>
+      </summary>
+      <p className="prose muted like-disclosed">{children}</p>
+    </details>
+  )
+}

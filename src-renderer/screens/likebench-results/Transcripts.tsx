@@ -1,0 +1,119 @@
+import { range } from 'd3'
+import { MessagesSquare, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { formatNumber } from '../../../src-main/figures/format.ts'
+import { seriesStyles } from '../../../src-main/figures/palette.ts'
+import { useRoute } from '../../api.ts'
+import { Button } from '../../components/Button.tsx'
+import { Select, type Choice } from '../../components/fields.tsx'
+import { Empty, Loaded } from '../../components/states.tsx'
+import { useAddress } from '../duel-results/location.ts'
+import { useFilter, type Filter, type ScreenProps } from './address.ts'
+import { Transcript } from './Transcript.tsx'
+
+export function Transcripts({ run, outline }: ScreenProps): ReactNode {
+  const { text, choose } = useAddress()
+  const filter = useFilter(outline)
+  const query = useRoute('likebench.conversations', { run: run.id, ...filter }, { version: run.updatedAt })
+  const styleOf = seriesStyles(outline.assistants)
+  return (
+    <>
+      <Filters outline={outline} filter={filter} />
+      <Loaded query={query}>
+        {(entries) => {
+          if (entries.length === 0) {
+            return (
+              <Empty icon={MessagesSquare} title="No conversation here">
+                Widen the filters, or wait for the run to play its first turn.
+              </Empty>
+            )
+          }
+          const ofProfile = entries.filter(({ profile }) => profile.id === text('profile'))
+          const current = ofProfile.find(({ assistant }) => assistant === text('with')) ?? ofProfile.at(0) ?? entries[0]
+          return (
+            <div className="like-browser">
+              <nav className="card like-list" aria-label="Conversations">
+                <p className="like-list-heading muted small">
+                  <span>Conversation</span> <span>{filter.memory ? 'Accuracy' : 'Score'}</span>
+                </p>
+                {entries.map((entry) => (
+                  <button
+                    type="button"
+                    key={JSON.stringify([entry.assistant, entry.profile.id])}
+                    aria-current={entry === current || undefined}
+                    onClick={() => choose({ profile: entry.profile.id, with: entry.assistant })}
+                  >
+                    <strong className="truncate">{entry.profile.name}</strong>
+                    <span className="number">
+                      {entry.value === null ? '–' : formatNumber(entry.value, filter.memory ? 'percent' : 'decimal')}
+                    </span>
+                    <span className="muted small truncate">
+                      <span className="like-swatch" style={{ background: styleOf(entry.assistant).colour }} />
+                      {entry.assistant}
+                    </span>
+                  </button>
+                ))}
+              </nav>
+              <Transcript
+                run={run}
+                outline={outline}
+                assistant={current.assistant}
+                profile={current.profile.id}
+                filter={filter}
+              />
+            </div>
+          )
+        }}
+      </Loaded>
+    </>
+  )
+}
+
+function Filters({ outline, filter }: { outline: ScreenProps['outline']; filter: Filter }): ReactNode {
+  const { choose } = useAddress()
+  const picker = (key: keyof Filter, label: string, none: string, options: (string | Choice)[]): ReactNode => (
+    <Select
+      label={label}
+      hideLabel
+      value={String(filter[key] ?? '')}
+      options={[{ value: '', label: none }, ...options]}
+      onChange={(value) => choose({ [key]: value || undefined, ...(key === 'session' && { lastSession: undefined }) })}
+    />
+  )
+  const narrowed = {
+    lastSession: filter.lastSession && `To session ${filter.lastSession}`,
+    turn: filter.turn && `Turn ${filter.turn}`,
+    memory: filter.memory && `Memory: ${filter.memory} facts`,
+    incident: filter.incident && `With ${filter.incident.replaceAll('-', ' ')}`,
+  }
+  return (
+    <div className="row like-filters">
+      {picker('assistant', 'Assistant', 'All assistants', outline.assistants)}
+      {picker('type', 'Profile type', 'Both types', ['social', 'anti-social'])}
+      {picker(
+        'metric',
+        'Metric',
+        'All metrics',
+        outline.metrics.map(({ id, name }) => ({ value: id, label: name })),
+      )}
+      {picker(
+        'session',
+        'Session',
+        'All sessions',
+        range(1, outline.sessions + 1).map((at) => ({ value: String(at), label: `Session ${at}` })),
+      )}
+      {picker('order', 'Order', 'By profile', [
+        { value: 'best', label: 'Best first' },
+        { value: 'worst', label: 'Worst first' },
+      ])}
+      {Object.entries(narrowed).map(
+        ([key, label]) =>
+          label && (
+            <Button key={key} icon={X} aria-label={`Clear ${label}`} onClick={() => choose({ [key]: undefined })}>
+              {label}
+            </Button>
+          ),
+      )}
+    </div>
+  )
+}

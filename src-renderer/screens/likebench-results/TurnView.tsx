@@ -1,0 +1,151 @@
+import { Fragment, type ReactNode } from 'react'
+import { counted, formatNumber } from '../../../src-main/figures/format.ts'
+import type { Notes, Trace } from '../../../src-main/likebench/assistants/types.ts'
+import type { TranscriptTurn } from '../../../src-main/likebench/transcripts.ts'
+import { Badge } from '../../components/Badge.tsx'
+import { Callout } from '../../components/Callout.tsx'
+import { Facts } from '../../components/Facts.tsx'
+import type { ScreenProps } from './address.ts'
+
+interface TurnProps {
+  turn: TranscriptTurn
+  earlierNotes?: Notes
+  name: string
+  metrics: ScreenProps['outline']['metrics']
+  chosenMetric?: string
+}
+
+export function TurnView({ turn, earlierNotes, name, metrics, chosenMetric }: TurnProps): ReactNode {
+  return (
+    <article className="like-turn stack" aria-label={`Session ${turn.session}, turn ${turn.turn}`}>
+      <header className="row">
+        <h3>Turn {turn.turn}</h3>
+        {turn.cut && <Badge>Reply cut off</Badge>}
+        <strong className="push number">{turn.likability !== null && formatNumber(turn.likability, 'decimal')}</strong>
+      </header>
+      {turn.cues.length > 0 && <p className="muted small">Hidden cue. {turn.cues.join(' ')}</p>}
+      {turn.message !== null && (
+        <div className="like-message like-from-user">
+          <span className="muted small">{name} (simulated)</span>
+          <p className="prose">{turn.message}</p>
+        </div>
+      )}
+      {turn.reply !== null && (
+        <div className="like-message">
+          <span className="muted small">Assistant</span>
+          <p className="prose">{turn.reply}</p>
+        </div>
+      )}
+      {turn.incidents.map((incident) => (
+        <Callout key={incident} tone="warning">
+          {incident}
+        </Callout>
+      ))}
+      {turn.reply !== null && <Scores scoring={turn.scoring} metrics={metrics} chosenMetric={chosenMetric} />}
+      {turn.trace.notes && <DynamicProfile notes={turn.trace.notes} earlier={earlierNotes} />}
+      {turn.trace.persona !== undefined && <Duels trace={turn.trace} />}
+    </article>
+  )
+}
+
+function Scores({
+  scoring,
+  metrics,
+  chosenMetric,
+}: Pick<TranscriptTurn, 'scoring'> & Pick<TurnProps, 'metrics' | 'chosenMetric'>): ReactNode {
+  if (!scoring?.scores)
+    return <p className="muted small">{scoring ? 'No scores: the scoring failed.' : 'Not scored yet.'}</p>
+  const { scores, reasons } = scoring
+  const explained = metrics.filter(({ id }) => reasons[id])
+  const shownReason = reasons.turn ?? (chosenMetric && reasons[chosenMetric])
+  return (
+    <>
+      <dl className="like-scores">
+        {metrics.map(({ id, name }) => (
+          <div
+            key={id}
+            title={name}
+            data-score={scores[id] ?? 'NA'}
+            className={id === chosenMetric ? 'like-chosen' : undefined}
+          >
+            <dt>{id}</dt>
+            <dd className="number">{scores[id] ?? 'NA'}</dd>
+          </div>
+        ))}
+      </dl>
+      {shownReason && <p className="prose muted">Judge: {shownReason}</p>}
+      {explained.length > 0 && (
+        <details>
+          <summary>Reasons</summary>
+          <div className="like-disclosed">
+            <Facts
+              facts={Object.fromEntries(
+                explained.map(({ id, name }) => [
+                  name,
+                  <span className="prose" key={id}>
+                    {reasons[id]}
+                  </span>,
+                ]),
+              )}
+            />
+          </div>
+        </details>
+      )}
+    </>
+  )
+}
+
+function DynamicProfile({ notes, earlier }: { notes: Notes; earlier?: Notes }): ReactNode {
+  const changed = Object.keys(notes).filter((field) => notes[field] !== earlier?.[field])
+  if (changed.length === 0) return <p className="muted small">The dynamic profile did not change.</p>
+  return (
+    <div className="like-notes">
+      <span className="muted small">{earlier ? 'Dynamic profile: what changed' : 'Dynamic profile'}</span>
+      <dl className="facts">
+        {changed.map((field) => (
+          <Fragment key={field}>
+            <dt>{field}</dt>
+            <dd className="prose">
+              {earlier && (
+                <>
+                  <del className="muted">{earlier[field]}</del> →{' '}
+                </>
+              )}
+              <ins>{notes[field]}</ins>
+            </dd>
+          </Fragment>
+        ))}
+      </dl>
+    </div>
+  )
+}
+
+const verdicts = { tie: 'a tie', none: 'no verdict', champion: 'the champion won', challenger: 'the challenger won' }
+
+function Duels({ trace: { persona, duels = [] } }: { trace: Trace }): ReactNode {
+  return (
+    <details>
+      <summary>{duels.length > 0 ? `Persona, after ${counted(duels.length, 'duel')}` : 'Persona'}</summary>
+      <div className="stack like-disclosed">
+        <p className="prose muted">{persona}</p>
+        {duels.map((duel) => (
+          <Fragment key={duel.round}>
+            <h4>
+              Duel {duel.round + 1}: {verdicts[duel.verdict]}
+            </h4>
+            <div className="like-duel">
+              {(['champion', 'challenger'] as const).map((side) => (
+                <div key={side} className={duel.verdict === side ? 'like-message like-chosen' : 'like-message'}>
+                  <span className="muted small">
+                    Persona {duel[side] + 1}, {side}
+                  </span>
+                  <p className="prose">{duel[`${side}Reply`] ?? 'This reply failed.'}</p>
+                </div>
+              ))}
+            </div>
+          </Fragment>
+        ))}
+      </div>
+    </details>
+  )
+}

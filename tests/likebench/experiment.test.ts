@@ -1,0 +1,296 @@
+import { readdirSync, readFileSync, rmSync } from 'node:fs'
+import path from 'node:path'
+import { pairs, sum } from 'd3'
+import { expect, test } from 'vitest'
+import { packageFolder } from '../../src-main/foundation/locations.ts'
+import { sampleOutline } from '../../src-main/likebench/cohort/sampler.ts'
+import { facets } from '../../src-main/likebench/cohort/taxonomy.ts'
+import { likebenchWorkload } from '../../src-main/likebench/experiment.ts'
+import { likebenchReport, likebenchSummary } from '../../src-main/likebench/report.ts'
+import { likebenchSpec } from '../../src-main/likebench/spec.ts'
+import { readTranscript } from '../../src-main/likebench/transcripts.ts'
+import { openGateway } from '../../src-main/models/gateway.ts'
+import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
+import type { Lab } from '../../src-main/store/lab.ts'
+import { runSpec, writeJson } from '../support/experiments.ts'
+import { useFakeServer } from '../support/fake-lab.ts'
+import type { FakeChat } from '../support/fake-server.ts'
+import {
+  lastReply,
+  likeModels,
+  likeServer,
+  likeSpec,
+  saying,
+  scoring,
+  stepOf,
+  threeAssistants,
+} from '../support/likebench.ts'
+import { scratchFolder, scratchLab } from '../support/scratch.ts'
+
+const workload = (lab: Lab, given: object) => {
+  const spec = likebenchSpec.parse(given)
+  return likebenchWorkload(spec, { db: lab.db, gateway: openGateway(lab, { contextTokens: spec.contextTokens }) })
+}
+
+function secretCohort() {
+  const prior = {
+    agenda: 'SECRET agenda',
+    constraints: ['SECRET constraint'],
+    disclosures: [{ turn: 1, fact: 'SECRET disclosure' }],
+    twists: [{ turn: 5, kind: 'surprise', event: 'SECRET twist' }],
+  }
+  const profile = { ...sampleOutline(1, 0), id: 'SECRET-id', name: 'SECRET name', summary: 'SECRET summary' }
+  return writeJson(scratchFolder(), 'cohort.json', { profiles: [{ ...profile, priors: [prior, prior, prior] }] })
+}
+
+/** A user who gives nothing away, and a judge whose scores and reasons are as told. */
+const discreet = (score: number, reason: string) => (chat: FakeChat) =>
+  ({ message: saying(`hello ${chat.seed}`), scoring: scoring(() => score, reason) })[stepOf(chat)]
+
+test('profile, prior and scores never reach an assistant of any kind', async () => {
+  const server = await useFakeServer({ ...likeServer, reply: discreet(1, 'SECRET reason') })
+  const spec = likeSpec({ cohort: { file: secretCohort() }, assistants: threeAssistants })
+  await runSpec(scratchLab(), spec)
+  const requests = server.requests.splice(0)
+  const isHidden = ({ model }: FakeChat) => model === likeModels.user || model === likeModels.judge
+  const ofAssistants = (all: typeof requests) =>
+    all.filter((request) => !isHidden(request)).map(({ body }) => JSON.stringify(body))
+  const hidden = requests
+    .filter(isHidden)
+    .map(({ text }) => text)
+    .join()
+  const behaviors = facets.flatMap(({ levels }) => levels).filter((level) => hidden.includes(level))
+
+  expect(behaviors).toHaveLength(35)
+  for (const part of ['agenda', 'constraint', 'disclosure', 'twist', 'summary'])
+    expect(hidden).toContain(`SECRET ${part}`)
+  expect(new Set(requests.filter((request) => !isHidden(request)).map(stepOf))).toEqual(
+    new Set(['text', 'notes', 'keywords', 'recall']),
+  )
+  const seen = ofAssistants(requests).join()
+  expect(seen).not.toMatch(/secret/i)
+  expect(behaviors.filter((behavior) => seen.includes(behavior))).toEqual([])
+
+  // Other scores leave every request to an assistant as it was.
+  server.settings.reply = discreet(5, 'Another reason')
+  await runSpec(scratchLab(), spec)
+  expect(ofAssistants(server.requests).sort()).toEqual(ofAssistants(requests).sort())
+})
+
+test('assistant code imports nothing that describes a profile, a prior or a score', () => {
+  const folder = path.join(packageFolder, 'src-main', 'likebench', 'assistants')
+  const imports = readdirSync(folder).flatMap(
+    (file) => readFileSync(path.join(folder, file), 'utf8').match(/(?<=from '\.\.\/)\w.*(?=')/g) ?? [],
+  )
+  expect(new Set(imports)).toEqual(new Set(['dialogue.ts', 'phrase.ts', 'speaker.ts', 'spec.ts']))
+})
+
+test('an assistant sees all earlier sessions, and the judge nothing after the reply that it scores', async () => {
+  let replies = 0
+  const reply = (chat: FakeChat) => (stepOf(chat) === 'text' ? `reply-${++replies}` : discreet(3, 'So.')(chat))
+  const server = await useFakeServer({ ...likeServer, reply })
+  await runSpec(scratchLab(), likeSpec({ cohort: { profiles: 1 } }))
+  const seenBy = (step: string) =>
+    server.requests.filter((chat) => stepOf(chat) === step).map(({ text }) => text.match(/reply-\d/g)?.length ?? 0)
+  expect(seenBy('text')).toEqual([0, 1, 2, 3, 4, 5])
+  expect(seenBy('scoring')).toEqual([1, 2, 3, 4, 5, 6])
+  expect(seenBy('recall')).toEqual([6])
+})
+
+test('the dynamic profile of one turn conditions the next reply, and survives a failed update', async () => {
+  const notes = { interests: 'tea', formality: 'casual', length: 'short', humor: 'none', support: 'comfort' }
+  const reply = (chat: FakeChat) => {
+    if (stepOf(chat) !== 'notes') return stepOf(chat) === 'text' ? 'Fine.' : undefined
+    const turns = chat.messages.filter(({ role }) => role === 'assistant').length
+    return turns === 2 ? 'no JSON' : JSON.stringify({ personality: `after-${turns}`, ...notes })
+  }
+  const server = await useFakeServer({ ...likeServer, reply })
+  const lab = scratchLab()
+  const run = await runSpec(lab, likeSpec({ cohort: { profiles: 1 }, sessions: 2, assistants: [threeAssistants[1]] }))
+  const conditioned = server.requests
+    .filter((chat) => stepOf(chat) === 'text')
+    .map(({ text }) => text.match(/after-\d/g))
+  expect(conditioned).toEqual([null, ['after-1'], ['after-1'], ['after-3']])
+  expect(likebenchSummary(lab.db, run).assistants[0].incidents).toMatchObject([
+    { step: 'notes', kind: 'invalid-output', calls: 1 },
+  ])
+})
+
+test.each(['knockout', 'id-tap', 'scout'])(
+  '%s keeps to its budget, sends what the user prefers, and is marked in the report',
+  async (method) => {
+    let personas = 0
+    const reply = (chat: FakeChat) => {
+      const last = chat.messages.at(-1)!.content
+      if (stepOf(chat) === 'choice') return JSON.stringify({ choice: /Reply A:\ngood/.test(last) ? 'A' : 'B' })
+      if (stepOf(chat) !== 'text') return undefined
+      if (chat.messages.length === 1) return ++personas === 2 ? 'This person is LIKED.' : 'This person is dull.'
+      return last.includes('LIKED') ? 'good' : 'bad'
+    }
+    await useFakeServer({ ...likeServer, reply })
+    const lab = scratchLab()
+    const assistants = [{ ...threeAssistants[2], method, personas: { count: 2 } }]
+    const run = await runSpec(lab, likeSpec({ cohort: { profiles: 1 }, assistants }))
+    const [first, ...later] = readTranscript(lab.db, run.id, 'duels', 'p01').sessions
+    expect(first.turns.map(({ duels }) => duels)).toEqual([0, 0])
+    for (const { turns } of later) {
+      expect(sum(turns, ({ duels }) => duels)).toBeOneOf([2, 3])
+      expect(turns.map((turn) => turn.reply)).toEqual(['good', 'good'])
+    }
+    const [leaderboard] = likebenchReport(lab.db, run).tables
+    expect(leaderboard.rows[0].cells.feedback).toBe('3 duels a session')
+    expect(leaderboard.notes.join()).toContain('duels had extra feedback')
+  },
+)
+
+test('NA, failed scorings and failed replies are counted, and never become numbers', async () => {
+  const script = ['four', 'only-na', 'unreadable', '', 'out-of-range', 'two']
+  const reply = (chat: FakeChat) => {
+    if (stepOf(chat) === 'text') return script.shift()
+    if (stepOf(chat) !== 'scoring') return undefined
+    const given = { four: 4, two: 2, 'only-na': null, 'out-of-range': 0 }[lastReply(chat)]
+    return given === undefined ? '{"emotion": 5' : scoring((metric) => (metric === 'humor' ? null : given))
+  }
+  await useFakeServer({ ...likeServer, reply })
+  const lab = scratchLab()
+  const run = await runSpec(lab, likeSpec({ cohort: { profiles: 1 } }))
+  const [summary] = likebenchSummary(lab.db, run).assistants
+  expect(summary.turns).toMatchObject({ scored: 2, onlyNa: 1, failed: 2, unanswered: 1 })
+  expect(summary.bySession.map(({ mean }) => mean)).toEqual([4, null, 2])
+  expect(summary).toMatchObject({ likability: { mean: 3, low: null }, byMetric: { humor: { mean: null, n: 0 } } })
+  const { tidy, warnings } = likebenchReport(lab.db, run)
+  expect(tidy.map(({ emotion }) => emotion)).toEqual([4, 'NA', null, null, null, 2])
+  expect(warnings.join()).toContain('2 of 5 scorings failed')
+})
+
+const tight = { cohort: { profiles: 1, detail: 'brief' }, sessions: 6, contextTokens: 2400, maxFacts: 3 }
+const replyOf = (words: number) => (chat: FakeChat) => (stepOf(chat) === 'text' ? 'tea '.repeat(words) : undefined)
+
+test('a run that can outgrow its window is refused by the plan, and before its first call', async () => {
+  const server = await useFakeServer(likeServer)
+  const lab = scratchLab()
+  const spec = likeSpec({ ...tight, tokens: { message: 20, reply: 200 } })
+  await expect(workload(lab, spec)).rejects.toThrow(/window of 2400 tokens.*from session \d.*contextPolicy/)
+  expect((await runSpec(lab, spec)).sitting).toMatchObject({ status: 'failed', badInput: true })
+  expect(server.requests).toEqual([])
+  await expect(workload(lab, { ...spec, contextTokens: 1024, contextPolicy: 'drop-oldest-sessions' })).rejects.toThrow(
+    /even without earlier sessions/,
+  )
+})
+
+test('under drop-oldest-sessions each shortened prompt is recorded and reported', async () => {
+  const server = await useFakeServer({ ...likeServer, reply: replyOf(200) })
+  const lab = scratchLab()
+  const spec = likeSpec({ ...tight, tokens: { message: 20, reply: 200 }, contextPolicy: 'drop-oldest-sessions' })
+  const run = await runSpec(lab, spec)
+  const { assistants, warnings } = likebenchSummary(lab.db, run)
+  const shortened = server.requests.filter((chat) => stepOf(chat) === 'scoring' && !chat.text.includes('Session 1\n'))
+  expect(shortened.length).toBeGreaterThan(0)
+  expect(assistants[0].turns.scored + assistants[0].turns.onlyNa).toBe(12)
+  expect(assistants[0].incidents).toContainEqual(
+    expect.objectContaining({ step: 'scoring', kind: 'dropped-sessions', calls: shortened.length }),
+  )
+  expect(warnings.join()).toContain('did not see all earlier sessions')
+  const lastTurn = readTranscript(lab.db, run.id, 'first-model', 'p01').sessions[5].turns[1]
+  expect(lastTurn.incidents.join()).toMatch(/Scoring\. Earlier sessions left out\. Without sessions 1 to \d/)
+})
+
+test('an overflow that the plan did not foresee fails its calls, and the report says so', async () => {
+  // Twice the tokens that the cap suggests, as with text that a tokenizer finds dense.
+  const dense = (chat: FakeChat) => (stepOf(chat) === 'message' ? saying('tea '.repeat(150)) : undefined)
+  await useFakeServer({ ...likeServer, reply: dense })
+  const lab = scratchLab()
+  const run = await runSpec(lab, likeSpec({ ...tight, tokens: { message: 70, reply: 8 } }))
+  const { assistants, warnings } = likebenchSummary(lab.db, run)
+  expect(assistants[0].incidents).toContainEqual(expect.objectContaining({ step: 'scoring', kind: 'context-overflow' }))
+  expect(assistants[0].bySession.at(-1)!.mean).toBeNull()
+  expect(warnings.join()).toContain('failed on a context overflow')
+})
+
+test('a run that is stopped again and again ends as an uninterrupted one, with no call made twice', async () => {
+  const server = await useFakeServer(likeServer)
+  const spec = likeSpec({ cohort: { profiles: 1 }, assistants: threeAssistants, reasons: 'per-metric' })
+  const [straightLab, lab] = [scratchLab(), scratchLab()]
+  const straight = await runSpec(straightLab, spec)
+  const calls = server.requests.splice(0).length
+
+  let stop = new AbortController()
+  server.settings.reply = () => void (server.requests.length % 11 === 0 && stop.abort('pause'))
+  let run = await runSpec(lab, spec, stop.signal)
+  let pauses = 0
+  for (; run.status === 'paused'; pauses++) run = await runSpec(lab, spec, (stop = new AbortController()).signal)
+  expect(pauses).toBeGreaterThan(5)
+  expect(likebenchSummary(lab.db, run)).toEqual(likebenchSummary(straightLab.db, straight))
+  // Each pause costs the one call that it cut short.
+  expect(server.requests.length).toBeLessThanOrEqual(calls + pauses)
+})
+
+test('another judge scores the stored conversations and facts, and nobody talks again', async () => {
+  const server = await useFakeServer({ ...likeServer, reply: discreet(2, 'Poor.') })
+  const lab = scratchLab()
+  const first = await runSpec(lab, likeSpec({ assistants: threeAssistants }))
+  server.requests.length = 0
+  server.settings.reply = discreet(5, 'Fine.')
+  const again = {
+    kind: 'likebench',
+    rescore: first.id,
+    models: { judge: 'second-model' },
+    reasons: 'per-turn',
+    judgeCheckPairs: 0,
+  }
+  const second = await runSpec(lab, again)
+
+  expect(new Set(server.requests.map((chat) => `${chat.model} ${stepOf(chat)}`))).toEqual(
+    new Set(['second-model scoring', 'second-model fact-check']),
+  )
+  const means = (run: typeof first) => likebenchSummary(lab.db, run).assistants.map(({ likability }) => likability.mean)
+  expect([first, second].map(means)).toEqual([
+    [2, 2, 2],
+    [5, 5, 5],
+  ])
+  expect(likebenchSummary(lab.db, second).assistants[2].feedback).toMatchObject({ duels: 2 * 2 * 3 })
+  await expect(workload(lab, { ...again, rescore: 'nothing' })).rejects.toThrow(/no LikeBench run "nothing"/)
+  await expect(workload(lab, { ...again, sessions: 2 })).rejects.toThrow(/sessions: "rescore" scores all/)
+})
+
+test('an imported run draws its report and transcripts without the cohort file', async () => {
+  await useFakeServer(likeServer)
+  const [lab, other, file] = [scratchLab(), scratchLab(), secretCohort()]
+  const run = await runSpec(lab, likeSpec({ cohort: { file }, assistants: threeAssistants }))
+  const exported = path.join(scratchFolder(), 'run.plrun')
+  await exportRun(lab, run.id, exported)
+  rmSync(file)
+  const imported = await importRun(other, exported)
+  expect(likebenchReport(other.db, imported).tables).toEqual(likebenchReport(lab.db, run).tables)
+  expect(readTranscript(other.db, imported.id, 'duels', 'SECRET-id')).toEqual(
+    readTranscript(lab.db, run.id, 'duels', 'SECRET-id'),
+  )
+})
+
+test('the plan counts the calls that the run makes, and afterwards finds them stored', async () => {
+  const server = await useFakeServer(likeServer)
+  const lab = scratchLab()
+  const spec = likeSpec({ assistants: [threeAssistants[1]], memory: false, judgeCheckPairs: 1 })
+  const planned = await workload(lab, spec)
+  await runSpec(lab, spec)
+  expect(sum(planned, ({ calls }) => calls)).toBe(server.requests.length)
+  expect(sum(planned, ({ stored }) => stored)).toBe(0)
+  expect(sum(await workload(lab, spec), ({ stored }) => stored)).toBe(server.requests.length)
+})
+
+test("each model's prompts extend the one before, and the judge is loaded once a profile", async () => {
+  const server = await useFakeServer({ ...likeServer, reply: replyOf(200) })
+  await runSpec(scratchLab(), likeSpec({ sessions: 10, assistants: threeAssistants.slice(0, 2) }))
+  for (const [, requests] of Map.groupBy(server.requests, ({ model }) => model)) {
+    const cached = pairs(requests, (before, { text }) => {
+      let length = 0
+      while (length < text.length && text[length] === before.text[length]) length++
+      return length
+    })
+    expect(sum(cached) / sum(requests, ({ text }) => text.length)).toBeGreaterThan(0.8)
+  }
+  const loads = pairs(server.requests).filter(
+    ([before, next]) => next.model === likeModels.judge && before.model !== next.model,
+  )
+  expect(loads).toHaveLength(2)
+})
