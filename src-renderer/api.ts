@@ -42,8 +42,8 @@ export interface RouteOptions<Output> {
   version?: string | number
   /** Keeps the last answer on screen while the next input's loads. */
   keepPrevious?: boolean
-  /** Milliseconds for which an answer is reused without asking again. */
-  freshFor?: number
+  /** Milliseconds for which an answer is reused without asking again. 'static' also outlasts an action. */
+  freshFor?: number | 'static'
 }
 
 /** Reads from a route. Show the result with `<Loaded>`. */

@@ -1,6 +1,6 @@
 import type { FileQuestion } from '../src-main/desktop/bridge.ts'
-import { RouteError } from './api.ts'
-import { askText } from './components/questions.tsx'
+import { call, RouteError } from './api.ts'
+import { askText, askToConfirm } from './components/questions.tsx'
 import { bridge, send } from './transport.ts'
 
 export const isDesktop: boolean = bridge !== undefined
@@ -8,14 +8,20 @@ export const isDesktop: boolean = bridge !== undefined
 const pathHint = 'A path on the machine that runs "persona-lab serve".'
 
 /** A path that the engine can read, or null if the user declines. */
-export function pickFile(question: FileQuestion): Promise<string | null> {
-  return bridge?.pickFile(question) ?? askText({ title: question.title, label: 'Path', hint: pathHint, action: 'Open' })
+export async function pickFile(question: FileQuestion): Promise<string | null> {
+  if (bridge) return bridge.pickFile(question)
+  const typed = await askText({ title: question.title, label: 'Path', hint: pathHint, action: 'Open' })
+  return typed && (await call('paths.resolve', { typed })).path
 }
 
 /** A path for the engine to write to, or null if the user declines. */
-export function pickSavePath(name: string): Promise<string | null> {
-  const question = { title: 'Save as', label: 'Path', hint: pathHint, initial: name, action: 'Save' }
-  return bridge?.pickSavePath(name) ?? askText(question)
+export async function pickSavePath(name: string): Promise<string | null> {
+  if (bridge) return bridge.pickSavePath(name)
+  const typed = await askText({ title: 'Save as', label: 'Path', hint: pathHint, initial: name, action: 'Save' })
+  if (!typed) return null
+  const { path, exists } = await call('paths.resolve', { typed })
+  const replace = { title: 'Replace this file?', body: `${path} already exists.`, action: 'Replace', danger: true }
+  return !exists || (await askToConfirm(replace)) ? path : null
 }
 
 /** Saves what the page made, through a dialog or as a download. False if the user declines. */

@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import type { Lab } from '../store/lab.ts'
-import { specDefaultRoutes } from './spec-defaults.ts'
+import { formRoutes } from './forms.ts'
 import { cohortRoutes } from './cohort.ts'
 import { runRoutes } from './runs.ts'
 import { dataRoutes } from './data.ts'
@@ -14,7 +14,7 @@ import { studyRoutes } from './studies.ts'
 /** Each feature's routes. The client's types derive from this list. */
 const features = [
   resultsRoutes,
-  specDefaultRoutes,
+  formRoutes,
   runRoutes,
   cohortRoutes,
   modelRoutes,

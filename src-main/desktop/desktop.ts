@@ -68,7 +68,7 @@ function open(): void {
   })
   // `disconnect` comes when the command that opened the app ends.
   for (const ending of ['SIGINT', 'SIGTERM', 'disconnect']) process.on(ending, quit)
-  process.send?.('opened')
+  process.send?.('opened', (alreadyEnded: Error | null) => alreadyEnded && void quit())
 }
 
 async function mayClose(window: BrowserWindow, engine: Engine): Promise<boolean> {

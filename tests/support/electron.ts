@@ -25,17 +25,19 @@ export async function openInElectron(lab: string, environment?: Record<string, s
   const app = await _electron.launch({
     executablePath: env.PERSONA_LAB_ELECTRON,
     args: [packageFolder, `--lab=${lab}`, '--page=/runs', '--no-sandbox', '--disable-gpu'],
-    env: { ...process.env, ...env },
+    env: { ...process.env, PERSONA_LAB_BACKEND: 'wasm', ...env },
   })
-  const shell = app.process()
-  const closed = once(shell, 'exit')
+  const child = app.process()
+  const closed = once(child, 'exit')
   onTestFinished(async () => {
-    shell.kill()
+    child.kill()
     await closed
   })
   const page = await app.firstWindow()
   page.setDefaultTimeout(60_000)
   const problems = watchProblems(page)
-  const enginePid = () => Number(execFileSync('pgrep', ['-P', String(shell.pid), '-f', 'engine.process']))
-  return { app, page, problems, closed, enginePid }
+  const enginePid = () => Number(execFileSync('pgrep', ['-P', String(child.pid), '-f', 'engine.process']))
+  // Use this instead of `app.evaluate`, whose way to the module needs a newer Node than Electron 25 has.
+  const electron = await app.evaluateHandle(() => process.mainModule!.require('electron') as typeof Electron)
+  return { app, electron, page, problems, closed, enginePid }
 }

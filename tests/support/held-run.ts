@@ -5,14 +5,15 @@ import { fakeModels } from './fake-server.ts'
 
 export const markup = '<img src=x onerror=alert(1)>'
 
-/** A small live spec on a model server that falls silent after a few replies, until `release` is called. */
+/** A small live spec on a model server that falls silent at the second user, until `release` is called. */
 export async function heldRun(folder: string) {
   const reached = Promise.withResolvers<void>()
   const released = Promise.withResolvers<void>()
-  let replies = 0
+  const users = new Set<string>()
   const server = await useFakeServer({
-    async reply() {
-      if (++replies < 4) return undefined
+    async reply({ text }) {
+      for (const [user] of text.matchAll(/\b(ada|bo)(?= likes)/g)) users.add(user)
+      if (users.size < 2) return undefined
       reached.resolve()
       await released.promise
       return undefined

@@ -88,7 +88,7 @@ export function DataCard({ form }: { form: Form }): ReactNode {
 
 function DataEntry({ form, onRemove }: { form: Form; onRemove: () => void }): ReactNode {
   const path = String(form.draft.bank ?? form.draft.file ?? '')
-  const inspection = useRoute('data.inspect', { path })
+  const inspection = useRoute('data.inspect', { path }, { freshFor: 30_000 })
   const name = path.split(/[\\/]/).findLast(Boolean)
   return (
     <div className="experiment-entry stack">

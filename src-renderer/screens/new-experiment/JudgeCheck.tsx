@@ -9,7 +9,7 @@ import type { Draft } from './draft.ts'
 export function JudgeCheck({ spec, onClose }: { spec: Draft; onClose: () => void }): ReactNode {
   const check = useRoute('runs.checkJudge', { spec })
   return (
-    <Dialog title="Judge check" wide onClose={onClose}>
+    <Dialog title="Can the judge be trusted?" wide onClose={onClose}>
       <Loaded
         query={check}
         label="Asking the judge about pairs whose answer is known. You can close this and come back."

@@ -70,7 +70,7 @@ function lackOf(draft: Draft): string | null {
 function Estimate({ spec }: { spec: Draft }): ReactNode {
   const [pilot, setPilot] = useState(false)
   const [detailed, setDetailed] = useState(false)
-  const query = useRoute('runs.plan', { spec, pilot }, { keepPrevious: true })
+  const query = useRoute('runs.plan', { spec, pilot }, { keepPrevious: true, freshFor: pilot ? 'static' : 0 })
   const plan = query.data
   if (query.isError) {
     return (

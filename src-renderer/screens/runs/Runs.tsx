@@ -22,7 +22,7 @@ function AllRuns(): ReactNode {
   return (
     <Page
       title="Runs"
-      description="Every experiment in this lab, whether it was started here or from the command line."
+      description="Started here or from the command line."
       actions={
         <>
           <Button icon={Upload} onClick={() => importRun().catch(reportFailure)}>

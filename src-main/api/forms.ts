@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
+import path from 'node:path'
+import { z } from 'zod'
+import { parseSpec } from '../runs/spec.ts'
+import { route } from './route.ts'
+
+export function formRoutes() {
+  return {
+    /** The least spec of each kind with its defaults filled in, for a form to show in its empty fields. */
+    'specs.defaults': route(z.object({}), () => ({
+      // The sweep brings out the default judge model, and leaves the default feedback as it is.
+      duels: parseSpec(
+        { kind: 'duels', data: { file: 'any' }, sweep: { feedback: { judge: ['model'] } } },
+        'The defaults',
+      ),
+      likebench: parseSpec({ kind: 'likebench', assistants: [{ model: 'any', mode: 'duels' }] }, 'The defaults'),
+    })),
+    /** What a path typed or pasted in a browser means on this machine. */
+    'paths.resolve': route(z.object({ typed: z.string().min(1) }), ({ typed }) => {
+      const resolved = path.resolve(typed.replace(/^(["'])(.+)\1$/, '$2').replace(/^~(?=[/\\]|$)/, homedir()))
+      return { path: resolved, exists: existsSync(resolved) }
+    }),
+  }
+}
