@@ -45,11 +45,12 @@ export function cohortRoutes(lab: Lab) {
       return similarityMap(all, searchProfiles(all, filter))
     }),
     'cohorts.profile': route(named.extend({ id: z.string() }), async ({ cohort, id }) => {
-      const all = await profilesOf(cohort)
+      const { profiles: all, source } = await openCohort(lab, cohort)
       const profile = all.find((each) => each.id === id)
       if (!profile) throw new InputError(`The cohort "${cohort}" has no profile "${id}". Choose one from the list.`)
       return {
         profile: { ...profile, name: profile.name ?? id },
+        source,
         prompts: { brief: describeProfile(profile, 'brief'), full: describeProfile(profile, 'full') },
         others: byLikeness(profile, all).map((other) => ({ id: other.id, name: other.name ?? other.id })),
       }

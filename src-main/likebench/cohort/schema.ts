@@ -11,7 +11,7 @@ const text = textUpTo(cohortLimits.characters)
 const label = textUpTo(200)
 
 const digitsAsNumber = (given: unknown): unknown =>
-  typeof given === 'string' && /^\s*-?\d+\s*$/.test(given) ? Number(given) : given
+  typeof given === 'string' && /^\s*-?\d+(\.\d+)?\s*$/.test(given) ? Number(given) : given
 
 /** Also in quotes, as spreadsheets and command lines give it. */
 export function wholeNumber(low: number, high: number): z.ZodType<number, number | string> {

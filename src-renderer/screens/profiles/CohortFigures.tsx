@@ -17,7 +17,7 @@ export function Distributions(): ReactNode {
         sections.map(({ title, figures }) => (
           <section key={title} className="stack" aria-label={title}>
             <h2 className="profiles-section">{title}</h2>
-            <div className="columns" data-figures={figures.length}>
+            <div className={figures.length > 4 ? 'columns' : 'columns profiles-wide'}>
               {figures.map((figure) => (
                 <FigureView key={figure.id} figure={figure} onSelect={open} />
               ))}

@@ -50,6 +50,7 @@ export function ProfilePage({ id, taxonomy }: { id: string; taxonomy: Taxonomy }
           )
         }
       </Loaded>
+      {first.data?.source && <p className="muted small">{first.data.source}</p>}
     </Page>
   )
 }
