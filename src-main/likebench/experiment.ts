@@ -25,19 +25,15 @@ export interface LikeBenchRunContext {
 export async function describeLikeBench(
   spec: LikeBenchSpec,
 ): Promise<{ models: string[]; data: Manifest['data']; departures: string[] }> {
-  const entry = (name: string, format: string, content: unknown, users: number): Manifest['data'][number] => ({
-    name,
-    format,
-    hash: hashOf(content),
-    users,
-    skipped: [],
-  })
-  const scoring = entry('Rubrics and judge check', 'rubrics', [rubrics, checkPeople], 0)
+  // The rubrics and the judge check decide the result as much as the profiles do.
+  const dataOf = (name: string, profiles: Profile[]): Manifest['data'] => [
+    { name, format: 'cohort', hash: hashOf(profiles, rubrics, checkPeople), users: profiles.length, skipped: [] },
+  ]
   const ours = "The cohort, rubrics and prompts are not the paper's, so scores are not comparable with its scores."
   if (spec.rescore !== undefined) {
     return {
       models: [spec.models.judge],
-      data: [scoring],
+      data: dataOf(`Run ${spec.rescore} scored again`, []),
       departures: [ours, `Scores again the conversations of run ${spec.rescore}.`],
     }
   }
@@ -56,7 +52,7 @@ export async function describeLikeBench(
   ].filter((departure) => departure !== false)
   return {
     models: [...new Set([user, ...spec.assistants.map(({ model }) => model), judge, ...(duels ? [embedder] : [])])],
-    data: [entry(cohort.name ?? 'Cohort', 'cohort', profiles, profiles.length), scoring],
+    data: dataOf(cohort.name ?? 'Cohort', profiles),
     departures,
   }
 }

@@ -4,10 +4,11 @@ import type { Outcome } from '../foundation/outcome.ts'
 import { prompt } from '../foundation/prompts.ts'
 import type { Message } from '../models/types.ts'
 import type { Moment } from '../store/conversations.ts'
-import { cuesAt, describePrior, describeProfile } from './cohort/describe.ts'
+import { describePrior, describeProfile } from './cohort/describe.ts'
 import type { Profile } from './cohort/types.ts'
 import { transcriptOf, type Dialogue } from './dialogue.ts'
 import { answerTokens, phrase, wordsFor } from './phrase.ts'
+import { planOf } from './role-slips.ts'
 import type { Request, Speaker } from './speaker.ts'
 import type { LikeBenchSpec } from './spec.ts'
 
@@ -50,7 +51,7 @@ export function userRequests({ turns, cohort, tokens }: UserSettings, profile: P
       const messages = asking('user-turn', {
         ...moment,
         turns,
-        prior: [describePrior(prior), ...cuesAt(prior, moment.turn, turns)].join('\n'),
+        prior: planOf(prior, moment, turns),
         task,
         words: wordsFor(tokens.message),
       })

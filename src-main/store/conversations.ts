@@ -50,7 +50,7 @@ export interface StoredMemory {
 
 export interface Incident extends Moment {
   step: string
-  /** A failure's cause, or "dropped-sessions". */
+  /** A failure's cause, "dropped-sessions" or "out-of-role". */
   kind: string
   detail: string
 }

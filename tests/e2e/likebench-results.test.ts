@@ -50,7 +50,7 @@ test('each LikeBench screen draws, opens its transcripts, and shows HTML in a re
   expect(await turns.count()).toBe(6)
   expect(await turns.first().innerText()).toContain(markup)
   expect(await turns.locator('img, b').count()).toBe(0)
-  expect(await turns.nth(1).innerText()).toContain('Dynamic profile: what changed')
+  expect(await turns.nth(1).innerText()).toMatch(/Dynamic profile \(\d changes\)[^]*→/)
   await turns.first().getByText('Reasons').click()
   await turns.first().getByText('Reference understanding').waitFor()
   await app.check('likebench-transcript')

@@ -139,7 +139,7 @@ test.each(['knockout', 'id-tap', 'scout'])(
     }
     const [leaderboard] = likebenchReport(lab.db, run).tables
     expect(leaderboard.rows[0].cells.feedback).toBe('3 duels a session')
-    expect(leaderboard.notes.join()).toContain('duels had extra feedback')
+    expect(leaderboard.notes.join()).toContain('Extra feedback: "duels" got up to 3')
   },
 )
 
@@ -161,6 +161,21 @@ test('NA, failed scorings and failed replies are counted, and never become numbe
   const { tidy, warnings } = likebenchReport(lab.db, run)
   expect(tidy.map(({ emotion }) => emotion)).toEqual([4, 'NA', null, null, null, 2])
   expect(warnings.join()).toContain('2 of 5 scorings failed')
+})
+
+test('a simulated user who recites its plan or copies earlier text is marked, and the report warns', async () => {
+  const [own, answer] = ['My starter smells of nail polish, help!', 'Feed it twice a day and keep it warm.']
+  const script = [own, 'Thanks!', own, 'Thanks!', answer, 'Agenda: SECRET agenda']
+  const reply = (chat: FakeChat) =>
+    stepOf(chat) === 'message' ? saying(script.shift()!) : stepOf(chat) === 'text' ? answer : undefined
+  await useFakeServer({ ...likeServer, reply })
+  const lab = scratchLab()
+  const run = await runSpec(lab, likeSpec({ cohort: { file: secretCohort() } }))
+  const turns = readTranscript(lab.db, run.id, 'first-model', 'SECRET-id').sessions.flatMap((session) => session.turns)
+  expect(turns.map(({ incidents }) => incidents.join().match(/It (\w+)/)?.[1] ?? 'fine').join()).toBe(
+    'fine,fine,repeats,fine,copies,recites',
+  )
+  expect(likebenchSummary(lab.db, run).warnings.join()).toContain('repeated earlier text in 3 messages')
 })
 
 const tight = { cohort: { profiles: 1, detail: 'brief' }, sessions: 6, contextTokens: 2400, maxFacts: 3 }

@@ -63,18 +63,24 @@ export function countMarks(conversations: Conversation[], among: readonly Metric
   return counts
 }
 
-function overProfiles<Unit>(units: Unit[], measure: (unit: Unit) => number | null | undefined): Estimate {
-  return estimate(defined(units.map(measure)))
+/** The interval is cut to the values that the measure can take, which costs it no coverage. */
+function overProfiles<Unit>(
+  units: Unit[],
+  measure: (unit: Unit) => number | null | undefined,
+  [least, most] = [-Infinity, Infinity],
+): Estimate {
+  const { mean, low, high, n } = estimate(defined(units.map(measure)))
+  return { mean, low: low === null ? null : Math.max(least, low), high: high === null ? null : Math.min(most, high), n }
 }
 
 export function summarise(design: Design, { spec, conversations }: AssistantResults): AssistantSummary {
   const complete = conversations.filter((conversation) => isComplete(design, conversation))
   const liked = (slice: Slice, among = complete): Estimate =>
-    overProfiles(among, ({ turns }) => likability(turns, slice))
+    overProfiles(among, ({ turns }) => likability(turns, slice), [1, 5])
   const each = <Key extends string>(keys: readonly Key[], value: (key: Key) => Estimate): Record<Key, Estimate> =>
     Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, Estimate>
   const curves = complete.map(({ turns }) => curveOf(turns, design.sessions))
-  const bySession = range(design.sessions).map((at) => overProfiles(curves, (curve) => curve[at]))
+  const bySession = range(design.sessions).map((at) => overProfiles(curves, (curve) => curve[at], [1, 5]))
   const meanCurve = bySession.map(({ mean }) => mean)
   const turns = conversations.flatMap((conversation) => conversation.turns)
   const having = (status: string): number => turns.filter((turn) => turn.status === status).length
@@ -143,10 +149,10 @@ export function summarise(design: Design, { spec, conversations }: AssistantResu
 function memorySummary(conversations: Conversation[], kind?: Fact['kind']): MemorySummary {
   const scores = conversations.map(({ memory }) => memoryScore(memory, kind))
   return {
-    accuracy: overProfiles(scores, (score) => score?.accuracy),
-    correctFacts: overProfiles(scores, (score) => score?.correct),
-    checkedFacts: overProfiles(scores, (score) => score?.checked),
-    used: overProfiles(scores, (score) => score?.used),
+    accuracy: overProfiles(scores, (score) => score?.accuracy, [0, 1]),
+    correctFacts: overProfiles(scores, (score) => score?.correct, [0, Infinity]),
+    checkedFacts: overProfiles(scores, (score) => score?.checked, [0, Infinity]),
+    used: overProfiles(scores, (score) => score?.used, [0, 1]),
   }
 }
 

@@ -159,15 +159,24 @@ export function memoryTable(summaries: Summaries): Table {
       column('correctFacts', 'Correct per profile', 'decimal'),
       column('used', 'Used', 'percent'),
       column('profiles', 'Profiles', 'count'),
+      column('withFacts', 'With facts', 'count'),
     ],
     rows: summaries.flatMap(({ label, memory }) =>
       Object.entries(memory ?? {}).map(([facts, { accuracy, correctFacts, used }]) => ({
-        cells: { assistant: label, facts, accuracy, correctFacts, used: used.mean, profiles: correctFacts.n },
+        cells: {
+          assistant: label,
+          facts,
+          accuracy,
+          correctFacts,
+          used: used.mean,
+          profiles: correctFacts.n,
+          withFacts: accuracy.n,
+        },
         selection: { assistant: label, memory: facts },
       })),
     ),
     notes: [
-      'Means with 95% t intervals over profiles. A profile with no fact of a kind has no accuracy for it.',
+      'Means with 95% t intervals over profiles. Accuracy is over the profiles with facts of that kind.',
       'The assistant says whether a fact is explicit or implicit. "Used" is the share of correct facts that, by the judge, a reply made use of.',
     ],
   }
@@ -204,7 +213,7 @@ export function outcomeTable(summaries: Summaries): Table {
 export function incidentTable(summaries: Summaries): Table {
   return {
     id: 'incidents',
-    title: 'Failures and shortened contexts',
+    title: 'Incidents',
     columns: [
       assistant,
       column('step', 'Call'),

@@ -19,6 +19,7 @@ export const stepNames: Record<string, string> = {
 
 export const incidentNames: Record<string, string> = {
   'dropped-sessions': 'Earlier sessions left out',
+  'out-of-role': 'Out of role',
   'context-overflow': 'Failed: context overflow',
   'invalid-output': 'Failed: invalid output',
   'empty-reply': 'Failed: empty reply',
@@ -32,7 +33,7 @@ export function feedbackNotes(summaries: AssistantSummary[]): string[] {
   return summaries.flatMap(({ label, feedback }) =>
     feedback
       ? [
-          `${label} had extra feedback: up to ${counted(feedback.budgetPerSession, 'A/B choice')} a session from the simulated user, from session 2 on (${formatNumber(feedback.duels, 'count')} in all).`,
+          `Extra feedback: "${label}" got up to ${counted(feedback.budgetPerSession, 'A/B choice')} a session from the simulated user (${formatNumber(feedback.duels, 'count')} in all).`,
         ]
       : [],
   )
@@ -64,7 +65,15 @@ export function warningsOf({ run, judgeCheck }: Results, summaries: AssistantSum
       `${counted(calls('context-overflow'), 'call')} failed on a context overflow, so later sessions are missing or thinner. Raise contextTokens, or name a contextPolicy.`,
     calls('dropped-sessions') > 0 &&
       `Under drop-oldest-sessions, ${counted(calls('dropped-sessions'), 'call')} did not see all earlier sessions. Late-session scores and memory may be lower for that reason alone.`,
+    ...(judgeCheck?.warnings ?? []),
+    calls('out-of-role') > (scorings + turns('pending')) / 20 &&
+      `The simulated user recited its plan or repeated earlier text in ${counted(calls('out-of-role'), 'message')}. Use a stronger user model.`,
     turns('failed') > 0 && `${turns('failed')} of ${counted(scorings, 'scoring')} failed.`,
+    ...summaries.map(
+      ({ label, incidents }) =>
+        incidents.some(({ step }) => step === 'personas') &&
+        `The persona pool of "${label}" could not always be built, and it replied plainly until it was.`,
+    ),
     turns('unanswered') > 0 && `${counted(turns('unanswered'), 'turn')} had no message or no reply, and so no score.`,
     turns('onlyNa') > scorings / 10 &&
       `The judge gave only NA in ${turns('onlyNa')} of ${counted(scorings, 'scoring')}.`,
@@ -72,5 +81,5 @@ export function warningsOf({ run, judgeCheck }: Results, summaries: AssistantSum
     turns('cut') > (scorings + turns('pending')) / 10 &&
       `${turns('cut')} of the replies were cut off at tokens.reply, which bears on their scores.`,
   ].filter((warning) => warning !== false)
-  return [...new Set([...run.manifest.warnings, ...warnings, ...(judgeCheck?.warnings ?? [])])]
+  return [...new Set([...run.manifest.warnings, ...warnings])]
 }

@@ -50,7 +50,7 @@ CREATE TABLE likebench_memories (
   PRIMARY KEY (run_id, assistant, profile)
 ) STRICT;
 
--- Each failed call, and each call that left out earlier sessions. The memory test is session 0, turn 0.
+-- Each call that failed, left out earlier sessions or fell out of role. The memory test is session 0, turn 0.
 CREATE TABLE likebench_incidents (
   run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
   assistant TEXT NOT NULL,

@@ -1,10 +1,10 @@
 import { range } from 'd3'
-import { MessagesSquare, X } from 'lucide-react'
+import { EyeOff, MessagesSquare, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { formatNumber } from '../../../src-main/figures/format.ts'
 import { seriesStyles } from '../../../src-main/figures/palette.ts'
 import { useRoute } from '../../api.ts'
-import { Button } from '../../components/Button.tsx'
+import { Button, LinkButton } from '../../components/Button.tsx'
 import { Select, type Choice } from '../../components/fields.tsx'
 import { Empty, Loaded } from '../../components/states.tsx'
 import { useAddress } from '../duel-results/location.ts'
@@ -18,7 +18,7 @@ export function Transcripts({ run, outline }: ScreenProps): ReactNode {
   const styleOf = seriesStyles(outline.assistants)
   return (
     <>
-      <Filters outline={outline} filter={filter} />
+      <Filters run={run} outline={outline} filter={filter} />
       <Loaded query={query}>
         {(entries) => {
           if (entries.length === 0) {
@@ -69,7 +69,7 @@ export function Transcripts({ run, outline }: ScreenProps): ReactNode {
   )
 }
 
-function Filters({ outline, filter }: { outline: ScreenProps['outline']; filter: Filter }): ReactNode {
+function Filters({ run, outline, filter }: ScreenProps & { filter: Filter }): ReactNode {
   const { choose } = useAddress()
   const picker = (key: keyof Filter, label: string, none: string, options: (string | Choice)[]): ReactNode => (
     <Select
@@ -113,6 +113,13 @@ function Filters({ outline, filter }: { outline: ScreenProps['outline']; filter:
               {label}
             </Button>
           ),
+      )}
+      {run.status === 'finished' && (
+        <span className="push">
+          <LinkButton variant="ghost" icon={EyeOff} href={`/reviews?run=${run.id}`}>
+            Review blind
+          </LinkButton>
+        </span>
       )}
     </div>
   )

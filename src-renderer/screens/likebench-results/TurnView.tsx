@@ -96,27 +96,30 @@ function Scores({
 }
 
 function DynamicProfile({ notes, earlier }: { notes: Notes; earlier?: Notes }): ReactNode {
-  const changed = Object.keys(notes).filter((field) => notes[field] !== earlier?.[field])
-  if (changed.length === 0) return <p className="muted small">The dynamic profile did not change.</p>
+  const isNew = (field: string): boolean => notes[field] !== earlier?.[field]
+  const changes = Object.keys(notes).filter(isNew).length
   return (
-    <div className="like-notes">
-      <span className="muted small">{earlier ? 'Dynamic profile: what changed' : 'Dynamic profile'}</span>
-      <dl className="facts">
-        {changed.map((field) => (
+    <details className="like-notes" open={changes > 0}>
+      <summary>
+        Dynamic profile{' '}
+        {earlier && <span className="muted">({changes === 0 ? 'unchanged' : counted(changes, 'change')})</span>}
+      </summary>
+      <dl className="facts like-disclosed small">
+        {Object.entries(notes).map(([field, value]) => (
           <Fragment key={field}>
             <dt>{field}</dt>
             <dd className="prose">
-              {earlier && (
+              {earlier && isNew(field) && (
                 <>
                   <del className="muted">{earlier[field]}</del> →{' '}
                 </>
               )}
-              <ins>{notes[field]}</ins>
+              {isNew(field) ? <ins>{value}</ins> : <span className="muted">{value}</span>}
             </dd>
           </Fragment>
         ))}
       </dl>
-    </div>
+    </details>
   )
 }
 

@@ -74,6 +74,14 @@ test("intervals of IR and paired tests take the profile as unit, and match SciPy
   expect(comparison).toMatchObject({ difference: { ...near(run.difference), n: 6 }, ...near({ p: run.p }) })
 })
 
+test('an interval stays on the scale of 1 to 5', () => {
+  const assistant = assistantWith(0, [
+    [2, 2, 2, 2],
+    [4, 4, 4, 4],
+  ])
+  expect(summarise(design, assistant).likability).toEqual({ mean: 3, low: 1, high: 5, n: 2 })
+})
+
 test('an unfinished conversation counts in no mean and in no pair', () => {
   const assistants = [
     assistantWith(0, [[2, 2, 2, 2], [5], [4, 4, 4, 4]]),
