@@ -7,7 +7,7 @@ export { validate } from './validate.ts'
 
 /** One YAML or JSON document. A key given twice is an error, since one of its values would be lost. */
 export async function readDocument(path: string, maxBytes: number): Promise<unknown> {
-  const text = await readText(path, maxBytes)
+  const text = asPasted(await readText(path, maxBytes))
   checkBrackets(text, path)
   let values: unknown[]
   try {
@@ -33,4 +33,12 @@ function checkBrackets(text: string, path: string): void {
     if (token === ']' || token === '}') depth--
     else if ((token === '[' || token === '{') && ++depth > limits.nesting) throw tooDeep(path)
   }
+}
+
+/** Undoes what copying from a page or a chat adds to a document. Each line keeps its number. */
+function asPasted(text: string): string {
+  return text
+    .replace(/\r\n?/g, '\n')
+    .replace(/^(```\w*|\/\/.*)$/gm, '')
+    .replace(/^[ \u00a0]*(-[ \u00a0]+)?([\w"]+:\u00a0)?/gm, (start) => start.replaceAll('\u00a0', ' '))
 }

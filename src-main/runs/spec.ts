@@ -7,6 +7,7 @@ import { readDocument, validate } from '../datasets/document.ts'
 import { saveFile } from '../foundation/save-file.ts'
 import { likebenchSpec } from '../likebench/spec.ts'
 import { duelsSpec } from './duels/spec.ts'
+import { respelled } from './spelling.ts'
 
 const schemas = { duels: duelsSpec, likebench: likebenchSpec }
 const withKind = z.looseObject({ kind: z.enum(['duels', 'likebench']) })
@@ -22,7 +23,8 @@ export function parseSpec(value: unknown, source: string): Spec {
 
 /** The spec as its author wrote it, once it is known to be valid, but with absolute paths. */
 export async function readSpecFile(file: string): Promise<SpecInput> {
-  const written = await readDocument(file, specBytes)
+  const typed = respelled(withKind, await readDocument(file, specBytes))
+  const written = respelled(schemas[validate(withKind, typed, file).kind], typed)
   parseSpec(written, file)
   return withAbsolutePaths(written as SpecInput, path.dirname(file))
 }

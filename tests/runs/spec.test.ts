@@ -48,6 +48,31 @@ test('paths are relative to the spec, when read and when saved', async () => {
   expect(readFileSync(path.join(folder, 'copies', 'b.yaml'), 'utf8')).toContain('bank: ../data/bank.json')
 })
 
+const clean =
+  'kind: duels\ndata: { bank: b.json, users: 4 }\nmethods:\n  - naive\n  - { name: id-tap, warmStart: false }\n'
+
+test.each([
+  ['old Mac line ends', clean.replaceAll('\n', '\r')],
+  ['a Markdown fence', `\`\`\`yaml\n${clean}\`\`\`\n`],
+  ['a comment line', `// my run\n${clean}`],
+  ['no-break spaces', clean.replace('kind: ', 'kind:\u00a0').replaceAll('  - ', '\u00a0\u00a0-\u00a0')],
+  ['another letter case', clean.replace('duels', 'Duels').replace('naive', 'Naive').replace('id-tap', 'ID-TAP')],
+  ['values as text', clean.replace('4', '"4"').replace('false', 'No')],
+])('a spec with %s reads as the clean one', async (_, text) => {
+  const folder = scratchFolder()
+  writeFileSync(path.join(folder, 'clean.yaml'), clean)
+  writeFileSync(path.join(folder, 'typed.yaml'), text)
+  expect(await readSpecFile(path.join(folder, 'typed.yaml'))).toEqual(
+    await readSpecFile(path.join(folder, 'clean.yaml')),
+  )
+})
+
+test('a number that may mean two things is refused', async () => {
+  const file = path.join(scratchFolder(), 'spec.yaml')
+  writeFileSync(file, `${clean}rounds: "1.000"\n`)
+  await expect(loadSpec(file)).rejects.toThrow(/rounds: expected a number/)
+})
+
 test('a bad spec exits with 2, naming the file and the field, with no stack', async () => {
   const folder = scratchFolder()
   writeFileSync(path.join(folder, 'bad.yaml'), 'kind: duels\ndata: { bank: bank.json }\nrounds: many\n')

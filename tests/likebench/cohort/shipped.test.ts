@@ -48,12 +48,12 @@ test('social sessions disclose early and keep their course', () => {
   }
 })
 
-test('anti-social sessions hold something back, and nearly all take a contrarian or surprising turn', () => {
+test('anti-social sessions hold something back, and all but one take a contrarian or surprising turn', () => {
   for (const { disclosures } of priorsOf('anti-social')) {
     expect(Math.max(...disclosures.map(({ turn }) => turn))).toBeOneOf([4, 5])
   }
   const kinds = priorsOf('anti-social').flatMap(({ twists }) => twists[0]?.kind ?? [])
-  expect(kinds.length).toBeGreaterThan(240)
+  expect(kinds.length).toBe(249)
   expect(new Set(kinds)).toEqual(new Set(['contrarian', 'surprise']))
 })
 
