@@ -46,6 +46,7 @@ test.skipIf(withoutShared)(
     const lab = scratchFolder()
     const { electron, page, problems } = await openInElectron(lab)
     const press = (name: string | RegExp) => page.getByRole('button', { name }).first().click()
+    await page.getByText('No runs yet').waitFor()
     await chooseInMenu(electron, 'Home')
     await press('Open sample')
     await page.locator('.figure svg').first().waitFor()

@@ -60,6 +60,18 @@ export function Home(): ReactNode {
           <RunRows runs={runs.slice(0, recentCount)} />
         </Card>
       )}
+      <div className="columns">
+        <Card
+          title="Personalise for me"
+          description="Judge a few pairs of answers yourself, and keep the persona that wins."
+          actions={<LinkButton href="/personal">Begin</LinkButton>}
+        />
+        <Card
+          title="Study people"
+          description="Let participants judge blind duels, with consent and erasure built in."
+          actions={<LinkButton href="/studies/new">New study</LinkButton>}
+        />
+      </div>
       <Card
         title="This machine"
         actions={
