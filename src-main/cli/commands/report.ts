@@ -3,6 +3,7 @@ import { Option, type Command } from 'commander'
 import { duelSummary } from '../../analysis/duels/summary.ts'
 import { extensions, reportFormats, type ReportFormat } from '../../analysis/export/formats.ts'
 import { InputError } from '../../foundation/errors.ts'
+import { likebenchSummary } from '../../likebench/report.ts'
 import { currentRun } from '../../runs/registry.ts'
 import { reportOf, runDocument } from '../../runs/report.ts'
 import { labAction } from '../command.ts'
@@ -27,10 +28,11 @@ export function reportCommand(program: Command): void {
   labAction<Options>(command, async ({ lab, args: [id], options }) => {
     const { out, against, format = formatOf(out) } = options
     const run = currentRun(lab, id)
+    const summarise = run.kind === 'duels' ? duelSummary : likebenchSummary
     const json = options.json
       ? {
           ...runDocument(lab.db, run),
-          ...(against !== undefined && run.kind === 'duels' && duelSummary(lab.db, run, { against })),
+          ...(against !== undefined && summarise(lab.db, run, { against })),
         }
       : {}
     if (options.json && out === undefined && format === 'terminal') return { json, text: '' }
