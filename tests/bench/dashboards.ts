@@ -16,7 +16,7 @@ type App = Awaited<ReturnType<typeof openInBrowser>>
 const methods = ['id-tap', 'pohf', 'double-ts', 'knockout']
 const repeats = 3
 
-/** Each screen's path, and what shows that it is drawn. Two go on to replay a trial, which is timed too. */
+/** Each screen's path, and what shows that its main content is drawn. Two go on to replay a trial, which is timed too. */
 const screens: Record<string, [path: string, drawn: string, replayed?: string]> = {
   trajectories: ['', '.figure svg'],
   ablations: ['/ablations', '.figure svg'],

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useDeferredValue, type ReactNode } from 'react'
 import { seriesStyles, splitSeries } from '../../../src-main/figures/palette.ts'
 import type { FigureOf } from '../../../src-main/figures/types.ts'
 import { useRoute } from '../../api.ts'
@@ -63,14 +63,17 @@ export function Trajectories({ run, outline }: ScreenProps): ReactNode {
             <MethodToggles figure={byRound} hidden={hidden} onChange={(hide) => choose({ hide })} />
             {draw(byRound)}
             {draw(byQuery, <MetricPicker outline={outline} label="Metric by query" hideLabel />)}
-            {byDataset.length > 0 && (
-              <div className="columns duel-multiples">{byDataset.map((figure) => draw(figure))}</div>
-            )}
+            {byDataset.length > 0 && <Multiples>{byDataset.map((figure) => draw(figure))}</Multiples>}
           </>
         )}
       </Loaded>
     </>
   )
+}
+
+/** These lie below the fold, so the main figures are shown before they are drawn. */
+function Multiples({ children }: { children: ReactNode }): ReactNode {
+  return <div className="columns duel-multiples">{useDeferredValue(children, null)}</div>
 }
 
 function MethodToggles({
