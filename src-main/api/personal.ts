@@ -35,6 +35,7 @@ export function personalRoutes(lab: Lab) {
     'personal.choose': route(decision.extend({ last: z.boolean().default(false) }), ({ last, ...input }) =>
       personal.sitting().choose(input, last),
     ),
+    'personal.cancel': route(nothing, personal.cancel),
     'personal.retry': route(nothing, () => personal.sitting().playOn()),
     'personal.export': route(nothing, () => {
       const { persona, model } = personal.winner()

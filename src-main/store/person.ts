@@ -68,6 +68,15 @@ export function shortenQuery(db: Database, position: number, rounds: number): vo
   db.prepare('UPDATE person_queries SET rounds = ? WHERE position = ?').run(rounds, position)
 }
 
+/** Removes the query under way, if there is one, with its replies and choices. */
+export function dropOpenQuery(db: Database): void {
+  const open = 'SELECT position FROM person_queries WHERE returned IS NULL'
+  db.transaction(() => {
+    for (const table of ['person_duels', 'person_replies']) db.exec(`DELETE FROM ${table} WHERE query IN (${open})`)
+    db.exec('DELETE FROM person_queries WHERE returned IS NULL')
+  })()
+}
+
 /** The first result stands, because back ends may differ in a replay. */
 export function finishQuery(db: Database, position: number, returned: number): void {
   db.prepare('UPDATE person_queries SET returned = ? WHERE position = ? AND returned IS NULL').run(returned, position)

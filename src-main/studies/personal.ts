@@ -2,8 +2,9 @@ import PQueue from 'p-queue'
 import { z } from 'zod'
 import { duelMethodChoice } from '../duels/method-choice.ts'
 import { InputError } from '../foundation/errors.ts'
+import type { Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
-import { appendQuery, findReply, readDuels, readQueries } from '../store/person.ts'
+import { appendQuery, dropOpenQuery, findReply, readDuels, readQueries } from '../store/person.ts'
 import { checkModels } from './enrolment.ts'
 import {
   generationFields,
@@ -17,7 +18,16 @@ import {
 } from './play/course.ts'
 import { Sitting, type Scene } from './play/sitting.ts'
 import { newCode } from './privacy/codes.ts'
-import { createSafe, createVault, destroySafe, hasSafe, openVault, safeFolder, unlockSafe } from './privacy/vaults.ts'
+import {
+  createSafe,
+  createVault,
+  destroySafe,
+  hasSafe,
+  openVault,
+  safeFolder,
+  unlockSafe,
+  type Safe,
+} from './privacy/vaults.ts'
 
 export const personalSettings = z.strictObject({
   writing: writingText.default(''),
@@ -61,6 +71,8 @@ export interface Personal {
   /** Needs no passphrase, so that someone who has forgotten it can start again. */
   erase(): Promise<void>
   ask(request: string, rounds: number): void
+  /** Gives up the request under way, and forgets its choices. */
+  cancel(): Promise<void>
   sitting(): Sitting
   /** The persona behind the latest reply, and the model that wrote it. */
   winner(): { persona: string; model: string }
@@ -73,18 +85,32 @@ const builtPersonas = 12
 export function createPersonal(lab: Lab): Personal {
   const folder = safeFolder(lab, 'personal')
   const turns = new PQueue({ concurrency: 1 })
-  let current: Sitting | undefined
+  let current: { safe: Safe; sitting: Sitting } | undefined
 
   async function lock(): Promise<void> {
     const closing = current
     current = undefined
-    await closing?.close()
+    await closing?.sitting.close()
   }
   lab.onClose(lock)
 
-  function sitting(): Sitting {
+  function unlocked(): NonNullable<typeof current> {
     if (!current) throw new InputError('Your data is locked. Enter your passphrase.')
     return current
+  }
+  const sitting = (): Sitting => unlocked().sitting
+
+  function sit(safe: Safe, db: Database): void {
+    current = { safe, sitting: new Sitting(lab, db) }
+    current.sitting.playOn()
+  }
+
+  async function cancel(): Promise<void> {
+    const { safe } = unlocked()
+    await lock()
+    const db = openVault(safe, vaultName)
+    dropOpenQuery(db)
+    sit(safe, db)
   }
 
   async function create(
@@ -102,25 +128,24 @@ export function createPersonal(lab: Lab): Personal {
       personas: { source: 'writing', count, tokens: personas.tokens },
       showsBest: true,
     }
-    const db = createVault(await createSafe(folder, passphrase), vaultName)
+    const safe = await createSafe(folder, passphrase)
+    const db = createVault(safe, vaultName)
     db.transaction(() => {
       keep(db, 'course', course)
       keep(db, 'writing', writing)
     })()
-    current = new Sitting(lab, db)
-    current.playOn()
+    sit(safe, db)
   }
 
   async function unlock(passphrase: string): Promise<void> {
     const safe = await unlockSafe(folder, passphrase)
-    current ??= new Sitting(lab, openVault(safe, vaultName))
-    current.playOn()
+    if (!current) sit(safe, openVault(safe, vaultName))
   }
 
   async function view(): Promise<PersonalView> {
     if (!current) return { state: hasSafe(folder) ? 'locked' : 'new' }
-    await current.view()
-    return { state: 'open', ...workspaceOf(current) }
+    await sitting().view()
+    return { state: 'open', ...workspaceOf(sitting()) }
   }
 
   return {
@@ -136,6 +161,7 @@ export function createPersonal(lab: Lab): Personal {
       appendQuery(sitting().db, { block: 0, phase: 'adapt', input, rounds })
       sitting().playOn()
     },
+    cancel: () => turns.add(cancel),
     sitting,
     winner() {
       const { exchanges, model } = workspaceOf(sitting())

@@ -9,6 +9,7 @@ import { unlockSafe, safeFolder } from '../../src-main/studies/privacy/vaults.ts
 import { openVisit } from '../../src-main/studies/visit.ts'
 import { startServe } from '../support/browser.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
+import type { FakeChat } from '../support/fake-server.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { filesUnder, nextView, passphrase, smallDesign, takePart } from '../support/studies.ts'
 import { engineOn, openStudy, telltale } from './fixture.ts'
@@ -68,6 +69,19 @@ test('the adapted reply comes on either side, and what was learned decides it', 
   expect(new Set(blind.map(({ left }) => left.startsWith('naive'))).size).toBe(2)
 })
 
+test('a reply that recites its persona is drawn again, and never shown', async () => {
+  const asked = new Set<string>()
+  function reply({ text }: FakeChat) {
+    const isStubborn = text.includes('Explain rainbows.')
+    const recites = text.includes("The user's profile") && (isStubborn || !asked.has(text))
+    asked.add(text)
+    return recites ? text.toUpperCase() : 'A proper reply.'
+  }
+  const { call, study } = await openStudy({}, { reply })
+  const { pairs } = await takePart(call, study)
+  expect(pairs.flatMap(({ left, right }) => [left, right])).toEqual(Array(2 * (4 + 1)).fill('A proper reply.'))
+})
+
 test('a pair is shown only when both replies are written', async () => {
   const second = Promise.withResolvers<string>()
   const asked = Promise.withResolvers<void>()
@@ -102,19 +116,18 @@ test.each(['knockout', 'double-ts', 'id-tap', 'scout'])(
     )
     lab.onClose(() => visit.sitting.close())
     const next = () => nextView(() => visit.view())
-    const generated = []
+    const stages = []
     for (let view = await next(); view.stage === 'pair';) {
       await visit.sitting.prepared()
-      const before = server.requests.length
       // The server is held, so that any call still needed would stop the next pair from coming.
       const hold = Promise.withResolvers<undefined>()
       server.settings.reply = () => hold.promise
-      visit.sitting.choose({ ...view, choice: generated.length % 3 ? 'left' : 'right', milliseconds: 1 })
+      visit.sitting.choose({ ...view, choice: stages.length % 3 ? 'left' : 'right', milliseconds: 1 })
       view = await Promise.race([next(), sleep(20_000, { stage: 'stalled' }, { ref: false })])
-      generated.push(view.stage === 'stalled' ? server.requests.length - before : 0)
+      stages.push(view.stage)
       hold.resolve(undefined)
     }
-    expect(generated).toEqual([0, 0, 0, 0, 0, 0])
+    expect(stages).toEqual(['pair', 'pair', 'pair', 'pair', 'pair', 'done'])
   },
 )
 

@@ -51,7 +51,7 @@ test('what was learned carries over to the next request, a restart and an update
   const before = server.requests.length
   expect((await ask(call, 'Next', 0)).best).toEqual({
     request: 'Next',
-    reply: `adapted: ${best.persona} (Next)`,
+    reply: best.reply.replace(`About ${marker}`, 'Next'),
     persona: best.persona,
     choices: 0,
   })
@@ -78,6 +78,11 @@ test('the default method goes on after a restart as it would have without one', 
     open: null,
     exchanges: [{ request: 'Second', choices: 0 }, { choices: 4 }],
   })
+
+  await call('personal.ask', { request: 'Given up', rounds: 4 })
+  await call('personal.choose', { query: 2, round: (await settled(call)).scene.round, choice: 'left' })
+  await call('personal.cancel')
+  expect(await settled(call)).toMatchObject({ open: null, exchanges: { length: 2 } })
 
   cpSync(path.join(folder, 'vaults'), path.join(twin, 'vaults'), { recursive: true })
   const restarted = engineOn(twin)

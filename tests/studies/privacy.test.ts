@@ -109,10 +109,11 @@ test('a wrong passphrase gets a clear error and changes no byte', async () => {
   expect(bytes()).toEqual(before)
 })
 
-test('a passphrase opens however its accents are composed, and a short one is refused', async () => {
+test('a passphrase is derived slowly, opens however its accents are composed, and is refused if short', async () => {
   const folder = path.join(scratchFolder(), 'safe')
   await expect(createSafe(folder, 'short')).rejects.toThrow('at least 10')
   const { key } = await createSafe(folder, 'crème brûlée'.normalize('NFC'))
+  expect(JSON.parse(readFileSync(path.join(folder, 'lock.json'), 'utf8')).cost).toEqual({ N: 131_072, r: 8, p: 1 })
   expect((await unlockSafe(folder, 'crème brûlée'.normalize('NFD'))).key).toEqual(key)
 })
 

@@ -77,7 +77,8 @@ test('the participant is the unit: ties are half, skips are nothing, and pilots 
 
   const [csv] = await call('studies.export', { study, format: 'csv' })
   expect(csvParse(csv.content).filter(({ outcome }) => outcome === 'adapted')).toHaveLength(5)
-  expect(await call('studies.export', { study, format: 'svg' })).toHaveLength(2)
+  expect(await call('studies.export', { study, format: 'svg' })).toMatchObject([{ name: 'blind-test.svg' }])
+  expect(report.figures[0].points).toMatchObject([{ mean: near(1100 / 24) }])
 })
 
 test('conditions are compared by a paired test within participants, and by Welch’s between them', async () => {

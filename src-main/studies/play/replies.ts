@@ -3,11 +3,12 @@ import type { Arm, MethodQuery } from '../../duels/types.ts'
 import type { ReportProgress } from '../../foundation/progress.ts'
 import { prompt } from '../../foundation/prompts.ts'
 import type { Gateway } from '../../models/types.ts'
-import { nearestHistory } from '../../personas/history.ts'
+import { formatHistory, nearestHistory } from '../../personas/history.ts'
 import { responseCall } from '../../personas/responder.ts'
 import type { Database } from '../../store/database.ts'
 import { findReply, naivePersona, saveReply, type PersonQuery } from '../../store/person.ts'
 import type { Course, StoredPool } from './course.ts'
+import { fitReply } from './fit-reply.ts'
 
 export interface ReplySource {
   db: Database
@@ -60,8 +61,9 @@ export function queryOpener({
           count: examples,
         }),
       }
-      const reply = await gateway.generate(responseCall(request, arm === naivePersona ? null : pool.personas[arm]))
-      const text = reply.status === 'ok' ? reply.value.text.trim() + (reply.value.finish === 'stop' ? '' : '…') : null
+      const persona = arm === naivePersona ? null : pool.personas[arm]
+      const known = `${formatHistory(request.history)}\n${input}`
+      const text = await fitReply(gateway, responseCall(request, persona), persona, known)
       saveReply(db, position, arm, text)
       return text
     }

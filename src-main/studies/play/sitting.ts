@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Interruption, messageOf } from '../../foundation/errors.ts'
 import type { Progress } from '../../foundation/progress.ts'
+import { timeLeftEstimator } from '../../foundation/time-left.ts'
 import { openGateway } from '../../models/gateway.ts'
 import type { Gateway } from '../../models/types.ts'
 import type { Database } from '../../store/database.ts'
@@ -11,7 +12,7 @@ import { kept } from './course.ts'
 import { createPlayer, type Player, type Question } from './player.ts'
 
 export type Scene =
-  | { stage: 'waiting'; progress: Progress | null }
+  | { stage: 'waiting'; progress: (Progress & { secondsLeft: number | null }) | null }
   | ({ stage: 'pair'; request: string; left: string; right: string } & DuelKey)
   | { stage: 'problem'; message: string }
   /** Every query so far is over. */
@@ -86,8 +87,10 @@ export class Sitting {
   }
 
   async #play(): Promise<void> {
+    const timeLeft = timeLeftEstimator()
     const report = (progress: Progress): void => {
-      if (this.#scene.stage === 'waiting') this.#scene = { stage: 'waiting', progress }
+      if (this.#scene.stage === 'waiting')
+        this.#scene = { stage: 'waiting', progress: { ...progress, secondsLeft: timeLeft(progress) } }
     }
     try {
       this.#player ??= await createPlayer(this.db, this.gateway, (question) => this.#ask(question), report)

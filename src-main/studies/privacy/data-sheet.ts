@@ -41,7 +41,10 @@ function section(id: string, title: string, heads: [string, string], rows: [stri
 }
 
 function procedure({ consent, writingQuestion, prompts, testPrompts, rounds, questions, models }: Design): Table {
-  const closing = questions.map(({ text, kind }) => `${text} (${kind === 'scale' ? 'scale' : 'free text'})`)
+  const closing = questions.map(({ text, kind }, index): [string, string] => [
+    `Closing question ${index + 1}`,
+    `${text} (Optional, ${kind === 'scale' ? 'on a scale' : 'in free text'}.)`,
+  ])
   return section(
     'procedure',
     'What a participant does',
@@ -53,7 +56,7 @@ function procedure({ consent, writingQuestion, prompts, testPrompts, rounds, que
         'Choices',
         `Up to ${counted(prompts.length * rounds + testPrompts.length, 'choice')} between two replies, each of which may be skipped. The replies are written on the spot by the language model ${models.generator}, and nobody screens them first.`,
       ],
-      ['Closing questions', closing.length > 0 ? `Each is optional. ${closing.join('; ')}` : 'None.'],
+      ...closing,
     ],
   )
 }

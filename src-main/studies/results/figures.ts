@@ -1,5 +1,5 @@
 import { range } from 'd3'
-import type { Figure } from '../../figures/types.ts'
+import type { Estimate, Figure } from '../../figures/types.ts'
 import type { Design } from '../design.ts'
 import { boundedEstimate, championShare, pairsOf, valuesOf } from './measures.ts'
 import type { ParticipantRecord } from './records.ts'
@@ -8,7 +8,7 @@ import { blindScores } from './tables.ts'
 export function studyFigures(design: Design, records: ParticipantRecord[]): Figure[] {
   const palette = design.conditions.map(({ label }) => label)
   const blind = palette.map((condition) => ({
-    ...boundedEstimate(blindScores(records, condition)),
+    ...inPercent(blindScores(records, condition)),
     series: condition,
     category: condition,
     selection: { condition },
@@ -17,7 +17,7 @@ export function studyFigures(design: Design, records: ParticipantRecord[]): Figu
     range(design.rounds).map((round) => {
       const groups = records.map((record) => pairsOf(record, 'adapt', condition).filter((pair) => pair.round === round))
       return {
-        ...boundedEstimate(valuesOf(groups, championShare)),
+        ...inPercent(valuesOf(groups, championShare)),
         series: condition,
         x: round + 1,
         selection: { condition },
@@ -29,10 +29,10 @@ export function studyFigures(design: Design, records: ParticipantRecord[]): Figu
       kind: 'intervals',
       id: 'blind-test',
       title: 'Adapted reply preferred on held-out prompts',
-      caption: `Means over participants with 95% t intervals, of ${records.length} in all. At 0.5 adapting makes no difference.`,
-      xLabel: 'Share of held-out prompts',
+      caption: `Means over participants (n ≤ ${records.length}) with 95% t intervals. At 50% adapting makes no difference.`,
+      xLabel: 'Held-out prompts (%)',
       yLabel: 'Condition',
-      baseline: 0.5,
+      baseline: 50,
       points: blind.filter(({ n }) => n > 0),
       palette,
     },
@@ -40,12 +40,20 @@ export function studyFigures(design: Design, records: ParticipantRecord[]): Figu
       kind: 'lines',
       id: 'champion-by-round',
       title: "The method's favourite confirmed, by round",
-      caption: `How often the champion beat its challenger. Means over participants with 95% t intervals, of ${records.length} in all.`,
+      caption: `How often the champion beat its challenger. Means over participants (n ≤ ${records.length}) with 95% t intervals.`,
       xLabel: 'Round',
-      yLabel: 'Share of duels won by the champion',
-      points: byRound.filter(({ n }) => n > 0),
+      yLabel: 'Duels won by the champion (%)',
+      points: design.rounds > 1 ? byRound.filter(({ n }) => n > 0) : [],
       palette,
     },
   ]
   return figures.filter(({ points }) => points.length > 0)
+}
+
+function inPercent(shares: number[]): Estimate {
+  return boundedEstimate(
+    shares.map((share) => 100 * share),
+    0,
+    100,
+  )
 }

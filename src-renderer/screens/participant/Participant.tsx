@@ -1,5 +1,5 @@
 import { LogOut } from 'lucide-react'
-import { useEffect, useState, type ReactNode } from 'react'
+import { useEffect, useState, type MouseEvent, type ReactNode } from 'react'
 import { useAction, useRoute } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Dialog } from '../../components/Dialog.tsx'
@@ -27,7 +27,7 @@ export function Participant(): ReactNode {
   }
 
   return (
-    <div className="participant" onClickCapture={fillScreen}>
+    <div className="participant" onClickCapture={onClick}>
       <header className="participant-bar row">
         {code && (
           <>
@@ -49,6 +49,13 @@ export function Participant(): ReactNode {
       {leaving && <Leave onClose={() => setLeaving(false)} />}
     </div>
   )
+}
+
+/** The second half of a double click must not press whatever the first half brought on screen. */
+function onClick(event: MouseEvent): void {
+  if (event.detail <= 1) return fillScreen()
+  event.preventDefault()
+  event.stopPropagation()
 }
 
 /** The desktop app's window is full screen already. A browser allows that only after a click. */
@@ -78,6 +85,8 @@ function Leave({ onClose }: { onClose: () => void }): ReactNode {
       <TextField
         label="Passphrase"
         type="password"
+        // A browser must not fill it in for the participant.
+        autoComplete="new-password"
         hint="The study's passphrase, which the researcher has."
         value={passphrase}
         onChange={setPassphrase}

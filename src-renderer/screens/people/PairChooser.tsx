@@ -21,6 +21,7 @@ export function PairChooser({ left, right, onChoose }: PairProps): ReactNode {
   const [open, setOpen] = useState(false)
   useEffect(() => {
     shownAt.current = performance.now()
+    document.querySelector('main')?.scrollTo(0, 0)
     const guard = setTimeout(() => setOpen(true), guardMilliseconds)
     return () => clearTimeout(guard)
   }, [])

@@ -26,7 +26,14 @@ export function Unlock({ title, action, children, extra }: UnlockProps): ReactNo
       <LockKeyhole />
       <h2>{title}</h2>
       <p className="muted">{children}</p>
-      <TextField label="Passphrase" type="password" autoFocus value={passphrase} onChange={setPassphrase} />
+      <TextField
+        label="Passphrase"
+        type="password"
+        autoComplete="new-password"
+        autoFocus
+        value={passphrase}
+        onChange={setPassphrase}
+      />
       <Failed error={action.error} />
       <Button type="submit" variant="primary" busy={action.isPending} disabled={!passphrase}>
         Unlock
@@ -48,7 +55,7 @@ export function useNewPassphrase(): { passphrase: string | null; fields: ReactNo
         <TextField
           label="Passphrase"
           type="password"
-          hint="At least 10 characters. It cannot be recovered."
+          hint="At least 10 characters."
           value={first}
           onChange={setFirst}
         />

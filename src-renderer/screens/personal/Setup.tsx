@@ -77,7 +77,7 @@ export function Setup(): ReactNode {
       </Card>
       <Card
         title="Privacy"
-        description="Your writing, requests, replies and choices are stored encrypted under this passphrase."
+        description="Your writing, requests, replies and choices are stored encrypted under this passphrase. It cannot be recovered."
       >
         {fields}
       </Card>

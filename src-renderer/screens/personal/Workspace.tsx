@@ -19,6 +19,7 @@ const roundChoices = [0, 2, 4, 6, 10].map((rounds) => ({
 
 export function Workspace({ workspace: { scene, open, exchanges, pool, model } }: { workspace: State }): ReactNode {
   const retry = useAction('personal.retry')
+  const cancel = useAction('personal.cancel')
   const [latest, ...earlier] = exchanges
   const activity = (
     <>
@@ -33,6 +34,13 @@ export function Workspace({ workspace: { scene, open, exchanges, pool, model } }
         <p className="people-request prose">{open.request}</p>
         {scene.stage === 'pair' && <Duel key={`${scene.query} ${scene.round}`} scene={scene} rounds={open.rounds} />}
         {activity}
+        {scene.stage !== 'pair' && (
+          <div className="row">
+            <Button busy={cancel.isPending} onClick={() => cancel.mutate({})}>
+              Cancel this request
+            </Button>
+          </div>
+        )}
       </>
     )
   }

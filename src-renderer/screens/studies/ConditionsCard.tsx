@@ -11,8 +11,8 @@ import type { Condition, Draft } from './draft.ts'
 type Method = OutputOf<'methods.list'>[number]
 
 const assignments = [
-  { value: 'within', label: 'Each person meets all conditions' },
-  { value: 'between', label: 'Each person meets one condition' },
+  { value: 'within', label: 'Within: all conditions' },
+  { value: 'between', label: 'Between: one condition each' },
 ] as const
 
 export function ConditionsCard({ draft, set }: { draft: Draft; set: (change: Partial<Draft>) => void }): ReactNode {
@@ -84,7 +84,9 @@ function ConditionRow({ condition: { name, label, options }, method, onChange, o
     <div className="studies-condition" role="group" aria-label={name}>
       <div className="stack">
         <p>
-          <strong>{label ?? name}</strong> <span className="muted">{method?.summary}</span>
+          <strong>{label ?? name}</strong>
+          <br />
+          <span className="muted small">{method?.summary}</span>
         </p>
         {fields.length > 0 && (
           <details>

@@ -100,7 +100,10 @@ function NewStudy(): ReactNode {
           passphrase && create.mutate({ ...written, passphrase }, { onSuccess: ({ id }) => navigate(`/studies/${id}`) })
         }
       >
-        <Card title="Privacy" description="This passphrase encrypts the participants' data, and ends participant mode.">
+        <Card
+          title="Privacy"
+          description="This passphrase encrypts the participants' data, and ends participant mode. It cannot be recovered."
+        >
           {fields}
         </Card>
         <Failed error={create.error} />
