@@ -56,6 +56,7 @@ test.skipIf(withoutShared)(
     await press('Remove sample-bank.json')
     await dropFile(page, '.experiment-drop', resourcePath('samples', 'sample-bank.json'))
     await page.getByText('No model calls').waitFor()
+    await page.getByLabel('naive', { exact: true }).uncheck()
     await page.getByLabel('Users', { exact: true }).fill('3')
     await page.getByLabel('Rounds per query').fill('4')
     await press('Start run')
@@ -75,9 +76,10 @@ test.skipIf(withoutShared)(
       .poll(() => existsSync(file) && readFileSync(file, 'utf8'), patiently)
       .toMatch(/^<svg.*id-tap.*<\/svg>$/s)
 
-    await page.getByRole('rowheader', { name: 'id-tap' }).first().click()
+    await page.getByRole('application').first().focus()
+    for (const key of ['ArrowRight', 'Enter']) await page.keyboard.press(key)
     await page.locator('a.duel-excerpt').first().click()
-    await page.getByText('Reference').first().waitFor()
+    await page.getByRole('group', { name: 'Challenger response' }).waitFor()
     expect(problems).toEqual([])
   },
 )
