@@ -42,8 +42,11 @@ export function loadNativePackage(folder: string): { tf: typeof TensorFlow; onGp
   process.env.TF_CPP_MIN_LOG_LEVEL ??= '3'
   // oneDNN prints a notice at any log level, and takes longer to set up than these small operations take to run.
   process.env.TF_ENABLE_ONEDNN_OPTS ??= '0'
-  // Node 23 removed this, and the package still calls it (tfjs#8609).
-  Object.assign(util, { isNullOrUndefined: (value: unknown) => value === null || value === undefined })
+  // The package still calls these, which Node has removed or deprecated (tfjs#8609).
+  Object.assign(util, {
+    isArray: Array.isArray,
+    isNullOrUndefined: (value: unknown) => value === null || value === undefined,
+  })
 
   const require = createRequire(path.join(folder, 'package.json'))
   // The binding first: if it cannot load, no second copy of TensorFlow.js has registered its kernels.
