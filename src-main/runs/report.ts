@@ -10,7 +10,11 @@ export function reportOf(db: Database, run: Run, against?: string): Report {
 }
 
 /** What `run --json` and `report --json` print. Of the run's calls, `liveCalls` are counted as live. */
-export function runDocument(db: Database, run: Run, liveCalls = run.liveCalls): { run: string } {
+export function runDocument(
+  db: Database,
+  run: Run,
+  { liveCalls = run.liveCalls, against }: { liveCalls?: number; against?: string } = {},
+): { run: string } {
   const { id, kind, name, source, status, cause, seconds } = run
   const modelCalls = { live: liveCalls, stored: run.liveCalls + run.storedCalls - liveCalls }
   const summary = kind === 'duels' ? duelSummary(db, run) : likebenchSummary(db, run)

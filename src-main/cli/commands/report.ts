@@ -1,9 +1,7 @@
 import path from 'node:path'
 import { Option, type Command } from 'commander'
-import { duelSummary } from '../../analysis/duels/summary.ts'
 import { extensions, reportFormats, type ReportFormat } from '../../analysis/export/formats.ts'
 import { InputError } from '../../foundation/errors.ts'
-import { likebenchSummary } from '../../likebench/report.ts'
 import { currentRun } from '../../runs/registry.ts'
 import { reportOf, runDocument } from '../../runs/report.ts'
 import { labAction } from '../command.ts'
@@ -28,13 +26,7 @@ export function reportCommand(program: Command): void {
   labAction<Options>(command, async ({ lab, args: [id], options }) => {
     const { out, against, format = formatOf(out) } = options
     const run = currentRun(lab, id)
-    const summarise = run.kind === 'duels' ? duelSummary : likebenchSummary
-    const json = options.json
-      ? {
-          ...runDocument(lab.db, run),
-          ...(against !== undefined && summarise(lab.db, run, { against })),
-        }
-      : {}
+    const json = options.json ? runDocument(lab.db, run, { against }) : {}
     if (options.json && out === undefined && format === 'terminal') return { json, text: '' }
 
     // Drawing takes a while to load, and no other command should wait for it.

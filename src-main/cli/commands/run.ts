@@ -32,7 +32,7 @@ export async function runSpecFile(
   const begun = await runFor(lab, await loadSpec(file), { name: path.parse(file).name, fresh: options.fresh })
   const { status, cause, badInput, liveCalls } = await follow(lab, begun, progress, signal)
   const run = { ...getRun(lab.db, begun.id), status, cause }
-  const json = runDocument(lab.db, run, liveCalls)
+  const json = runDocument(lab.db, run, { liveCalls })
   if (status === 'finished')
     return { json, text: `${terminalReport(reportOf(lab.db, run))}\nRun ${run.id}: ${liveCalls} live model calls.` }
   console.error(

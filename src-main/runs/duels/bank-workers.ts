@@ -1,5 +1,5 @@
 import type { ChildProcess } from 'node:child_process'
-import { availableParallelism } from 'node:os'
+import { availableParallelism, constants, getPriority, setPriority } from 'node:os'
 import PQueue from 'p-queue'
 import type { Tokenizer } from '../../analysis/rouge.ts'
 import type { Backend } from '../../duels/backend/index.ts'
@@ -41,6 +41,8 @@ export function bankWorkers(signal: AbortSignal): BankWorkers {
 
   function start(): ChildProcess {
     const child = forkCompute('runs/duels/bank-worker.process', { PERSONA_LAB_THREADS: '1' })
+    // They take every core, and the window must still answer.
+    setPriority(child.pid!, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL))
     children.push(child)
     return child
   }
