@@ -112,11 +112,7 @@ function Duel({
         <span className="muted">
           Choice {round + 1} of {rounds}: which do you like better?
         </span>
-        <Button
-          className="push"
-          variant="ghost"
-          onClick={() => choose.mutate({ query, round, choice: 'skip', last: true })}
-        >
+        <Button className="push" onClick={() => choose.mutate({ query, round, choice: 'skip', last: true })}>
           Enough, show the best
         </Button>
       </div>

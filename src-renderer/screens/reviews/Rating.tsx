@@ -72,7 +72,7 @@ function Task({ task: { position, profile, plan, dialogue, rubrics }, ...key }: 
           <p className="prose">{profile}</p>
         </Card>
       </div>
-      <Card title="Your ratings">
+      <Card title="Your ratings" description="1 is poor and 5 excellent. Open a rubric for its anchors.">
         {rubrics.map(({ metric, name, question, poor, fair, excellent, notApplicable }) => (
           <div key={metric} className="reviews-rubric">
             <details>
