@@ -17,6 +17,6 @@ export function runDocument(
 ): { run: string } {
   const { id, kind, name, source, status, cause, seconds } = run
   const modelCalls = { live: liveCalls, stored: run.liveCalls + run.storedCalls - liveCalls }
-  const summary = kind === 'duels' ? duelSummary(db, run) : likebenchSummary(db, run)
+  const summary = (kind === 'duels' ? duelSummary : likebenchSummary)(db, run, { against })
   return { run: id, ...{ kind, name, source, status, cause, seconds, modelCalls }, ...summary }
 }
