@@ -3,7 +3,8 @@ import { dashboards } from './dashboards.ts'
 import { lookahead } from './lookahead.ts'
 import { memory } from './memory.ts'
 import { modelTime } from './model-time.ts'
+import { quality } from './quality.ts'
 import { scale } from './scale.ts'
 import { servers } from './servers.ts'
 
-export const benchmarks = { algorithm, servers, modelTime, scale, memory, dashboards, lookahead }
+export const benchmarks = { quality, algorithm, servers, modelTime, scale, memory, dashboards, lookahead }
