@@ -9,7 +9,9 @@ import { likebenchWorkload } from '../../src-main/likebench/experiment.ts'
 import { likebenchReport, likebenchSummary } from '../../src-main/likebench/report.ts'
 import { likebenchSpec } from '../../src-main/likebench/spec.ts'
 import { readTranscript } from '../../src-main/likebench/transcripts.ts'
+import { defaultModels, modelNames, tinyModels } from '../../src-main/models/catalog.ts'
 import { openGateway } from '../../src-main/models/gateway.ts'
+import { loadSpec } from '../../src-main/runs/spec.ts'
 import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
 import type { Lab } from '../../src-main/store/lab.ts'
 import { runSpec, writeJson } from '../support/experiments.ts'
@@ -191,6 +193,12 @@ test('a run that can outgrow its window is refused by the plan, and before its f
   await expect(workload(lab, { ...spec, contextTokens: 1024, contextPolicy: 'drop-oldest-sessions' })).rejects.toThrow(
     /even without earlier sessions/,
   )
+})
+
+test.each(['likebench.yaml', 'likebench-sample.yaml'])('the shipped %s fits its window', async (file) => {
+  await useFakeServer({ models: [...modelNames(defaultModels), ...modelNames(tinyModels), 'smollm2-360m'] })
+  const planned = await workload(scratchLab(), await loadSpec(path.join(packageFolder, 'specs', file)))
+  expect(new Set(planned.map(({ overflows }) => overflows))).toEqual(new Set([0]))
 })
 
 test('under drop-oldest-sessions each shortened prompt is recorded and reported', async () => {
