@@ -1,4 +1,4 @@
-# Every method that needs no model, on the recorded sample bank. "npm run demo" runs this.
+# Every method that needs no model, on the recorded sample bank.
 kind: duels
 name: Notices, recorded
 data: { bank: ../resources/samples/sample-bank.json, name: notices }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { Interruption } from '../foundation/errors.ts'
 import { defaultLabFolder } from '../foundation/locations.ts'
 import type { ReportProgress } from '../foundation/progress.ts'
 import { openLab, type Lab } from '../store/lab.ts'
@@ -9,7 +10,7 @@ export interface CommandContext<Options> {
   args: string[]
   options: Options
   progress: ReportProgress
-  /** Aborted by Ctrl-C. */
+  /** Aborted by Ctrl-C. A second one ends the process at once. */
   signal: AbortSignal
 }
 
@@ -32,7 +33,8 @@ export function labAction<Options = object>(
       const lab = openLab(options.lab)
       const bar = progressBar()
       const stop = new AbortController()
-      for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => stop.abort())
+      for (const name of ['SIGINT', 'SIGTERM'])
+        process.once(name, () => stop.abort(new Interruption('Stopped. What was stored is kept.')))
       try {
         const context = {
           lab,

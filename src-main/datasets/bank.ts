@@ -42,7 +42,9 @@ const bankSchema = z.object({
         id,
         pool: id,
         history: z.array(z.object({ input: z.string(), output: z.string() })),
-        queries: z.array(z.object({ query: id, reference: z.string() })).min(1, 'give at least one query.'),
+        queries: z
+          .array(z.object({ query: id, reference: z.string(), modelWritten: z.boolean().optional() }))
+          .min(1, 'give at least one query.'),
       }),
     )
     .min(1, 'give at least one user.'),

@@ -5,7 +5,7 @@ export interface HistoryEntry {
 
 /** What no method may see. Judges and metrics use it. */
 export type Target =
-  | { kind: 'reference'; text: string }
+  | { kind: 'reference'; text: string; modelWritten?: boolean }
   /** The data has no reference, so a model writes one from this hidden preference. */
   | { kind: 'preference'; text: string }
 
@@ -51,5 +51,10 @@ export interface Bank {
   name: string
   source: string
   pools: BankPool[]
-  users: { id: string; pool: string; history: HistoryEntry[]; queries: { query: string; reference: string }[] }[]
+  users: {
+    id: string
+    pool: string
+    history: HistoryEntry[]
+    queries: { query: string; reference: string; modelWritten?: boolean }[]
+  }[]
 }

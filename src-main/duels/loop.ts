@@ -1,5 +1,5 @@
-import { performance } from 'node:perf_hooks'
 import { randomFor } from '../foundation/random.ts'
+import { stopwatch } from './stopwatch.ts'
 import type { Arm, DuelMethod, Judge, MethodQuery, Pair, PlayedRound, Preference, Verdict } from './types.ts'
 
 export interface QueryPlay {
@@ -34,19 +34,19 @@ export async function playQuery(play: QueryPlay): Promise<PlayedQuery> {
     paid.add(arm)
     return query.read(arm)
   }
-  await method.begin({ ...query, read })
+  const watch = stopwatch()
+  await watch.time(() => method.begin({ ...query, read: (arm) => watch.waitFor(read(arm)) }))
 
   const rounds: PlayedRound[] = []
   for (let round = 0; round < play.rounds; round++) {
-    const proposing = activeTime()
-    const proposed = await method.propose()
-    const proposeMilliseconds = activeTime() - proposing
+    const proposed = await watch.time(() => method.propose())
     const earlier = stored.at(round)
     if (earlier ?? proposed) play.onProposal?.()
     if (earlier) {
       paid.add(earlier.champion).add(earlier.challenger)
       await method.observe(earlier, earlier.verdict)
       rounds.push(earlier)
+      watch.lap()
       continue
     }
     if (!proposed) break
@@ -62,16 +62,15 @@ export async function playQuery(play: QueryPlay): Promise<PlayedQuery> {
         : await judge.compare({ round, first, second })
     const verdict = verdictOf(preference, championFirst)
 
-    const learning = activeTime()
-    await method.observe(pair, verdict)
+    const returned = await watch.time(() => method.observe(pair, verdict).then(() => method.best()))
     const played: PlayedRound = {
       ...pair,
       round,
       championFirst,
       verdict,
       cause: preference.choice === 'none' ? preference.cause : null,
-      returned: method.best(),
-      algorithmMilliseconds: proposeMilliseconds + activeTime() - learning,
+      returned,
+      algorithmMilliseconds: watch.lap(),
     }
     play.onRound?.(played)
     rounds.push(played)
@@ -83,9 +82,4 @@ export async function playQuery(play: QueryPlay): Promise<PlayedQuery> {
 function verdictOf({ choice }: Preference, championFirst: boolean): Verdict {
   if (choice === 'tie' || choice === 'none') return choice
   return (choice === 'first') === championFirst ? 'champion' : 'challenger'
-}
-
-/** A clock that stands still while the process waits, so that a method's reading is not counted as computing. */
-function activeTime(): number {
-  return performance.now() - performance.nodeTiming.idleTime
 }

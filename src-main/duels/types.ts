@@ -65,6 +65,8 @@ export interface DuelMethodDefinition<Options = unknown> {
   neural: boolean
   /** The expected generations per query, for plans. */
   generations(options: Options, rounds: number): number
+  /** How it differs, with these options, from what the ID-TAP paper ran. For manifests. */
+  departures?(options: Options): string[]
   create(context: MethodContext, options: Options): DuelMethod
 }
 

@@ -24,3 +24,12 @@ export function prompt(name: `${string}/${string}`, values: Record<string, strin
     return String(values[slot])
   })
 }
+
+/** Every template of the folders, by its full name. */
+export function promptsIn(...names: string[]): Record<string, string> {
+  return Object.fromEntries(
+    names.flatMap((folder) =>
+      Object.entries(promptTemplates(folder)).map(([name, text]) => [`${folder}/${name}`, text]),
+    ),
+  )
+}

@@ -24,7 +24,10 @@ export interface JudgeCheck {
 export interface Experiment extends Pick<Manifest, 'data' | 'departures' | 'warnings'> {
   source: Run['source']
   models: string[]
-  promptFolders: string[]
+  /** The templates that it uses, by name. */
+  prompts: Manifest['prompts']
+  /** Rises when the same spec would give other results, so that no run mixes two versions of the code. */
+  revision: number
   /** With `pilot`, first makes a few of the run's real calls, from which replies' lengths are known. */
   workload(access: ModelAccess, pilot: boolean): Promise<Workload[]>
   checkJudge(gateway: Gateway): Promise<JudgeCheck | null>

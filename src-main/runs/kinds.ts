@@ -1,3 +1,4 @@
+import { promptsIn } from '../foundation/prompts.ts'
 import { checkLikeBenchJudge, describeLikeBench, likebenchWorkload, runLikeBench } from '../likebench/experiment.ts'
 import { duelExperiment } from './duels/experiment.ts'
 import type { Experiment } from './kind.ts'
@@ -7,7 +8,8 @@ export async function experimentOf(spec: Spec): Promise<Experiment> {
   if (spec.kind === 'duels') return duelExperiment(spec)
   return {
     source: 'live',
-    promptFolders: ['likebench', 'personas'],
+    prompts: promptsIn('likebench', 'personas'),
+    revision: 1,
     warnings: [],
     ...(await describeLikeBench(spec)),
     workload: (access) => likebenchWorkload(spec, access),

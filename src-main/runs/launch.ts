@@ -1,8 +1,9 @@
 import { InputError, Interruption } from '../foundation/errors.ts'
+import { ownOllamaEnvironment } from '../models/ollama/local.ts'
 import type { Lab } from '../store/lab.ts'
 import type { Run } from '../store/runs.ts'
 import { ask, forkCompute } from './child.ts'
-import { currentRun } from './registry.ts'
+import { currentRun, stopRun } from './registry.ts'
 import type { Sitting } from './sitting.ts'
 
 export function requireLocal(run: Run): void {
@@ -14,15 +15,16 @@ export function requireLocal(run: Run): void {
 
 /** Works on a run in a process of its own, so that neither its computing nor its crash reaches the caller. */
 export async function launchRun(lab: Lab, runId: string, signal: AbortSignal): Promise<Sitting> {
-  const child = forkCompute('runs/run.process')
+  const child = forkCompute('runs/run.process', await ownOllamaEnvironment(lab))
   const pause = (): boolean => child.kill('SIGTERM')
   signal.addEventListener('abort', pause)
+  if (signal.aborted) pause()
   try {
     return await ask<Sitting>(child, { folder: lab.folder, runId })
   } catch (error) {
     if (!(error instanceof Interruption)) throw error
-    // Reading the run marks it as paused, now that its process has gone.
-    currentRun(lab, runId)
+    // Reading a run marks it as paused once its process has gone, unless that was before it started.
+    if (currentRun(lab, runId).status === 'queued') stopRun(lab, runId, 'pause')
     return { status: 'paused', cause: signal.aborted ? null : error.message, badInput: false, liveCalls: 0 }
   } finally {
     signal.removeEventListener('abort', pause)

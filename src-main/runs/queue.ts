@@ -1,9 +1,9 @@
 import PQueue from 'p-queue'
 import { messageOf } from '../foundation/errors.ts'
 import type { Lab } from '../store/lab.ts'
-import { findRun, listRuns, updateRun, type Run } from '../store/runs.ts'
+import { findRun, getRun, listRuns, updateRun, type Run } from '../store/runs.ts'
 import { launchRun, requireLocal } from './launch.ts'
-import { currentRun } from './registry.ts'
+import { requestRun } from './registry.ts'
 
 export interface RunQueue {
   add(runId: string): void
@@ -42,11 +42,8 @@ export function runQueue(lab: Lab): RunQueue {
   return {
     holds: ({ id, status }) => status === 'queued' || id === active,
     add(runId) {
-      const run = currentRun(lab, runId)
-      if (['finished', 'running', 'queued'].includes(run.status)) return
-      requireLocal(run)
-      updateRun(lab.db, runId, { status: 'queued', cause: null })
-      schedule(runId)
+      requireLocal(getRun(lab.db, runId))
+      if (requestRun(lab, runId)) schedule(runId)
     },
   }
 }

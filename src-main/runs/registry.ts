@@ -4,7 +4,6 @@ import path from 'node:path'
 import { InputError } from '../foundation/errors.ts'
 import { hashOf } from '../foundation/hash.ts'
 import { packageFolder } from '../foundation/locations.ts'
-import { promptTemplates } from '../foundation/prompts.ts'
 import type { Lab } from '../store/lab.ts'
 import { removeRun } from '../store/run-removal.ts'
 import { findRun, getRun, insertRun, listRuns, updateRun, type Manifest, type Run } from '../store/runs.ts'
@@ -22,7 +21,8 @@ export function identityOf(spec: Spec, experiment: Experiment): string {
   return hashOf(
     mapPaths(spec, () => ''),
     experiment.data.map(({ hash }) => hash),
-    promptsOf(experiment),
+    experiment.prompts,
+    experiment.revision,
   )
 }
 
@@ -40,8 +40,8 @@ export async function runFor(
     departures,
     warnings,
     models: {},
-    prompts: promptsOf(experiment),
-    versions: versions(),
+    prompts: experiment.prompts,
+    versions: { ...versions(), results: String(experiment.revision) },
   }
   return lab.db
     .transaction(() => {
@@ -73,6 +73,13 @@ export function currentRuns(lab: Lab): Run[] {
 
 export function currentRun(lab: Lab, id: string): Run {
   return checkedForLife(lab, getRun(lab.db, id))
+}
+
+/** Asks for a run to go on. Whichever process then takes its lock does the work, unless it is stopped first. */
+export function requestRun(lab: Lab, id: string): boolean {
+  if (['finished', 'running', 'queued'].includes(currentRun(lab, id).status)) return false
+  updateRun(lab.db, id, { status: 'queued', cause: null })
+  return true
 }
 
 /** Pauses or cancels a run, whichever process holds it. Either way, what is stored stays. */
@@ -109,14 +116,6 @@ function checkedForLife(lab: Lab, run: Run): Run {
   } finally {
     release()
   }
-}
-
-function promptsOf({ promptFolders }: Experiment): Manifest['prompts'] {
-  return Object.fromEntries(
-    promptFolders.flatMap((folder) =>
-      Object.entries(promptTemplates(folder)).map(([name, text]) => [`${folder}/${name}`, text]),
-    ),
-  )
 }
 
 function versions(): Manifest['versions'] {

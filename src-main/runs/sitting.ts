@@ -23,7 +23,10 @@ export interface Sitting {
 
 const tickMilliseconds = 400
 
-/** Works on a run until it finishes or stops. If another process has it, waits for that one, and does what is left. */
+/**
+ * Works on a requested run until it finishes or stops. If another process has it, waits for that one, and takes over
+ * only if it has died.
+ */
 export async function sitRun(lab: Lab, runId: string, signal: AbortSignal): Promise<Sitting> {
   let release = lockRun(lab, runId)
   while (!release) {
@@ -34,9 +37,10 @@ export async function sitRun(lab: Lab, runId: string, signal: AbortSignal): Prom
   }
   try {
     const run = getRun(lab.db, runId)
-    return run.status === 'finished'
-      ? { status: 'finished', cause: null, badInput: false, liveCalls: 0 }
-      : await work(lab, run, signal)
+    const wanted = run.status === 'queued' || run.status === 'running'
+    return wanted
+      ? await work(lab, run, signal)
+      : { status: run.status, cause: run.cause, badInput: false, liveCalls: 0 }
   } finally {
     release()
   }

@@ -13,6 +13,9 @@ const manifestSchema = z.object({
       hash: z.string(),
       users: z.number(),
       tokenizer: z.enum(['compatible', 'unicode']).optional(),
+      /** Where a bank says that it comes from. */
+      credit: z.string().optional(),
+      writtenReferences: z.boolean().optional(),
       skipped: z.array(z.object({ reason: z.string(), count: z.number() })),
     }),
   ),

@@ -42,6 +42,7 @@ export interface Answer {
   undecided: number
   algorithmMilliseconds: number
   modelMilliseconds: number | null
+  cutShort: 0 | 1 | null
 }
 
 export interface TrialPlace {
@@ -99,7 +100,7 @@ export function finishTrial(
   const insert = db.prepare(
     `INSERT OR IGNORE INTO answers VALUES (@id, @query, @cause, @persona, @text, @rougeL, @rouge1, @rougeLUnstemmed,
      @rouge1Unstemmed, @bestSeen, @oracle, @similarity, @win, @winCause, @byRound, @generations, @duels, @undecided,
-     @algorithmMilliseconds, @modelMilliseconds)`,
+     @algorithmMilliseconds, @modelMilliseconds, @cutShort)`,
   )
   db.transaction(() => {
     answers.forEach((answer, query) => insert.run({ ...answer, id, query, byRound: JSON.stringify(answer.byRound) }))

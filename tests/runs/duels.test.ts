@@ -4,6 +4,8 @@ import { openGateway } from '../../src-main/models/gateway.ts'
 import { recordBank } from '../../src-main/runs/duels/record-bank.ts'
 import { duelsSpec } from '../../src-main/runs/duels/spec.ts'
 import { explainQuery } from '../../src-main/runs/explain.ts'
+import { requestRun, runFor, stopRun } from '../../src-main/runs/registry.ts'
+import { sitRun } from '../../src-main/runs/sitting.ts'
 import { reportOf } from '../../src-main/runs/report.ts'
 import { dataFixture, duelRows, generatedBank, liveSpec, runSpec, writeJson } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
@@ -241,4 +243,37 @@ test('a replay explains each stored round: the champion has the top utility, the
     expect(utility[champion]).toBe(Math.max(...utility))
     expect(ratios[challenger]).toBe(Math.min(...ratios))
   }
+})
+
+test('a reference with no words is left out and counted, and a bank keeps its credit and its labels', async () => {
+  const bank = generatedBank({ users: 2 })
+  bank.users[0].queries[0].reference = '…'
+  Object.assign(bank.users[1].queries[0], { modelWritten: true })
+  const lab = scratchLab()
+  const run = await runSpec(lab, {
+    kind: 'duels',
+    data: { bank: writeJson(scratchFolder(), 'bank.json', bank) },
+    methods: ['naive'],
+  })
+
+  const { answers } = duelRows(lab.db, run.id)
+  expect(answers).toHaveLength(5)
+  expect(answers[0].rouge_l).toBe(
+    rouge(bank.users[0].queries[1].reference, bank.pools[0].queries[1].naive, { stem: true, tokenizer: 'compatible' })
+      .rougeL.f,
+  )
+  expect(reportOf(lab.db, run)).toMatchObject({
+    warnings: [expect.stringContaining('1 queries are left out')],
+    provenance: expect.stringMatching(/references of generated are model-written.*Random words/),
+  })
+})
+
+test('a run cancelled before its process takes it stays cancelled', async () => {
+  const server = await useFakeServer()
+  const lab = scratchLab()
+  const { id } = await runFor(lab, duelsSpec.parse(liveSpec()))
+  requestRun(lab, id)
+  stopRun(lab, id, 'cancel')
+  expect(await sitRun(lab, id, new AbortController().signal)).toMatchObject({ status: 'cancelled' })
+  expect(server.requests).toEqual([])
 })

@@ -87,6 +87,11 @@ test('the judge check counts failures, and gives no rates without answers', asyn
     failed: 1,
     first: null,
     plain: null,
-    warnings: [expect.stringContaining('coin')],
+    warnings: [expect.stringContaining('coin'), expect.stringContaining('no valid verdict')],
   })
+})
+
+test('the judge check warns of a judge that gets plain pairs right but goes by position on ordinary ones', async () => {
+  const check = await checkOf((reference, _, b) => closer(!reference.startsWith(b)))
+  expect(check).toMatchObject({ plain: 1, swap: 0, warnings: [expect.stringContaining('sides are swapped')] })
 })

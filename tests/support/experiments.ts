@@ -3,7 +3,7 @@ import path from 'node:path'
 import { range } from 'd3'
 import { packageFolder } from '../../src-main/foundation/locations.ts'
 import { pick, randomFor } from '../../src-main/foundation/random.ts'
-import { runFor } from '../../src-main/runs/registry.ts'
+import { requestRun, runFor } from '../../src-main/runs/registry.ts'
 import { sitRun } from '../../src-main/runs/sitting.ts'
 import { parseSpec } from '../../src-main/runs/spec.ts'
 import type { Database } from '../../src-main/store/database.ts'
@@ -36,6 +36,7 @@ export function liveSpec(changes: object = {}) {
 /** Runs a spec in this process. */
 export async function runSpec(lab: Lab, spec: object, signal = new AbortController().signal) {
   const { id } = await runFor(lab, parseSpec(spec, 'The spec'))
+  requestRun(lab, id)
   const sitting = await sitRun(lab, id, signal)
   return { ...getRun(lab.db, id), sitting }
 }

@@ -14,14 +14,17 @@ export function provenance({ run, users, feedback }: Results): string {
     return `${judge === 'rouge' ? 'ROUGE-L against the reference' : 'a model judge'}${noise}`
   })
   const backends = [...union(users.flatMap((user) => user.methods.flatMap((scores) => scores.backends)))]
+  const written = run.manifest.data.filter((entry) => entry.writtenReferences).map(({ name }) => name)
   const people = union(users.map(({ dataset, user }) => JSON.stringify([dataset, user]))).size
   return [
     `${source}${origin}.`,
+    written.length > 0 && `The references of ${written.join(', ')} are model-written.`,
     judges.length > 0 && `Feedback is simulated by ${[...union(judges)].join(', or by ')}.`,
     backends.length > 0 && `Back end: ${backends.join('; ')}.`,
     run.status === 'finished'
       ? `Finished, with ${counted(people, 'user')}.`
       : `Incomplete (${run.status}), with ${counted(people, 'user')} so far.`,
+    ...run.manifest.data.map(({ name, credit }) => credit && `Source of ${name}: ${credit}`),
   ]
     .filter(Boolean)
     .join(' ')

@@ -1,25 +1,48 @@
 import path from 'node:path'
 import type { Command } from 'commander'
+import { setUp } from '../../api/setup.ts'
+import { InputError, Interruption } from '../../foundation/errors.ts'
 import { packageFolder } from '../../foundation/locations.ts'
-import { labAction } from '../command.ts'
+import { labAction, type CommandContext } from '../command.ts'
 import { progressBar } from '../progress-bar.ts'
 import { openApp } from './open.ts'
 import { runSpecFile } from './run.ts'
 
+interface Options {
+  recorded?: boolean
+  open?: boolean
+  json?: boolean
+}
+
 export function demoCommand(program: Command): void {
   const command = program
     .command('demo')
-    .description(
-      'compare the methods on the recorded sample bank, which needs no model, and open the app on the result',
-    )
-    .option('--no-open', 'only print the comparison, as --json does')
-  labAction<{ open: boolean; json?: boolean }>(command, async (context) => {
+    .description('get two tiny models, run a small live experiment and print the comparison')
+    .option('--recorded', 'replay the sample bank instead, which needs no model')
+    .option('--open', 'then open the app on the result')
+  labAction<Options>(command, async (given) => {
     // A bar of its own, since it must end before the app opens.
     const bar = progressBar()
-    const spec = path.join(packageFolder, 'specs', 'sample.yaml')
-    const result = await runSpecFile({ ...context, options: {}, progress: bar.update }, spec).finally(bar.stop)
-    if (result.exitCode || context.options.json || !context.options.open) return result
+    const context = { ...given, progress: bar.update }
+    const result = await specFor(context)
+      .then((name) => runSpecFile({ ...context, options: {} }, path.join(packageFolder, 'specs', name)))
+      .finally(bar.stop)
+    if (result.exitCode || given.options.json || !given.options.open) return result
     console.log(`\n${result.text}\n`)
-    return openApp(context, `/runs/${result.json.run}`)
+    return openApp(given, `/runs/${result.json.run}`)
   })
+}
+
+async function specFor({ lab, options, progress, signal }: CommandContext<Options>): Promise<string> {
+  if (options.recorded) return 'sample.yaml'
+  const problem = await setUp(lab, { tiny: true, backend: false }, progress, signal).then(
+    ({ models }) => models.find((model) => model.how === 'failed')?.problem,
+    (error: unknown) => {
+      if (error instanceof InputError || error instanceof Interruption) return error.message
+      throw error
+    },
+  )
+  if (problem === undefined) return 'demo.yaml'
+  console.error(`\nNo model could be had, so this replays the recorded sample bank. ${problem}`)
+  return 'sample.yaml'
 }

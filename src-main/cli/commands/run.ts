@@ -4,7 +4,7 @@ import { terminalReport } from '../../analysis/export/terminal.ts'
 import type { ReportProgress } from '../../foundation/progress.ts'
 import type { JudgeCheck } from '../../runs/kind.ts'
 import { launchRun } from '../../runs/launch.ts'
-import { runFor } from '../../runs/registry.ts'
+import { requestRun, runFor } from '../../runs/registry.ts'
 import { reportOf, runDocument } from '../../runs/report.ts'
 import type { Sitting } from '../../runs/sitting.ts'
 import { loadSpec } from '../../runs/spec.ts'
@@ -44,6 +44,7 @@ export async function runSpecFile(
 /** Shows a run's progress, and its warnings as soon as they are known, while another process does the work. */
 async function follow(lab: Lab, run: Run, progress: ReportProgress, signal: AbortSignal): Promise<Sitting> {
   if (run.status === 'finished') return { status: 'finished', cause: null, badInput: false, liveCalls: 0 }
+  requestRun(lab, run.id)
   const warned = new Set<string>()
   const watch = setInterval(() => {
     const check = readRunDocument(lab.db, run.id, 'judge-check') as Partial<JudgeCheck> | undefined

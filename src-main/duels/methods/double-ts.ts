@@ -14,6 +14,7 @@ export const doubleTs: DuelMethodDefinition<Options> = {
   summary: 'Draws both personas by Thompson sampling from pairwise win counts, with no use of embeddings.',
   options: optionsSchema,
   neural: false,
+  departures: () => ['double-ts is the count-based sampler of Wu and Liu (2016), with counts carried over queries.'],
   generations: (_options, rounds) => 2 * rounds,
   create: (context, options) => thompson(context, options, [], { index: 0, rounds: [] }),
 }

@@ -26,6 +26,7 @@ export const idTap: DuelMethodDefinition<Options> = {
   summary: 'A utility network picks the champion, and a Bradley–Terry explorer the challenger that teaches most.',
   options: optionsSchema,
   neural: true,
+  departures: () => ["The formula that caps the warm start's inherited evidence is Persona Lab's own."],
   // Random challengers seldom repeat, and the champion may change to a persona that has not duelled.
   generations: ({ challenger }, rounds) => 1 + rounds * (challenger === 'random' ? 1.1 : 1),
   create: (context, options) => informationDirected(context, options),

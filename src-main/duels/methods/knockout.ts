@@ -7,6 +7,7 @@ export const knockout: DuelMethodDefinition<Record<string, never>> = {
   summary: 'The winner stays, also into the next query, and meets random new challengers.',
   options: z.strictObject({}),
   neural: false,
+  departures: () => ['knockout is not in the paper.'],
   generations: (_options, rounds) => rounds + 1,
   create(context) {
     const champion = Math.floor(randomFor(context.stream, 'knockout')() * context.personas.length)

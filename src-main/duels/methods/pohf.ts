@@ -21,6 +21,8 @@ export const pohf: DuelMethodDefinition<Options> = {
   summary: 'A utility network picks the champion, and an upper confidence bound on its gradients the challenger.',
   options: optionsSchema,
   neural: true,
+  departures: ({ setting }) =>
+    setting === 'apohf' ? ["pohf follows APOHF's scripts with a tuned bonus, not the ID-TAP authors' setting."] : [],
   // It often offers the same pair again.
   generations: (_options, rounds) => Math.min(rounds + 1, 2 + 0.3 * rounds),
   create: (context, options) => upperConfidence(context, options),

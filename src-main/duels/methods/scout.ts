@@ -23,6 +23,7 @@ export const scout: DuelMethodDefinition<ScoutOptions> = {
   summary: "Reads promising responses before it spends a duel, and learns the judge's taste from the verdicts.",
   options: scoutOptions,
   neural: false,
+  departures: () => ['scout is not in the paper.'],
   generations: ({ generations }) => generations,
   create({ personas, history, rounds }, { generations, confidence }) {
     const budget = Math.min(generations, personas.length)

@@ -1,5 +1,3 @@
-import { setImmediate } from 'node:timers/promises'
-import type { Judge } from '../../duels/types.ts'
 import { answerJobs } from '../child.ts'
 import type { BankJob, BankResult, BankUser } from './bank-workers.ts'
 import { cachedScorer, rougeFeedback, withNoise, type Scorer } from './feedback.ts'
@@ -19,16 +17,9 @@ async function playTrial({ trial, user }: BankJob): Promise<BankResult> {
   const records: QueryRecord[] = []
   for (const query of subject.queries.keys()) {
     const judge = withNoise(rougeFeedback(scorers[query], stream, query), trial.feedback.flip, stream, query)
-    records.push(
-      await player.play(query, { judge: breathing(judge), read: async (persona) => responses[query][persona] }),
-    )
+    records.push(await player.play(query, { judge, read: async (persona) => responses[query][persona] }))
   }
   return { records, ranOn: player.ranOn }
-}
-
-/** Lets the event loop turn once a round, so that the worker notices when its parent has gone. */
-function breathing(judge: Judge): Judge {
-  return { compare: (duel) => setImmediate().then(() => judge.compare(duel)) }
 }
 
 answerJobs(playTrial)

@@ -1,11 +1,11 @@
+import { duelMethodNamed } from '../../duels/method-choice.ts'
 import { conditionsOf } from './conditions.ts'
-import type { Source } from './sources.ts'
+import { isWritten, type Source } from './sources.ts'
 import type { DuelsSpec } from './spec.ts'
 
 /** Where a run differs from the ID-TAP paper's protocol. */
 export function departuresOf(spec: DuelsSpec, sources: Source[]): string[] {
   const conditions = conditionsOf(spec)
-  const uses = (...names: string[]): boolean => spec.methods.some(({ name }) => names.includes(name))
   const users = sources.flatMap((source) => source.users)
   const live = users.some((user) => !user.recorded)
   return [
@@ -17,11 +17,9 @@ export function departuresOf(spec: DuelsSpec, sources: Source[]): string[] {
     spec.seeds.length !== 3 && `The run has ${spec.seeds.length} of the paper's 3 seeds.`,
     conditions.some(({ feedback }) => feedback.flip > 0) && 'Some verdicts are reversed at random.',
     spec.methods.some(({ options }) => options.training === 'fast') &&
-      'The utility network is trained by the "fast" recipe.',
-    uses('id-tap') && "The formula that caps the warm start's inherited evidence is Persona Lab's own.",
-    uses('double-ts') && 'double-ts is the count-based sampler of Wu and Liu (2016), with counts carried over queries.',
-    uses('scout', 'knockout', 'random', 'oracle') && 'scout, knockout, random and oracle are not in the paper.',
-    users.some((user) => user.queries.some(({ target }) => target.kind === 'preference')) &&
+      'The utility network is trained by the "fast" recipe, which projects longer embeddings to 128 dimensions.',
+    ...new Set(spec.methods.flatMap(({ name, options }) => duelMethodNamed(name)?.departures?.(options) ?? [])),
+    users.some((user) => user.queries.some(({ target }) => isWritten(target))) &&
       'References are model-written where the data has none.',
     sources.some(({ format }) => format.includes('lamp')) &&
       'One row is used per author, and profile entries that are empty or repeat a reference are passed over.',

@@ -1,7 +1,6 @@
 import { z } from 'zod'
 
-/** The methods that play no duels. */
-export const directMethods = [
+const methods = [
   { name: 'naive', needs: null, summary: 'The same prompt and history, with no persona or keywords.' },
   { name: 'oracle', needs: 'bank', summary: 'The best response in the pool: a ceiling, never ranked. Banks only.' },
   {
@@ -9,4 +8,9 @@ export const directMethods = [
     needs: 'live',
     summary: 'Rehearses on the history and rewrites one persona. Needs a live model.',
   },
-].map((method) => ({ ...method, options: z.strictObject({}) }))
+] as const
+
+export type DirectName = (typeof methods)[number]['name']
+
+/** The methods that play no duels. */
+export const directMethods = methods.map((method) => ({ ...method, options: z.strictObject({}) }))

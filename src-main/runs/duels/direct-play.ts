@@ -3,6 +3,7 @@ import { personaAgent, rehearsals } from '../../duels/baselines/persona-agent.ts
 import type { Gateway } from '../../models/types.ts'
 import { nearestHistory } from '../../personas/history.ts'
 import { naivePersona, type Subject } from '../../store/subjects.ts'
+import type { DirectName } from './direct-methods.ts'
 import { streamOf } from './player.ts'
 import { responseOf, responseRequest, type ReadResponse } from './responses.ts'
 import { returnedFromPool, type QueryScoring, type Returned } from './scoring.ts'
@@ -17,13 +18,18 @@ export interface DirectPlay {
   scoring: QueryScoring
 }
 
-/** Answers one query by one of the methods that play no duels. */
-export async function playDirectly(play: DirectPlay, trial: PlannedTrial): Promise<Returned> {
-  const { gateway, unit, subject, query, read } = play
-  if (trial.method === 'naive') return returnedFromPool(read, naivePersona, [naivePersona])
-  if (trial.method === 'oracle')
-    return returnedFromPool(read, play.scoring.oracle(), range(subject.pool.personas.length))
+const plays: Record<DirectName, (play: DirectPlay, trial: PlannedTrial) => Promise<Returned>> = {
+  naive: ({ read }) => returnedFromPool(read, naivePersona, [naivePersona]),
+  oracle: ({ read, scoring, subject }) => returnedFromPool(read, scoring.oracle(), range(subject.pool.personas.length)),
+  'persona-agent': playAgent,
+}
 
+/** Answers one query by one of the methods that play no duels. */
+export function playDirectly(play: DirectPlay, trial: PlannedTrial): Promise<Returned> {
+  return plays[trial.method as DirectName](play, trial)
+}
+
+async function playAgent({ gateway, unit, subject, query }: DirectPlay, trial: PlannedTrial): Promise<Returned> {
   const { owner, history } = subject
   const embedder = unit.condition.models.embedder!
   const outcome = await personaAgent(gateway, {

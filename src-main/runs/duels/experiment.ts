@@ -1,4 +1,5 @@
 import { hashData } from '../../datasets/fingerprint.ts'
+import { promptsIn } from '../../foundation/prompts.ts'
 import type { Gateway } from '../../models/types.ts'
 import { readRunDocument, saveRunDocument } from '../../store/runs.ts'
 import type { Experiment } from '../kind.ts'
@@ -7,9 +8,9 @@ import { departuresOf } from './departures.ts'
 import { runUnits } from './execute.ts'
 import { checkDuelJudges } from './judge-check.ts'
 import { sampleCalls } from './pilot.ts'
-import { loadSources } from './sources.ts'
+import { isWritten, loadSources } from './sources.ts'
 import type { DuelsSpec } from './spec.ts'
-import { modelsNeeded, unitsOf, type Unit } from './units.ts'
+import { modelsNeeded, resultsRevision, unitsOf, type Unit } from './units.ts'
 import { duelWorkload } from './workload.ts'
 
 export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
@@ -20,13 +21,19 @@ export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
   return {
     models,
     source: spec.data.every(({ bank }) => bank !== undefined) ? 'recorded' : 'live',
-    promptFolders: models.length > 0 ? ['tasks', 'personas', 'responses', 'judge'] : [],
-    data: sources.map(({ name, format, users, skipped, tokenizer }, index) => ({
+    prompts: {
+      ...(models.length > 0 && promptsIn('personas', 'responses', 'judge')),
+      ...Object.fromEntries(sources.filter(({ task }) => task).map(({ name, task }) => [`task of ${name}`, task])),
+    },
+    revision: resultsRevision,
+    data: sources.map(({ name, format, users, skipped, tokenizer, credit }, index) => ({
       name,
       format,
       hash: hashes[index],
       users: users.length,
       tokenizer,
+      credit,
+      writtenReferences: users.some((user) => user.queries.some(({ target }) => isWritten(target))),
       skipped,
     })),
     departures: departuresOf(spec, sources),

@@ -1,4 +1,4 @@
-import { range, sum } from 'd3'
+import { sum } from 'd3'
 import { rouge } from '../../analysis/rouge.ts'
 import { proportion } from '../../analysis/statistics.ts'
 import { modelJudge } from '../../duels/judges/model.ts'
@@ -29,13 +29,11 @@ export function judgeModels(units: Unit[]): string[] {
   return [...new Set(names.filter((name) => name !== undefined))]
 }
 
-/** The queries that the check uses, spread over the users of the first condition. */
+/** The distinct queries that the check uses, spread over the users of the first condition. */
 export function checkItems(units: Unit[]): { unit: Unit; query: number }[] {
   const sampled = units.filter(({ condition }) => condition === units[0].condition)
-  return range(units[0].spec.judgeCheckPairs).map((index) => {
-    const unit = sampled[index % sampled.length]
-    return { unit, query: index % unit.user.queries.length }
-  })
+  const items = sampled.flatMap((unit) => unit.user.queries.map((_, query) => ({ unit, query })))
+  return items.sort((a, b) => a.query - b.query).slice(0, units[0].spec.judgeCheckPairs)
 }
 
 /** Null where no model judges. */
@@ -45,8 +43,8 @@ export async function checkDuelJudges(gateway: Gateway, units: Unit[]): Promise<
   const drafted = await Promise.all(
     checkItems(units).map(({ unit, query }, index) => ordinaryPair(gateway, unit, query, index)),
   )
-  const ordinary = distinct(drafted.filter((pair) => pair !== null))
-  const plain = distinct(ordinary.map(plainPair))
+  const ordinary = drafted.filter((pair) => pair !== null)
+  const plain = ordinary.map(plainPair)
 
   const rows = []
   for (const model of models) {
@@ -55,14 +53,25 @@ export async function checkDuelJudges(gateway: Gateway, units: Unit[]): Promise<
     )
     rows.push({ judge: model, ...measures(onOrdinary, onPlain) })
   }
-  const beatsCoin = ({ low }: Estimate): boolean => low !== null && low > 0.5
-  const warnings = rows
-    .filter((row) => !beatsCoin(row.plain))
-    .map(
-      ({ judge }) =>
-        `The judge check cannot tell ${judge} from a coin: it does not reliably pick a passage of the reference over another response. Use a stronger judge, and do not trust this one's verdicts or win rates.`,
-    )
-  return { warnings, table: { ...checkTable, rows: rows.map((cells) => ({ cells })) } }
+  return {
+    warnings: rows.flatMap((row) => warningsFor(row.judge, row)),
+    table: { ...checkTable, rows: rows.map((cells) => ({ cells })) },
+  }
+}
+
+function warningsFor(judge: string, { plain, swap, failed }: ReturnType<typeof measures>): string[] {
+  const doubts = [
+    (plain.low ?? 0) <= 0.5 && 'it does not reliably pick a passage of the reference over another response',
+    swap.mean !== null &&
+      swap.mean <= 0.5 &&
+      'on ordinary pairs it changes its mind half the time or more when the sides are swapped',
+  ].filter((doubt) => doubt !== false)
+  return [
+    doubts.length > 0 &&
+      `The judge check cannot tell ${judge} from a coin: ${doubts.join(', and ')}. Do not trust its verdicts or win rates; use a stronger judge.`,
+    (failed.mean ?? 0) > 0.1 &&
+      `${judge} gave no valid verdict in over a tenth of the judge check. Raise contextTokens, or use another judge.`,
+  ].filter((warning) => warning !== false)
 }
 
 const checkTable: Omit<Table, 'rows'> = {
@@ -102,10 +111,6 @@ async function ordinaryPair(gateway: Gateway, unit: Unit, query: number, index: 
 function plainPair(pair: CheckPair): CheckPair {
   const characters = Array.from(pair.reference)
   return { ...pair, texts: [characters.slice(0, Math.ceil(characters.length * 0.75)).join(''), pair.texts[0]] }
-}
-
-function distinct(pairs: CheckPair[]): CheckPair[] {
-  return [...new Map(pairs.map((pair) => [JSON.stringify([pair.reference, pair.texts]), pair])).values()]
 }
 
 async function judgePair(gateway: Gateway, model: string, pair: CheckPair): Promise<Judged> {

@@ -73,7 +73,11 @@ export async function recordBank(
       id,
       pool: id,
       history,
-      queries: answerable.map(([index, { reference }]) => ({ query: `q${index}`, reference: reference! })),
+      queries: answerable.map(([index, { reference, referenceSource }]) => ({
+        query: `q${index}`,
+        reference: reference!,
+        ...(referenceSource === 'model-written' && { modelWritten: true }),
+      })),
     })
   }
   if (bank.users.length === 0)

@@ -7,7 +7,8 @@ import { naivePersona, readResponses, saveResponses, type Subject } from '../../
 import type { Unit } from './units.ts'
 
 export type Response =
-  { text: string; cause: null; milliseconds: number } | { text: null; cause: string; milliseconds: 0 }
+  | { text: string; cause: null; milliseconds: number; cutShort?: boolean }
+  | { text: null; cause: string; milliseconds: 0 }
 
 /** One query's responses, by persona. */
 export type ReadResponse = (persona: number) => Promise<Response>
@@ -18,7 +19,8 @@ export function failedResponse(cause: string): Response {
 
 export function responseOf(outcome: Outcome<Reply>): Response {
   if (outcome.status === 'failed') return failedResponse(outcome.cause)
-  return { text: outcome.value.text.trim(), cause: null, milliseconds: outcome.value.milliseconds }
+  const { text, milliseconds, finish } = outcome.value
+  return { text: text.trim(), cause: null, milliseconds, cutShort: finish !== 'stop' }
 }
 
 export function storedResponses(db: Database, responseSet: string): ReadResponse {

@@ -38,7 +38,14 @@ export function failedAnswer(cause: string, rounds: number): Answer {
     oracle: null,
     similarity: null,
   }
-  const costs = { generations: 0, duels: 0, undecided: 0, algorithmMilliseconds: 0, modelMilliseconds: null }
+  const costs = {
+    generations: 0,
+    duels: 0,
+    undecided: 0,
+    algorithmMilliseconds: 0,
+    modelMilliseconds: null,
+    cutShort: null,
+  }
   return {
     ...scores,
     ...costs,
@@ -124,6 +131,7 @@ export function queryScoring(
       ...(await againstNaive(trial, text)),
       cause: null,
       text: persona === null ? text : null,
+      cutShort: response.cutShort === undefined ? null : response.cutShort ? 1 : 0,
       rougeL: score(text).rougeL.f,
       rouge1: score(text).rouge1.f,
       rougeLUnstemmed: scoreUnstemmed(text).rougeL.f,

@@ -1,8 +1,8 @@
-import path from 'node:path'
-import { erasedByCompatibleTokenizer, type Tokenizer } from '../../analysis/rouge.ts'
+import { sum } from 'd3'
+import { erasedByCompatibleTokenizer, tokenize, type Tokenizer } from '../../analysis/rouge.ts'
 import { readBank } from '../../datasets/bank.ts'
 import { readDataset } from '../../datasets/read.ts'
-import type { BankPool, Dataset, DatasetUser } from '../../datasets/types.ts'
+import type { BankPool, Dataset, DatasetUser, Target } from '../../datasets/types.ts'
 import { InputError } from '../../foundation/errors.ts'
 import { hashOf } from '../../foundation/hash.ts'
 import type { DataEntry, DuelsSpec } from './spec.ts'
@@ -18,16 +18,27 @@ export interface Source extends Omit<Dataset, 'users' | 'totals'> {
   users: SourceUser[]
   tokenizer: Tokenizer
   warnings: string[]
+  /** A bank's own account of where it comes from. */
+  credit?: string
+}
+
+/** Whether the reference is a model's, written now or when a bank was recorded. */
+export function isWritten(target: Target): boolean {
+  return target.kind === 'preference' || target.modelWritten === true
 }
 
 export async function loadSources(spec: DuelsSpec): Promise<Source[]> {
   const sources: Source[] = []
   for (const entry of spec.data) {
     const read = entry.bank === undefined ? await fileSource(entry) : await bankSource(entry, spec)
-    const users = read.users.map((user) => ({ ...user, queries: user.queries.slice(0, entry.queries) }))
+    const users = read.users
+      .map((user) => withScorableQueries(user, entry.queries))
+      .filter((user) => user.queries.length > 0)
+    if (users.length === 0)
+      throw new InputError(`${entry.file ?? entry.bank}: no reference has a word in it, so nothing can be scored.`)
+    const wordless = sum(read.users, (user) => user.queries.filter(({ target }) => !hasWords(target)).length)
     const taken = (name: string): boolean => sources.some((source) => source.name === name)
-    const name =
-      entry.name ?? (taken(read.name) ? `${read.name} (${path.basename(entry.file ?? entry.bank!)})` : read.name)
+    const name = entry.name ?? (taken(read.name) ? `${read.name} (${sources.length + 1})` : read.name)
     if (taken(name)) throw new InputError(`data: two data sets are called "${name}". Give one its own "name".`)
 
     const erased = users.some((user) => user.queries.some(({ target }) => erasedByCompatibleTokenizer(target.text)))
@@ -42,6 +53,7 @@ export async function loadSources(spec: DuelsSpec): Promise<Source[]> {
       entry.users !== undefined &&
         users.length < entry.users &&
         `${name} has only ${users.length} usable users, not the ${entry.users} asked for.`,
+      wordless > 0 && `${name}: ${wordless} queries are left out, because their references have no words to score.`,
       ...read.notes.map((note) => `${name}: ${note}`),
     ].filter((warning) => warning !== false)
     const task = entry.task ?? read.task
@@ -58,6 +70,20 @@ export async function loadSources(spec: DuelsSpec): Promise<Source[]> {
   return sources
 }
 
+function hasWords({ text }: Target): boolean {
+  return tokenize(text, { stem: false, tokenizer: 'unicode' }).length > 0
+}
+
+function withScorableQueries(user: SourceUser, most?: number): SourceUser {
+  const kept = <Query>(queries: Query[]): Query[] =>
+    queries.filter((_, index) => hasWords(user.queries[index].target)).slice(0, most)
+  return {
+    ...user,
+    queries: kept(user.queries),
+    recorded: user.recorded && { ...user.recorded, queries: kept(user.recorded.queries) },
+  }
+}
+
 type ReadSource = Omit<Source, 'tokenizer' | 'warnings'>
 
 async function fileSource({ file, users, seed }: DataEntry): Promise<ReadSource> {
@@ -71,6 +97,11 @@ async function bankSource(entry: DataEntry, spec: DuelsSpec): Promise<ReadSource
   if (!embedded && !spec.models.embedder && !spec.sweep.models?.embedder) {
     throw new InputError(`${entry.bank} has no embeddings. Name an embedding model in the spec, under models.embedder.`)
   }
+  if (embedded && spec.sweep.models?.embedder) {
+    throw new InputError(
+      `${entry.bank} has its own embeddings, so a sweep over embedders would change no method. Remove sweep.models.embedder.`,
+    )
+  }
   const pools = new Map(bank.pools.map((pool) => [pool.id, { pool, poolHash: hashOf(pool) }]))
   const users = bank.users.slice(0, entry.users).map(({ id, history, pool: poolId, queries: asked }): SourceUser => {
     const { pool, poolHash } = pools.get(poolId)!
@@ -78,12 +109,21 @@ async function bankSource(entry: DataEntry, spec: DuelsSpec): Promise<ReadSource
     return {
       id,
       history,
-      queries: asked.map(({ reference }, index) => ({
+      queries: asked.map(({ reference, modelWritten }, index) => ({
         input: queries[index].input,
-        target: { kind: 'reference', text: reference },
+        target: { kind: 'reference', text: reference, modelWritten },
       })),
       recorded: { pool, poolHash, queries },
     }
   })
-  return { name: bank.name, format: bank.format, task: '', responseTokens: 0, skipped: [], notes: [], users }
+  return {
+    name: bank.name,
+    format: bank.format,
+    credit: bank.source,
+    task: '',
+    responseTokens: 0,
+    skipped: [],
+    notes: [],
+    users,
+  }
 }

@@ -109,6 +109,7 @@ export const duelsSpec = z
       context.addIssue({ code: 'custom', path, message })
     const hasBank = spec.data.some((entry) => entry.bank !== undefined)
     const hasFile = spec.data.some((entry) => entry.file !== undefined)
+    if (hasBank && hasFile) refuse(['data'], 'Recorded and live results do not mix. Give banks and files a spec each.')
     spec.methods.forEach(({ name, label }, index) => {
       const needs = directMethods.find((method) => method.name === name)?.needs
       if (spec.methods.findIndex((other) => other.label === label) < index) {

@@ -14,6 +14,7 @@ import {
   type StoredPool,
   type Subject,
 } from '../../store/subjects.ts'
+import { isWritten } from './sources.ts'
 import type { Unit } from './units.ts'
 
 /** The unit's user with pool, embeddings and references, built once and then frozen in the store. */
@@ -53,7 +54,7 @@ async function buildSubject(db: Database, gateway: Gateway, unit: Unit, onPerson
     input,
     embedding: embeddings[index],
     reference: references[index],
-    referenceSource: target.kind === 'reference' ? ('data' as const) : ('model-written' as const),
+    referenceSource: isWritten(target) ? ('model-written' as const) : ('data' as const),
     responseSet: unit.responseSets[index],
   }))
   const subject = { id: unit.subjectId, owner, name: user.id, pool, history: user.history, queries }

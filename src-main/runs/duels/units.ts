@@ -10,7 +10,7 @@ import type { Source, SourceUser } from './sources.ts'
 import type { DuelsSpec } from './spec.ts'
 
 /** Raise it when a method or metric changes its results, so that stored trials are not reused for new runs. */
-const resultsRevision = 1
+export const resultsRevision = 1
 
 export interface PlannedTrial extends Trial {
   label: string

@@ -107,6 +107,8 @@ CREATE TABLE answers (
   algorithm_ms REAL NOT NULL,
   -- The servers' time for the calls that this answer needed, whether live or stored. Null on a bank.
   model_ms REAL,
+  -- 1 if the response ended at its token cap or in a loop. Null on a bank, which does not record that.
+  cut_short INTEGER,
   PRIMARY KEY (trial_id, query)
 ) STRICT, WITHOUT ROWID;
 
