@@ -12,7 +12,7 @@ export interface Test {
   p: number | null
 }
 
-export interface LinearFit {
+interface LinearFit {
   slope: number
   intercept: number
   /** Undefined when y does not vary. */
@@ -105,7 +105,22 @@ export function proportion(successes: number, n: number): Estimate {
   }
 }
 
-export function pearson(xs: Values, ys: Values): number | null {
+/**
+ * For units that each hold a share from 0 to 1. Wilson's interval treats each as a single trial, the most that a share can
+ * vary. Strata weigh equally, and their intervals are joined by the method of variance estimates recovery (Zou, Huang and
+ * Zhang, 2009).
+ */
+export function stratifiedShare(strata: readonly Values[]): Estimate {
+  const parts = strata.filter((shares) => shares.length > 0).map((shares) => proportion(sum(shares), shares.length))
+  const n = sum(parts, (part) => part.n)
+  const centre = mean(parts.map((part) => part.mean!))
+  if (centre === null || parts.some((part) => part.n < 2)) return { mean: centre, low: null, high: null, n }
+  const margin = (end: 'low' | 'high'): number =>
+    Math.hypot(...parts.map((part) => part[end]! - part.mean!)) / parts.length
+  return { mean: centre, low: Math.max(0, centre - margin('low')), high: Math.min(1, centre + margin('high')), n }
+}
+
+function pearson(xs: Values, ys: Values): number | null {
   const pairs = zip(xs, ys)
   if (!varies(xs) || !varies(ys)) return null
   const [xMean, yMean] = [mean(xs)!, mean(ys)!]

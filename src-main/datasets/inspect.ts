@@ -6,7 +6,7 @@ import { dataFiles } from './files.ts'
 import { readDataset } from './read.ts'
 import type { HistoryEntry, Skipped } from './types.ts'
 
-export interface UserPreview {
+interface UserPreview {
   id: string
   historyCount: number
   queryCount: number

@@ -9,7 +9,7 @@ import { limits } from './limits.ts'
 import { createTally, type Tally } from './tally.ts'
 import type { Dataset } from './types.ts'
 
-export interface ReadOptions {
+interface ReadOptions {
   /** How many users to sample. Without it, all are held in memory. */
   users?: number
   seed?: number

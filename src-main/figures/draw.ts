@@ -10,7 +10,7 @@ import { fontSize, shorten, textWidth } from './layout.ts'
 import { seriesStyles } from './palette.ts'
 import type { Figure } from './types.ts'
 
-export interface DrawnFigure {
+interface DrawnFigure {
   svg: SVGSVGElement
   height: number
   /** In pixels. */
@@ -56,7 +56,7 @@ export function drawFigure(figure: Figure, document: Document, width: number): D
   }
 }
 
-export function seriesOf(figure: Figure): string[] {
+function seriesOf(figure: Figure): string[] {
   const marks = figure.kind === 'bars' ? figure.bars : figure.kind === 'scatter' ? figure.dots : figure.points
   return [...new Set(marks.map((mark) => mark.series))]
 }

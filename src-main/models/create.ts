@@ -7,7 +7,7 @@ import { cloudRefusal, hasCloudName, ollamaClient } from './ollama/client.ts'
 import { findOrStartOllama, missingOllama } from './ollama/local.ts'
 import { providers } from './providers/index.ts'
 
-export interface PersonaModel {
+interface PersonaModel {
   name: string
   /** The model that it is made from. */
   from: string

@@ -4,14 +4,14 @@ import type { Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
 import type { Channel } from './channel.ts'
 import { embed } from './embedding.ts'
-import { generate, isStored } from './generation.ts'
+import { generate } from './generation.ts'
 import { locateModel } from './locate.ts'
 import { Scheduler } from './scheduler.ts'
 import { structured } from './structured.ts'
 import { Team, type Stopwatch } from './team.ts'
 import type { Gateway, PinnedModel } from './types.ts'
 
-export interface GatewayOptions {
+interface GatewayOptions {
   /** Where calls are stored: the lab's database unless given. */
   db?: Database
   contextTokens?: number
@@ -64,7 +64,6 @@ export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
     generate: (call) => generate(channel, call),
     structured: (call, schema) => structured(channel, call, schema),
     embed: (call) => embed(channel, call),
-    isStored: (call) => isStored(channel, call),
     parallelism: async (name) => (await team(name)).parallelism,
     counts: () => ({ ...channel.counts, liveMilliseconds: clock.milliseconds() }),
   }

@@ -8,7 +8,7 @@ import type { Delivery } from './team.ts'
 import { estimateTokens } from './tokens.ts'
 import type { Reply, TextCall } from './types.ts'
 
-export interface ShapedCall extends TextCall {
+interface ShapedCall extends TextCall {
   format?: object
 }
 
@@ -24,10 +24,6 @@ async function identify(channel: Channel, call: ShapedCall): Promise<{ key: stri
   // The schema goes in as text, because the order of its fields is the order in which the model writes them.
   const key = hashOf('generate', call.owner, digest, request, JSON.stringify(format ?? null), call.attempt ?? 0)
   return { key, request: { ...request, format } }
-}
-
-export async function isStored(channel: Channel, call: TextCall): Promise<boolean> {
-  return findCall(channel.db, (await identify(channel, call)).key) !== undefined
 }
 
 export async function generate(channel: Channel, call: ShapedCall): Promise<Outcome<Reply>> {

@@ -61,14 +61,16 @@ export function isLockedOut(error: unknown): boolean {
 }
 
 /**
- * Ollama, llama.cpp and vLLM each word this differently, and differently by version. A 500 must blame the input: llama.cpp
- * also speaks of its context when other requests have filled a shared cache, and that passes.
+ * An overflow is stored for good, so the status and the words must both blame the input: a full queue is also "too long".
+ * Ollama, llama.cpp and vLLM each word it differently, and differently by version. With a 500, llama.cpp also speaks of its
+ * context when other requests have filled a shared cache, and that passes.
  */
 export function isOverflow(error: unknown): error is Refusal {
   if (!(error instanceof Refusal)) return false
+  if (error.status === 500) return /\binput\b.*(too large|exceeds)/i.test(error.message)
   const wording =
-    error.status >= 500 ? /input.*(too large|exceeds)/i : /context (length|size|window)|too (long|large)|max_model_len/i
-  return wording.test(error.message)
+    /context (length|size|window)|max_model_len|maximum model length|\b(input|prompt)( \([^)]*\))?( is)? too (long|large)/i
+  return [400, 413, 422].includes(error.status) && wording.test(error.message)
 }
 
 export const notRunning = 'is not running (connection refused)'

@@ -12,13 +12,13 @@ import { readServerList, serverListFile } from './server-list.ts'
 import { askServer, findServers, type Server } from './servers.ts'
 import type { ModelInfo, PinnedModel } from './types.ts'
 
-export interface Wanted {
+interface Wanted {
   name: string
   contextTokens: number
   pin?: PinnedModel
 }
 
-export interface Holding {
+interface Holding {
   info: ModelInfo
   served: ServedModel
 }

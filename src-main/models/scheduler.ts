@@ -1,6 +1,6 @@
 import { bisectLeft } from 'd3'
 
-export interface Worker {
+interface Worker {
   name: string
   parallel: number
 }
@@ -12,7 +12,7 @@ export interface Line<Server extends Worker = Worker> {
   servers: Set<Server>
 }
 
-export interface Slot<Server extends Worker> {
+interface Slot<Server extends Worker> {
   server: Server
   release(): void
 }

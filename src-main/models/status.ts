@@ -11,7 +11,7 @@ import type { ListedModel, ModelTraits, Provider } from './providers/types.ts'
 import { readServerList, serverListFile } from './server-list.ts'
 import { askServer, findServers, type Server } from './servers.ts'
 
-export interface ServerStatus {
+interface ServerStatus {
   name: string
   provider: ProviderName
   origin: Server['origin']
@@ -25,7 +25,7 @@ export interface ServerStatus {
   problem: string | null
 }
 
-export interface ModelStatus extends ListedModel {
+interface ModelStatus extends ListedModel {
   embeds: boolean
   longestContext: number | null
   /** The names of the servers that hold this very model. */

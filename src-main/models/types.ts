@@ -70,8 +70,6 @@ export interface Gateway {
   structured<Value>(call: TextCall, schema: ZodType<Value>): Promise<Outcome<Value>>
   /** Unit vectors, one per text. Long texts are embedded in chunks and averaged. */
   embed(call: EmbedCall): Promise<Float32Array[]>
-  /** Whether `generate` would answer from the store. */
-  isStored(call: TextCall): Promise<boolean>
   /** How many requests the servers that hold this model take at once. */
   parallelism(model: string): Promise<number>
   counts(): CallCounts

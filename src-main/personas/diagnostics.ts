@@ -1,13 +1,15 @@
-import { fsum, leastIndex, min, quantile, range } from 'd3'
+import { fsum, leastIndex, min, quantile, range, sort } from 'd3'
 import { z } from 'zod'
-import { randomFor } from '../foundation/random.ts'
+import { randomFor, shuffled } from '../foundation/random.ts'
 import { dot, unit } from '../foundation/vectors.ts'
 
 const nearDuplicate = 0.95
 const clusterCount = 20
 const maxSteps = 50
+/** Memory and time grow with the square of this. */
+const largestSample = 1000
 
-/** Each is null where the pool is too small to define it. */
+/** Each is null where the pool is too small to define it. All but `personas` are of a sample, if the pool is large. */
 export const poolDiagnosticsSchema = z.object({
   personas: z.number(),
   meanCosine: z.number().nullable(),
@@ -25,7 +27,8 @@ export type PoolDiagnostics = z.infer<typeof poolDiagnosticsSchema>
 type Matrix = ArrayLike<number>[]
 
 export function poolDiagnostics(embeddings: readonly ArrayLike<number>[]): PoolDiagnostics {
-  const vectors = embeddings.map(unit)
+  const sample = shuffled(range(embeddings.length), randomFor('pool sample')).slice(0, largestSample)
+  const vectors = sort(sample).map((persona) => unit(embeddings[persona]))
   const count = vectors.length
   const cosines = vectors.map(() => new Float64Array(count).fill(1))
   const pairs = new Float64Array((count * (count - 1)) / 2)
@@ -35,7 +38,7 @@ export function poolDiagnostics(embeddings: readonly ArrayLike<number>[]): PoolD
   const share = (part: number, whole: number): number | null => (whole === 0 ? null : part / whole)
   const squaredDistances = cosines.map((row) => row.map((cosine) => Math.max(0, 2 - 2 * cosine)))
   return {
-    personas: count,
+    personas: embeddings.length,
     meanCosine: share(fsum(pairs), pairs.length),
     cosineP10: quantile(pairs, 0.1) ?? null,
     cosineP90: quantile(pairs, 0.9) ?? null,

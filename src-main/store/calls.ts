@@ -32,7 +32,7 @@ export interface CallRecord extends CallResult {
 }
 
 /** Token counts and times are means per call. */
-export interface PurposeStatistics {
+interface PurposeStatistics {
   purpose: string
   kind: CallRecord['kind']
   calls: number
@@ -103,14 +103,4 @@ export function callStatistics(db: Database, model: string): PurposeStatistics[]
        FROM calls WHERE model = ? AND cause IS NULL GROUP BY purpose, kind ORDER BY purpose`,
     )
     .all(model)
-}
-
-/** Removes an owner's calls and embeddings, and leaves no copy of them in free pages or the write-ahead log. */
-export function eraseOwner(db: Database, owner: string): void {
-  db.transaction(() => {
-    db.prepare('DELETE FROM calls WHERE owner = ?').run(owner)
-    db.prepare('DELETE FROM embeddings WHERE owner = ?').run(owner)
-  }).immediate()
-  db.exec('VACUUM')
-  db.pragma('wal_checkpoint(TRUNCATE)')
 }

@@ -30,6 +30,7 @@ export interface AnswerRow extends UserKey {
   undecided: number
   algorithmMs: number
   modelMs: number | null
+  cutShort: 0 | 1 | null
 }
 
 export interface TrialRow {
@@ -72,7 +73,7 @@ export function listUserAnswers(db: Database, runId: string, user: UserKey): Ans
          a.rouge_l AS rougeL, a.rouge_1 AS rouge1, a.rouge_l_unstemmed AS rougeLUnstemmed,
          a.rouge_1_unstemmed AS rouge1Unstemmed, a.best_seen AS bestSeen, a.oracle, a.similarity, a.win,
          a.win_cause AS winCause, a.by_round AS byRound, a.generations, a.duels, a.undecided,
-         a.algorithm_ms AS algorithmMs, a.model_ms AS modelMs
+         a.algorithm_ms AS algorithmMs, a.model_ms AS modelMs, a.cut_short AS cutShort
        FROM run_trials r JOIN trials t ON t.id = r.trial_id JOIN answers a ON a.trial_id = t.id
        WHERE ${ofUser} ORDER BY r.label, r.seed, a.query`,
     )

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
+import { queryFigure } from '../../src-main/analysis/duels/figures.ts'
 import { duelReport } from '../../src-main/analysis/duels/report.ts'
 import { responsePage } from '../../src-main/analysis/duels/responses.ts'
+import { loadResults } from '../../src-main/analysis/duels/results.ts'
 import { duelSummary } from '../../src-main/analysis/duels/summary.ts'
 import { InputError } from '../../src-main/foundation/errors.ts'
 import { saveRunDocument } from '../../src-main/store/runs.ts'
@@ -249,4 +251,67 @@ test('every row and mark of a report leads to responses', () => {
       ({ selection }) => !selection || responsePage(db, run.id, { ...selection, order: 'user', page: 1 }).total === 0,
     ),
   ).toEqual([])
+})
+
+// Wilson's intervals: 5 of 5 is [0.5655, 1], and 4 of 5 is [0.3755, 0.9638].
+test.each([
+  { wins: [[1, 1, 1, 1, 1]], mean: 1, low: 0.5655, high: 1 },
+  { wins: [[0, 0, 0, 0, 0]], mean: 0, low: 0, high: 1 - 0.5655 },
+  { wins: [[1, 1, 1, 1, 0]], mean: 0.8, low: 0.3755, high: 0.9638 },
+  { wins: [[1, 1, 1, 0.5, 0.5]], mean: 0.8, low: 0.3755, high: 0.9638 },
+  {
+    wins: [
+      [1, 1, 1, 1, 1],
+      [1, 1, 1, 1, 0],
+    ],
+    mean: 0.9,
+    low: 0.9 - Math.hypot(1 - 0.5655, 0.8 - 0.3755) / 2,
+    high: 0.9 + (0.9638 - 0.8) / 2,
+  },
+])("the win rate of users with $wins has Wilson's interval, in tables and curves", ({ wins, mean, low, high }) => {
+  const { db, run, add } = runOf(['id-tap'])
+  for (const [dataset, users] of wins.entries())
+    for (const [user, win] of users.entries())
+      add({ dataset: `d${dataset}`, user: `u${user}` }, { 'id-tap': [[{ rougeL: 0.5, win }]] })
+  const expected = {
+    mean: near(mean),
+    low: expect.closeTo(low, 3),
+    high: expect.closeTo(high, 3),
+    n: wins.flat().length,
+  }
+  const [table] = duelReport(db, run).tables
+  expect(column(table, 'winRate')).toEqual([expected])
+  expect(table.notes.join()).toContain('Wilson')
+  expect(queryFigure(loadResults(db, run), { condition: '' }, 'winRate')).toMatchObject({
+    points: [expected],
+    caption: expect.stringContaining('Wilson'),
+  })
+})
+
+test('responses cut short are shown as a share where known, with a warning above 5%', () => {
+  const { db, run, add } = runOf(['id-tap', 'naive'])
+  const answers = (rougeL, cut) => [
+    Array.from({ length: 20 }, (_, query) => ({ rougeL, cutShort: Number(query < cut) })),
+  ]
+  add({}, { 'id-tap': answers(0.5, 2), naive: answers(0.2, 1) })
+  const { tables, warnings, tidy } = duelReport(db, run)
+  expect(column(tables[0], 'cutShort')).toEqual([0.1, 0.05])
+  expect(warnings).toEqual([expect.stringContaining('looped: id-tap (10.0%). ')])
+  expect(tidy.slice(0, 3).map((row) => row.cut_short)).toEqual([1, 1, 0])
+
+  const bank = runOf(['id-tap'])
+  bank.add({}, { 'id-tap': [[0.5]] })
+  const replayed = duelReport(bank.db, bank.run)
+  expect(replayed.tables[0].columns.map(({ title }) => title)).not.toContain('Cut short')
+  expect(replayed).toMatchObject({ warnings: [], tidy: [{ cut_short: null }] })
+})
+
+test('a new method is ranked, tested and drawn, but is not taken for a baseline', () => {
+  const { db, run, add } = runOf(['id-tap', 'newcomer', 'pohf'])
+  add({}, { 'id-tap': [[0.5]], newcomer: [[0.9]], pohf: [[0.4]] })
+  const report = duelReport(db, run)
+  expect(column(report.tables[0], 'label')).toEqual(['newcomer', 'id-tap', 'pohf'])
+  expect(column(tableOf(report, 'comparisons-rougeL'), 'label')).toEqual(['newcomer', 'pohf'])
+  expect(report.figures[0].points.map(({ series }) => series)).toContain('newcomer')
+  expect(column(tableOf(report, 'exploration-margin'), 'baseline')).toEqual(['pohf'])
 })

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { range } from 'd3'
@@ -28,11 +28,11 @@ function awkwardRun() {
   return { lab, report: duelReport(lab.db, run) }
 }
 
-test('the LaTeX compiles whatever the labels hold, and a long table loses no row off the page', () => {
+test('the LaTeX compiles whatever the labels hold, and a long table loses no row off the page', async () => {
   const { report } = awkwardRun()
   const long = { ...report.tables[0], rows: range(20).flatMap(() => report.tables[0].rows) }
   const folder = scratchFolder()
-  writeReport({ ...report, tables: [...report.tables, long] }, 'latex', path.join(folder, 'report.tex'))
+  await writeReport({ ...report, tables: [...report.tables, long] }, 'latex', path.join(folder, 'report.tex'))
   const log = execFileSync('pdflatex', ['-halt-on-error', '-interaction=nonstopmode', 'report.tex'], {
     cwd: folder,
     encoding: 'utf8',
@@ -53,9 +53,9 @@ test('CSV has one row per answer, keeps numbers as numbers and starts no text li
   expect(differences['Difference in ROUGE-L † n']).toBe('6')
 })
 
-test('each SVG is well-formed XML on its own, with labels as text and a name inside its folder', () => {
+test('each SVG is well-formed XML on its own, with labels as text and a name inside its folder', async () => {
   const folder = scratchFolder()
-  const files = writeReport(awkwardRun().report, 'svg', folder)
+  const files = await writeReport(awkwardRun().report, 'svg', folder)
   expect(readdirSync(folder)).toHaveLength(files.length)
   const read =
     'import sys, xml.etree.ElementTree as X\nfor f in sys.argv[1:]: r = X.parse(f).getroot(); print(r.tag, ascii(list(r.itertext())))'
@@ -94,9 +94,19 @@ test('report takes its format from the file name, and names what is wrong with b
   })
 })
 
-test('a path that cannot be written is named', () => {
+test('a path that cannot be written is named', async () => {
   const file = path.join(scratchFolder(), 'file')
   writeFileSync(file, 'kept')
-  expect(() => writeReport(awkwardRun().report, 'svg', file)).toThrow(`Cannot write to ${file}`)
+  await expect(writeReport(awkwardRun().report, 'svg', file)).rejects.toThrow(
+    new RegExp(`^${file}.* cannot be written`),
+  )
+  expect(readFileSync(file, 'utf8')).toBe('kept')
+})
+
+test('a write that fails leaves the old report whole', async () => {
+  const file = path.join(scratchFolder(), 'report.md')
+  writeFileSync(file, 'kept')
+  mkdirSync(`${file}.partial`)
+  await expect(writeReport(awkwardRun().report, 'markdown', file)).rejects.toThrow(/cannot be written/)
   expect(readFileSync(file, 'utf8')).toBe('kept')
 })

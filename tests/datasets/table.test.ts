@@ -163,3 +163,30 @@ test('a damaged file is read or refused, and never crashes the reader', async ()
   )
   await fc.assert(property, { seed: 1, numRuns: 200 })
 })
+
+const mail = 'Let us meet on Friday at noon,\nand bring the signed papers.'
+
+test.each([
+  { input: `You wrote:\n> ${mail.replace('\n', '\n> ')}`, output: 'Will do.' },
+  { input: 'Any news?', output: `As I said: ${mail.toUpperCase()}` },
+])('a history row that quotes a reference is skipped: %j', async (quoting) => {
+  const rows = [
+    { input: 'Hello', output: 'Hi' },
+    quoting,
+    { input: 'When?', output: mail },
+    { input: 'Hey', output: 'Hi' },
+  ]
+  const { users, skipped } = await readDataset(fileWith(rows.map((row) => ({ user: 'a', ...row }))))
+  expect(users.map((user) => [outputs(user), references(user)])).toEqual([[['Hi'], [mail, 'Hi']]])
+  expect(skipped).toMatchObject([{ reason: expect.stringContaining('quotes'), count: 1 }])
+})
+
+test('a user whose whole history quotes a reference gives up their place in the sample', async () => {
+  const threads = range(9).flatMap((user) => [
+    { user, input: `Re: ${mail}`, output: 'Will do.' },
+    { user, input: 'When?', output: mail },
+  ])
+  const file = fileWith([...threads, ...rowsOf('clean', 2)])
+  expect((await readDataset(file, { users: 1 })).users).toMatchObject([{ id: 'clean' }])
+  expect((await readDataset(file)).totals).toEqual({ users: 1, queries: 1 })
+})

@@ -1,11 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs'
-import path from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { InputError } from '../../src-main/foundation/errors.ts'
 import { hashOf } from '../../src-main/foundation/hash.ts'
 import { createPersonaModel } from '../../src-main/models/create.ts'
 import { openGateway } from '../../src-main/models/gateway.ts'
-import { callStatistics, eraseOwner } from '../../src-main/store/calls.ts'
+import { callStatistics } from '../../src-main/store/calls.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels } from '../support/fake-server.ts'
 import { scratchLab } from '../support/scratch.ts'
@@ -68,7 +66,8 @@ test.each([
   const server = await useFakeServer()
   const gateway = openGateway(scratchLab())
   await gateway.generate(ask('Hi'))
-  expect([await gateway.isStored(ask('Hi')), await gateway.isStored(ask('Hi', change))]).toEqual([true, false])
+  await gateway.generate(ask('Hi'))
+  expect(server.requests).toHaveLength(1)
   await gateway.generate(ask('Hi', change))
   expect(server.requests).toHaveLength(2)
 })
@@ -161,24 +160,6 @@ test('statistics are means per purpose over the calls that succeeded', async () 
   expect(callStatistics(lab.db, fakeModels.generator)).toMatchObject([
     { purpose: 'response', calls: 2, replyTokens: 2 },
   ])
-})
-
-test('erasing an owner leaves none of their text in the lab’s files, and keeps other owners’ calls', async () => {
-  const server = await useFakeServer()
-  const lab = scratchLab()
-  const gateway = openGateway(lab)
-  const holds = (word: string) =>
-    readdirSync(lab.folder).some((file) => readFileSync(path.join(lab.folder, file)).includes(word))
-  await Promise.all([
-    gateway.generate(ask('marzipan')),
-    gateway.embed(embedding(['marzipan'])),
-    gateway.generate(ask('toffee', { owner: 'bo' })),
-  ])
-  expect(holds('marzipan')).toBe(true)
-  eraseOwner(lab.db, 'ada')
-  expect([holds('marzipan'), holds('toffee')]).toEqual([false, true])
-  await gateway.embed(embedding(['marzipan']))
-  expect(server.requests).toHaveLength(4)
 })
 
 test('a persona model never replaces an existing model', async () => {

@@ -41,3 +41,12 @@ test('an empty pool, and one of copies, leave undefined what they cannot define'
     silhouette: null,
   })
 })
+
+test('a large pool is measured on 1,000 personas drawn from all of it', () => {
+  // Two halves at right angles: half of all pairs have a cosine of 1, and the rest of 0.
+  expect(poolDiagnostics(range(10_000).map((persona) => at(persona < 5000 ? 0 : 90)))).toMatchObject({
+    personas: 10_000,
+    meanCosine: expect.closeTo(0.5, 2),
+    effectiveArms: 2 / 1000,
+  })
+})

@@ -16,7 +16,7 @@ export const fakeModels = { generator: 'fake-generator', judge: 'fake-judge', em
 export type Fault = 'stop' | 'hang' | '500' | '503' | 'cut' | 'invalid-json'
 export const faults: Fault[] = ['stop', 'hang', '500', '503', 'cut', 'invalid-json']
 
-export type FakeReply = string | { text: string; finish: 'stop' | 'length' | 'repetition' }
+export type FakeReply = string | { text: string; finish: string | null }
 
 /** All of these can be changed while the server runs. */
 export interface FakeSettings {

@@ -122,6 +122,7 @@ function answerOf(given: GivenAnswer, rounds: number, duels: number, persona: nu
     undecided: 0,
     algorithmMilliseconds: duels,
     modelMilliseconds: null,
+    cutShort: null,
     ...fields,
   }
 }

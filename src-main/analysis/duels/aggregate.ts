@@ -2,8 +2,8 @@
 import { max, range, sum } from 'd3'
 import type { Estimate } from '../../figures/types.ts'
 import type { UserKey } from '../../store/results.ts'
-import { holm, stratifiedEstimate, stratifiedTest, type Test } from '../statistics.ts'
-import type { Metric, PairedMetric } from './metrics.ts'
+import { holm, stratifiedEstimate, stratifiedShare, stratifiedTest, type Test } from '../statistics.ts'
+import { shareMetrics, type Metric, type PairedMetric } from './metrics.ts'
 import { comparedMethods, type Results } from './results.ts'
 import { meanOfDefined, type MethodScores, type UserScores } from './user-scores.ts'
 
@@ -42,12 +42,12 @@ export function strataOf(results: Results, scope: Scope, label: string): Strata 
 }
 
 export function estimateOf(strata: Strata, metric: Metric): Estimate {
-  return estimateBy(strata, (scores) => scores.means[metric])
+  return estimateBy(strata, metric, (scores) => scores.means[metric])
 }
 
-export function curveOf(strata: Strata, read: (scores: MethodScores) => (number | null)[]): Estimate[] {
+export function curveOf(strata: Strata, metric: Metric, read: (scores: MethodScores) => (number | null)[]): Estimate[] {
   const length = max(strata.flat(), (scores) => read(scores).length) ?? 0
-  return range(length).map((step) => estimateBy(strata, (scores) => read(scores)[step]))
+  return range(length).map((step) => estimateBy(strata, metric, (scores) => read(scores)[step]))
 }
 
 export function totalOf(strata: Strata, read: (scores: MethodScores) => number): number {
@@ -84,8 +84,13 @@ export function isMeasured({ users }: Results, metric: Metric): boolean {
   return users.some((user) => user.methods.some((scores) => scores.means[metric] !== null))
 }
 
-function estimateBy(strata: Strata, read: (scores: MethodScores) => number | null | undefined): Estimate {
-  return stratifiedEstimate(strata.map((users) => users.map(read).filter((value) => typeof value === 'number')))
+function estimateBy(
+  strata: Strata,
+  metric: Metric,
+  read: (scores: MethodScores) => number | null | undefined,
+): Estimate {
+  const estimate = shareMetrics.includes(metric) ? stratifiedShare : stratifiedEstimate
+  return estimate(strata.map((users) => users.map(read).filter((value) => typeof value === 'number')))
 }
 
 function scoresOf(user: UserScores, label: string): MethodScores | undefined {

@@ -1,6 +1,7 @@
 import { sort } from 'd3'
 import type { Figure, FigureOf, Table } from '../../figures/types.ts'
 import { datasetScopes, isMeasured, usersIn, type Scope } from './aggregate.ts'
+import { cutShortWarnings } from './cut-short.ts'
 import { acrossRuns, forestFigure, queryFigure, roundFigure, scoreFigure } from './figures.ts'
 import { metrics, pairedMetrics, type PairedMetric } from './metrics.ts'
 import { chooseReference, comparedMethods, type Results } from './results.ts'
@@ -47,7 +48,7 @@ export function outline(results: Results): Outline {
   return {
     version: `${results.run.status} ${results.users.length} ${results.run.name}`,
     provenance: provenance(results),
-    warnings: warningsOf(results),
+    warnings: [...warningsOf(results), ...cutShortWarnings(results)],
     conditions: results.conditions.map((name) => ({
       name,
       datasets: scopes

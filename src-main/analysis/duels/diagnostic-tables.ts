@@ -2,7 +2,8 @@ import { greatest, sort, union } from 'd3'
 import type { Table } from '../../figures/types.ts'
 import type { PoolDiagnostics } from '../../personas/diagnostics.ts'
 import { datasetScopes, estimateOf, pairedDifference, strataOf, usersIn, type Scope } from './aggregate.ts'
-import { comparedMethods, idTapOf, type Results } from './results.ts'
+import { baselineMethods } from './metrics.ts'
+import { idTapOf, type Results } from './results.ts'
 import { meanOfDefined } from './user-scores.ts'
 import { intervalNote, metricTitle, scopeColumns, signalNotes } from './wording.ts'
 
@@ -17,7 +18,7 @@ export const poolColumns = [
 ] satisfies (Table['columns'][number] & { key: keyof PoolDiagnostics })[]
 
 export const poolNotes = [
-  'Cosines are between pairs of personas, and near duplicates are pairs at 0.95 or more. Effective arms is the share of personas left after merging those. The silhouette is of k-means with 20 clusters.',
+  'Cosines are between pairs of personas, and near duplicates are pairs at 0.95 or more. Effective arms is the share of personas left after merging those. The silhouette is of k-means with 20 clusters. A pool of more than 1,000 is measured on a seeded sample of 1,000.',
   "The ID-TAP paper's pools of 400: mean cosine 0.657 to 0.716, under 0.2% near duplicates, 94% to 98% effective arms, silhouette 0.10 to 0.13.",
 ]
 
@@ -40,7 +41,7 @@ export function poolTable(results: Results, scopes: Scope[], pools: Map<string, 
 /** Does ID-TAP gain most where its baselines explore least? Undefined without ID-TAP and a baseline. */
 export function marginTable(results: Results): Table | undefined {
   const idTap = idTapOf(results)
-  const baselines = comparedMethods(results).filter(({ method }) => method !== 'id-tap' && method !== 'scout')
+  const baselines = results.methods.filter(({ method }) => baselineMethods.includes(method))
   if (!idTap || baselines.length === 0) return undefined
   const scopes = datasetScopes(results)
   const meanOf = (scope: Scope, label: string, metric: 'rougeL' | 'explorationRate'): number | null =>
@@ -72,7 +73,7 @@ export function marginTable(results: Results): Table | undefined {
     }),
     notes: [
       intervalNote(results, scopes),
-      'Descriptive: the strongest baseline is picked after the fact. Scout and variants of ID-TAP are not baselines.',
+      `Descriptive: the strongest baseline is picked after the fact, from ${baselines.map(({ label }) => label).join(', ')}.`,
       ...signalNotes(results, scopes, ['rougeL']),
     ],
   }

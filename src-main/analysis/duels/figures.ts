@@ -3,7 +3,7 @@ import { counted } from '../../figures/format.ts'
 import type { Figure, FigureOf, Point } from '../../figures/types.ts'
 import type { Run } from '../../store/runs.ts'
 import { compare, curveOf, estimateOf, strataOf, type Scope } from './aggregate.ts'
-import { metrics, type PairedMetric } from './metrics.ts'
+import { metrics, winRateIntervalNote, type PairedMetric } from './metrics.ts'
 import type { Results } from './results.ts'
 import { rankedMethods } from './score-tables.ts'
 import { intervalNote, metricTitle, scopeName, signalNotes } from './wording.ts'
@@ -12,7 +12,7 @@ type Lines = FigureOf<'lines'>
 
 export function roundFigure(results: Results, scope: Scope): Lines {
   const points = results.methods.flatMap(({ label }) =>
-    curveOf(strataOf(results, scope, label), (scores) => scores.byRound).map((estimate, index) => ({
+    curveOf(strataOf(results, scope, label), 'rougeL', (scores) => scores.byRound).map((estimate, index) => ({
       ...estimate,
       x: index + 1,
       series: label,
@@ -32,7 +32,7 @@ export function roundFigure(results: Results, scope: Scope): Lines {
 
 export function queryFigure(results: Results, scope: Scope, metric: PairedMetric = 'rougeL'): Lines {
   const points = results.methods.flatMap(({ label }) =>
-    curveOf(strataOf(results, scope, label), (scores) => scores.byQuery[metric]).map((estimate, query) => ({
+    curveOf(strataOf(results, scope, label), metric, (scores) => scores.byQuery[metric]).map((estimate, query) => ({
       ...estimate,
       x: query + 1,
       series: label,
@@ -44,7 +44,8 @@ export function queryFigure(results: Results, scope: Scope, metric: PairedMetric
   return {
     kind: 'lines',
     ...heading('by-query', 'Score by query', scope),
-    caption: caption(subject, results, [scope], metric, points),
+    caption:
+      caption(subject, results, [scope], metric, points) + (metric === 'winRate' ? ` ${winRateIntervalNote}` : ''),
     xLabel: 'Query, in the order asked',
     yLabel: axisTitle(results, [scope], metric),
     palette: results.methods.map(({ label }) => label),

@@ -9,6 +9,7 @@ export const metrics = {
   normalisedRougeL: { title: 'Normalised ROUGE-L', format: 'score' },
   similarity: { title: 'Embedding similarity', format: 'score' },
   winRate: { title: 'Win rate', format: 'percent' },
+  cutShort: { title: 'Cut short', format: 'percent' },
   regret: { title: 'Regret', format: 'score' },
   bestSeen: { title: 'Best seen ROUGE-L', format: 'score' },
   rouge1: { title: 'ROUGE-1', format: 'score' },
@@ -24,6 +25,15 @@ export const metrics = {
 
 export type Metric = keyof typeof metrics
 export const metricNames = Object.keys(metrics) as [Metric, ...Metric[]]
+
+/** Shares of answers, whose t intervals would pass 0 or 1, or have no width when all users agree. */
+export const shareMetrics: Metric[] = ['winRate', 'cutShort']
+
+export const winRateIntervalNote =
+  "The win rate's interval is instead Wilson's, with each user as one trial. It stays within 0 and 100%, and errs on the wide side."
+
+/** What ID-TAP's margin is measured over. Any other method is a contender. */
+export const baselineMethods = ['naive', 'random', 'persona-agent', 'knockout', 'double-ts', 'pohf']
 
 /** A ceiling: shown, but never ranked, tested or used to normalise. */
 export const ceilingMethod = 'oracle'

@@ -2,8 +2,10 @@ import type { Figure, Report, Table } from '../../figures/types.ts'
 import type { Database } from '../../store/database.ts'
 import { listUserAnswers } from '../../store/results.ts'
 import type { Run } from '../../store/runs.ts'
+import { naivePersona } from '../../store/subjects.ts'
 import { datasetScopes, isMeasured, overallScopes } from './aggregate.ts'
 import { diagnosticsByPool } from './cache.ts'
+import { cutShortWarnings } from './cut-short.ts'
 import { failureTable, marginTable, poolTable } from './diagnostic-tables.ts'
 import { forestFigure, queryFigure, roundFigure, scoreFigure } from './figures.ts'
 import { pairedMetrics } from './metrics.ts'
@@ -24,7 +26,7 @@ export function duelReport(db: Database, run: Run, options: ReportOptions = {}):
   return {
     title: run.name,
     provenance: provenance(results),
-    warnings: warningsOf(results),
+    warnings: [...warningsOf(results), ...cutShortWarnings(results)],
     tables: tables(db, results, against),
     figures: figures(results, against),
     // Read on demand: only the CSV needs every answer.
@@ -98,7 +100,7 @@ function tidyRows(db: Database, { run, users }: Results): Report['tidy'] {
       query: answer.query + 1,
       status: answer.cause === null ? 'scored' : 'failed',
       cause: answer.cause,
-      persona: answer.persona === -1 ? null : answer.persona,
+      persona: answer.persona === naivePersona ? null : answer.persona,
       rouge_l: answer.rougeL,
       normalised_rouge_l: normalised(answer, best),
       rouge_1: answer.rouge1,
@@ -114,6 +116,7 @@ function tidyRows(db: Database, { run, users }: Results): Report['tidy'] {
       undecided: answer.undecided,
       algorithm_ms: answer.algorithmMs,
       model_ms: answer.modelMs,
+      cut_short: answer.cutShort,
     }))
   })
 }

@@ -15,7 +15,7 @@ const pageSize = 20
 const excerptLength = 600
 
 /** Queries, rounds and pages count from 1, as on screen. */
-export interface ResponseSelection extends Omit<AnswerFilter, 'failed'> {
+interface ResponseSelection extends Omit<AnswerFilter, 'failed'> {
   status?: 'failed'
   /** Another method, whose response to the same query is set beside each. */
   against?: string

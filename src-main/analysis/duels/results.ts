@@ -9,7 +9,7 @@ import { scoresByUser } from './cache.ts'
 import { ceilingMethod, type Metric } from './metrics.ts'
 import type { UserScores } from './user-scores.ts'
 
-export interface MethodName {
+interface MethodName {
   label: string
   method: string
 }

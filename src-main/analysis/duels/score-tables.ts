@@ -1,7 +1,7 @@
 import { sort } from 'd3'
 import type { Cell, Table } from '../../figures/types.ts'
 import { compare, estimateOf, isMeasured, strataOf, totalOf, type Scope, type Strata } from './aggregate.ts'
-import { ceilingMethod, metrics, type Metric, type PairedMetric } from './metrics.ts'
+import { ceilingMethod, metrics, winRateIntervalNote, type Metric, type PairedMetric } from './metrics.ts'
 import { comparedMethods, type Results } from './results.ts'
 import { intervalNote, metricTitle, scopeColumns, signalNotes } from './wording.ts'
 
@@ -9,6 +9,8 @@ const explanations: Partial<Record<Metric, string>> = {
   normalisedRougeL: "Normalised ROUGE-L is each query's score over that of the best compared method.",
   similarity: "Embedding similarity is the cosine between the response's and the reference's embeddings.",
   winRate: 'Win rate is the share of responses that the evaluator prefers to the naive one; a tie counts half.',
+  cutShort:
+    'Cut short is the share of returned responses that met their token cap or looped. They are scored as they are.',
   regret: "Regret is the pool's best ROUGE-L minus the returned response's.",
   bestSeen: 'Best seen is the best response of any round, picked with the reference. No method could return it.',
   explorationRate: "Exploration rate is a user's distinct challengers over duels played.",
@@ -16,7 +18,7 @@ const explanations: Partial<Record<Metric, string>> = {
 }
 
 export function resultsTable(results: Results, scopes: Scope[]): Table {
-  const shown: Metric[] = ['rougeL', 'normalisedRougeL', 'similarity', 'winRate', 'generationsPerQuery']
+  const shown: Metric[] = ['rougeL', 'normalisedRougeL', 'similarity', 'winRate', 'cutShort', 'generationsPerQuery']
   const byDataset = scopes.some((scope) => scope.dataset !== undefined)
   const table = methodTable(results, scopes, shown, {
     failures: { title: 'Failed', count: (strata) => totalOf(strata, (scores) => scores.failures.length) },
@@ -142,7 +144,7 @@ function methodTable(
   const cellOf = (strata: Strata, metric: Metric): [string, Cell][] => {
     const estimate = estimateOf(strata, metric)
     if (estimate.n === 0 && metric !== 'rougeL') return []
-    return [[metric, metrics[metric].format === 'decimal' ? estimate.mean : estimate]]
+    return [[metric, metrics[metric].format === 'decimal' || metric === 'cutShort' ? estimate.mean : estimate]]
   }
   return {
     columns: [
@@ -166,6 +168,7 @@ function methodTable(
     ),
     notes: [
       intervalNote(results, scopes),
+      ...(shown.includes('winRate') ? [winRateIntervalNote] : []),
       ...signalNotes(results, scopes, shown),
       ...shown.flatMap((metric) => explanations[metric] ?? []),
       ...(compared < results.methods.length

@@ -5,13 +5,15 @@ import { compare, curveOf, estimateOf, overallScopes, strataOf, totalOf, type St
 import { chooseReference, loadResults } from './results.ts'
 
 /** Null means undefined or not measured, never zero. */
-export interface MethodSummary {
+interface MethodSummary {
   /** Users with at least one scored answer. */
   users: number
   rougeL: Estimate
   normalisedRougeL: Estimate
   similarity: Estimate
   winRate: Estimate
+  /** The share of returned responses that met their token cap or looped. A bank does not say. */
+  cutShort: Estimate
   regret: Estimate
   explorationRate: Estimate
   /** The mean ROUGE-L of the response that would be returned after each duel. */
@@ -27,7 +29,7 @@ export interface MethodSummary {
   undecidedDuels: number
 }
 
-export interface DuelSummary {
+interface DuelSummary {
   methods: (MethodSummary & {
     label: string
     method: string
@@ -81,10 +83,11 @@ function summarise(strata: Strata): MethodSummary {
     normalisedRougeL: estimateOf(strata, 'normalisedRougeL'),
     similarity: estimateOf(strata, 'similarity'),
     winRate: estimateOf(strata, 'winRate'),
+    cutShort: estimateOf(strata, 'cutShort'),
     regret: estimateOf(strata, 'regret'),
     explorationRate: estimateOf(strata, 'explorationRate'),
-    byRound: curveOf(strata, (scores) => scores.byRound).map(({ mean }) => mean),
-    byQuery: curveOf(strata, (scores) => scores.byQuery.rougeL).map(({ mean }) => mean),
+    byRound: curveOf(strata, 'rougeL', (scores) => scores.byRound).map(({ mean }) => mean),
+    byQuery: curveOf(strata, 'rougeL', (scores) => scores.byQuery.rougeL).map(({ mean }) => mean),
     generationsPerQuery: estimateOf(strata, 'generationsPerQuery').mean,
     duelsPerQuery: estimateOf(strata, 'duelsPerQuery').mean,
     algorithmMsPerRound: estimateOf(strata, 'algorithmMsPerRound').mean,

@@ -8,7 +8,7 @@ export interface TrialPlace extends UserKey {
   seed: number
 }
 
-export interface ChosenTrial {
+interface ChosenTrial {
   place: TrialPlace
   trial: TrialRow
   /** The other seeds that this user and method have. */

@@ -72,6 +72,7 @@ export function scoreUser(
         normalisedRougeL: meanOfDefined(byQuery.normalisedRougeL),
         similarity: meanOfDefined(byQuery.similarity),
         winRate: meanOfDefined(byQuery.winRate),
+        cutShort: overall((answer) => answer.cutShort),
         regret: overall(({ oracle, rougeL }) => (oracle === null || rougeL === null ? null : oracle - rougeL)),
         bestSeen: overall((answer) => answer.bestSeen),
         rouge1: overall((answer) => answer.rouge1),

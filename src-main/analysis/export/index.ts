@@ -1,9 +1,11 @@
-import { mkdirSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
+import { writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { tidyToCsv } from '../../figures/csv.ts'
 import { slug } from '../../figures/format.ts'
 import type { Report } from '../../figures/types.ts'
-import { InputError, messageOf } from '../../foundation/errors.ts'
+import { InputError } from '../../foundation/errors.ts'
+import { saveFile } from '../../foundation/save-file.ts'
 import { extensions, type ReportFormat } from './formats.ts'
 import { reportToHtml } from './html.ts'
 import { reportToLatex } from './latex.ts'
@@ -46,20 +48,14 @@ export function renderReport(report: Report, format: ReportFormat): ReportFile[]
  * Returns the paths written. `out` is a file or a folder. Figures go in a folder, unless `out` ends in ".svg":
  * the first is then written there, and the others beside it.
  */
-export function writeReport(report: Report, format: ReportFormat, out: string): string[] {
-  const files = renderReport(report, format)
-  try {
-    const isFolder =
-      /[\\/]$/.test(out) ||
-      statSync(out, { throwIfNoEntry: false })?.isDirectory() ||
-      (format === 'svg' && !/\.svg$/i.test(out))
-    return files.map(({ name, content }, index) => {
-      const file = path.resolve(isFolder ? path.join(out, name) : index === 0 ? out : `${out.slice(0, -4)}-${name}`)
-      mkdirSync(path.dirname(file), { recursive: true })
-      writeFileSync(file, content)
-      return file
-    })
-  } catch (cause) {
-    throw new InputError(`Cannot write to ${out} (${messageOf(cause)}). Choose another path.`, { cause })
+export async function writeReport(report: Report, format: ReportFormat, out: string): Promise<string[]> {
+  const isFolder =
+    /[\\/]$/.test(out) || (existsSync(out) && statSync(out).isDirectory()) || (format === 'svg' && !/\.svg$/i.test(out))
+  const written: string[] = []
+  for (const [index, { name, content }] of renderReport(report, format).entries()) {
+    const file = path.resolve(isFolder ? path.join(out, name) : index === 0 ? out : `${out.slice(0, -4)}-${name}`)
+    await saveFile(file, (partial) => writeFile(partial, content))
+    written.push(file)
   }
+  return written
 }

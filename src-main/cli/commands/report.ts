@@ -33,7 +33,7 @@ export function reportCommand(program: Command): void {
     const { renderReport, writeReport } = await import('../../analysis/export/index.ts')
     const report = reportOf(lab.db, run, against)
     if (out !== undefined) {
-      const files = writeReport(report, format, out)
+      const files = await writeReport(report, format, out)
       return { json: { ...json, files }, text: files.map((file) => `Wrote ${file}`).join('\n') }
     }
     const documents = renderReport(report, format)

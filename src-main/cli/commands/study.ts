@@ -113,7 +113,7 @@ async function deliver(report: Report, format: ReportFormat, out: string | undef
   // Drawing takes a while to load, and no other command should wait for it.
   const { renderReport, writeReport } = await import('../../analysis/export/index.ts')
   if (out === undefined) return { json: report, text: renderReport(report, format)[0].content }
-  const files = writeReport(report, format, out)
+  const files = await writeReport(report, format, out)
   return { json: { files }, text: files.map((file) => `Wrote ${file}`).join('\n') }
 }
 

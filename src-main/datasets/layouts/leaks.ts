@@ -3,8 +3,12 @@ import type { HistoryEntry } from '../types.ts'
 /** Shorter text, such as "Thanks!", recurs by chance. */
 export const distinctiveLength = 30
 
+/** Without letter case, spacing, or the marks that mail puts before quoted lines. */
 export function folded(text: string): string {
-  return text.toLowerCase().replace(/\s{2,}|[^\S ]/g, ' ')
+  return text
+    .toLowerCase()
+    .replace(/^[> \t]+/gm, '')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
 }
 
 export function foldedEntry({ input, output }: HistoryEntry): HistoryEntry {

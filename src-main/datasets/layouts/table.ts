@@ -4,7 +4,7 @@ import type { Tally } from '../tally.ts'
 import type { DatasetUser, HistoryEntry } from '../types.ts'
 import { findColumns, missingColumns } from './columns.ts'
 import { textOf } from './fields.ts'
-import { distinctiveLength, folded } from './leaks.ts'
+import { distinctiveLength, folded, foldedEntry, reveals } from './leaks.ts'
 import type { Layout, Reading, Row } from './types.ts'
 
 type Part = 'history' | 'query'
@@ -16,6 +16,8 @@ interface Stub {
   digest: string
   part?: Part
 }
+
+type FullRow = Required<Stub> & HistoryEntry & { user: string }
 
 const longestHistory = 10
 
@@ -33,33 +35,69 @@ export const table: Layout = {
   read: readTable,
 }
 
-/** A user's rows may lie anywhere, so one pass splits and samples without the text, and a second fetches it. */
+/** A user's rows may lie anywhere, so one pass splits and ranks without the text, and a second fetches it. */
 async function readTable(reading: Reading): ReturnType<Layout['read']> {
-  const sample = createSample<Required<Stub>[]>(reading.size, reading.seed)
+  const { size, seed, tally } = reading
+  const ranking = createSample<Required<Stub>[]>(Infinity, seed)
   const totals = { users: 0, queries: 0 }
+  const queriesIn = (stubs: Stub[]): number => stubs.filter((stub) => stub.part === 'query').length
   for (const [id, stubs] of await stubsByUser(reading)) {
-    const kept = splitRows(stubs, reading.tally)
+    const kept = splitRows(stubs, tally)
     if (kept.length === 0) continue
     totals.users++
-    totals.queries += kept.filter((stub) => stub.part === 'query').length
-    sample.offer(sample.rank(id), kept)
+    totals.queries += queriesIn(kept)
+    ranking.offer(ranking.rank(id), kept)
   }
-  const wanted = new Map<number, { user: DatasetUser; part: Part }>()
-  const users = sample.items().map((stubs) => {
-    const user: DatasetUser = { id: '', history: [], queries: [] }
-    for (const { index, part } of stubs) wanted.set(index, { user, part })
-    return user
-  })
-  let index = 0
-  for await (const row of reading.rowsAgain()) {
-    const place = wanted.get(index++)
-    if (!place) continue
-    const { user, input, output } = cellsOf(row)
-    place.user.id = user
-    if (place.part === 'history') place.user.history.push({ input, output })
-    else place.user.queries.push({ input, target: { kind: 'reference', text: output } })
+  const ranked = ranking.items()
+  const users: DatasetUser[] = []
+  // The text can still rule a user out. The next in rank then take the place, in batches that double to keep passes few.
+  for (let batch = size; users.length < size && ranked.length > 0; batch *= 2) {
+    for (const rows of await withText(ranked.splice(0, batch), reading)) {
+      if (users.length === size) break
+      const user = userOf(rows, tally)
+      if (user) users.push(user)
+      else {
+        totals.users--
+        totals.queries -= queriesIn(rows)
+      }
+    }
   }
   return { users, totals }
+}
+
+/** Each user's rows, in file order. */
+async function withText(users: Required<Stub>[][], { rowsAgain }: Reading): Promise<FullRow[][]> {
+  const filled = users.map((): FullRow[] => [])
+  const wanted = new Map(users.flatMap((stubs, place) => stubs.map((stub) => [stub.index, { stub, place }] as const)))
+  let index = 0
+  for await (const row of rowsAgain()) {
+    const found = wanted.get(index++)
+    if (found) filled[found.place].push({ ...found.stub, ...cellsOf(row) })
+  }
+  return filled
+}
+
+/** Without the history rows that quote a reference, as a mail thread does. Undefined if that leaves no history. */
+function userOf(rows: FullRow[], tally: Tally): DatasetUser | undefined {
+  const queries = rows.filter((row) => row.part === 'query')
+  // A short output, such as a rating, is a repeat only together with its input, and the first pass has dropped those.
+  const references = queries.map((row) => folded(row.output)).filter((text) => text.length >= distinctiveLength)
+  const history = rows.filter((row) => {
+    if (row.part === 'query') return false
+    const entry = foldedEntry(row)
+    const quotes = references.some((reference) => reveals(entry, reference))
+    if (quotes) tally.skip("a history row that quotes a query's output, which would give the reference away", row.at)
+    return !quotes
+  })
+  if (history.length === 0) {
+    tally.skip("all of its user's history rows quote a reference", queries[0].at, queries.length)
+    return undefined
+  }
+  return {
+    id: rows[0].user,
+    history: history.map(({ input, output }) => ({ input, output })),
+    queries: queries.map(({ input, output }) => ({ input, target: { kind: 'reference', text: output } })),
+  }
 }
 
 function cellsOf({ fields, file }: Row): HistoryEntry & { user: string; split: string } {

@@ -6,7 +6,7 @@ import type { SeriesStyle } from '../palette.ts'
 import type { Selection } from '../types.ts'
 
 export type Layer = Nodes<SVGGElement, unknown, null, undefined>
-export type ToPixels = (x: number, y: number) => [number, number]
+type ToPixels = (x: number, y: number) => [number, number]
 
 export interface Canvas {
   width: number

@@ -62,3 +62,9 @@ export function ownOllama(lab: Lab): Promise<StartedOllama | undefined> {
   started.set(lab, current)
   return current
 }
+
+/** Points a child process at the lab's own server, if that is running, so that the models are not loaded twice. */
+export async function ownOllamaEnvironment(lab: Lab): Promise<Record<string, string>> {
+  const [last] = await Promise.allSettled([started.get(lab)])
+  return last.status === 'fulfilled' && last.value?.isRunning() ? { OLLAMA_HOST: last.value.url } : {}
+}

@@ -41,6 +41,7 @@ const generated = z.union([
 const embedded = usage.extend({ embeddings: z.array(z.array(z.number())) })
 
 export const ollama: Provider = {
+  title: 'Ollama',
   parallel: 1,
   isSameName: (a, b) => canonicalName(a) === canonicalName(b),
   version,

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { hashOf } from '../../foundation/hash.ts'
 import { requestJson, requestOptionalJson, type Connection } from '../http.ts'
+import type { Reply } from '../types.ts'
 import type { Provider, ServedModel } from './types.ts'
 
 // Beyond the OpenAI protocol, `root` and `max_model_len` come from vLLM; `meta`, /props and `timings` from llama.cpp.
@@ -21,9 +22,7 @@ const usage = z.object({ prompt_tokens: z.int(), completion_tokens: z.int() }).p
 
 const completion = z.object({
   choices: z
-    .array(
-      z.object({ message: z.object({ content: z.string().nullish() }), finish_reason: z.enum(['stop', 'length']) }),
-    )
+    .array(z.object({ message: z.object({ content: z.string().nullish() }), finish_reason: z.string().nullish() }))
     .min(1),
   usage,
   timings: z.object({ prompt_ms: z.number(), predicted_ms: z.number() }).nullish(),
@@ -32,6 +31,7 @@ const completion = z.object({
 const embedded = z.object({ data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()) })), usage })
 
 export const openai: Provider = {
+  title: 'OpenAI-compatible (llama.cpp, vLLM, LM Studio)',
   parallel: 4,
   isSameName: (a, b) => a === b,
   // The protocol has no digest of the weights, so the nearest thing is all that the server says of them.
@@ -49,6 +49,12 @@ export const openai: Provider = {
 /** Users give the address with or without /v1. */
 function atRoot(connection: Connection): Connection {
   return { ...connection, url: connection.url.replace(/\/v1$/, '') }
+}
+
+/** Servers add reasons of their own, such as "eos", or give none. A reply that the server ended counts as cut. */
+function finishOf(reason: string | null | undefined): Reply['finish'] {
+  if (reason === 'repetition') return reason
+  return /length|max_tokens|abort|content_filter/i.test(reason ?? '') ? 'length' : 'stop'
 }
 
 async function served(connection: Connection): Promise<z.output<typeof models>['data']> {
@@ -98,7 +104,7 @@ async function open(connection: Connection, model: string): Promise<ServedModel>
           const answer = completion.parse(await requestJson(atRoot(connection), '/v1/chat/completions', body))
           return {
             text: answer.choices[0].message.content ?? '',
-            finish: answer.choices[0].finish_reason,
+            finish: finishOf(answer.choices[0].finish_reason),
             promptTokens: answer.usage?.prompt_tokens,
             replyTokens: answer.usage?.completion_tokens,
             promptMilliseconds: answer.timings?.prompt_ms,

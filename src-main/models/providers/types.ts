@@ -28,7 +28,7 @@ export interface TextRequest {
   format?: object
 }
 
-export interface EmbedRequest {
+interface EmbedRequest {
   texts: string[]
   contextTokens: number
 }
@@ -50,6 +50,8 @@ export interface ServedModel extends ModelTraits {
 
 /** A protocol. Any error but an InputError counts as the server's fault, and is retried. */
 export interface Provider {
+  /** What the window calls it. */
+  title: string
   /** How many requests a server gets at once, unless the server list says otherwise. */
   parallel: number
   isSameName(a: string, b: string): boolean

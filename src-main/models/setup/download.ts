@@ -8,7 +8,7 @@ import type { Dispatcher, Response } from 'undici'
 import { Interruption } from '../../foundation/errors.ts'
 import { describeFault, Refusal } from '../http.ts'
 
-export interface RemoteFile {
+interface RemoteFile {
   url: string
   bytes: number
   sha256?: string

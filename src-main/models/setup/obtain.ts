@@ -12,7 +12,7 @@ export interface Obtained {
   how: 'present' | 'pulled' | 'imported'
 }
 
-export interface ModelSource {
+interface ModelSource {
   name: string
   /** On Hugging Face. With none, the model is pulled. */
   repository?: string
