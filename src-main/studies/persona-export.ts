@@ -4,8 +4,11 @@ export function systemPrompt(persona: string): string {
   return prompt('studies/system', { persona })
 }
 
-/** A Modelfile has no escapes, and three straight quotes would end the text and let the rest run as instructions. */
+/**
+ * A Modelfile has no escapes: three straight quotes end the text, even with invisible characters between them, and the
+ * rest would run as instructions. So the text gets typographic ones.
+ */
 export function modelfile(from: string, system: string): string {
-  const text = system.replace(/"{3,}|^"+|"+$/g, (quotes) => '”'.repeat(quotes.length))
+  const text = system.replace(/(?<=^|[\s([])"/g, '“').replaceAll('"', '”')
   return `FROM ${from}\nSYSTEM """${text}"""\n`
 }

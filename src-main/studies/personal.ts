@@ -56,7 +56,6 @@ export interface Workspace {
   /** The latest first. */
   exchanges: Exchange[]
   model: string
-  method: string
   pool: { source: StoredPool['source']; count: number } | null
 }
 
@@ -189,7 +188,6 @@ function workspaceOf({ db, scene }: Sitting): Workspace {
     open: open ? { request: open.input, rounds: open.rounds } : null,
     exchanges: exchanges.toReversed(),
     model: course.models.generator,
-    method: course.methods[0].label,
     pool: pool ? { source: pool.source, count: pool.personas.length } : null,
   }
 }

@@ -30,7 +30,7 @@ const patienceMilliseconds = 400
 /** One person at the screen. It owns their open vault, and runs the duel loop with them as its judge. */
 export class Sitting {
   readonly db: Database
-  readonly gateway: Gateway
+  readonly #gateway: Gateway
   readonly #closing = new AbortController()
   #scene: Scene = { stage: 'idle' }
   #ready = Promise.withResolvers<void>()
@@ -42,7 +42,7 @@ export class Sitting {
 
   constructor(lab: Lab, db: Database) {
     this.db = db
-    this.gateway = openGateway(lab, { db, pinned: kept(db, 'course')!.pinned, signal: this.#closing.signal })
+    this.#gateway = openGateway(lab, { db, pinned: kept(db, 'course')!.pinned, signal: this.#closing.signal })
   }
 
   get scene(): Scene {
@@ -93,7 +93,7 @@ export class Sitting {
         this.#scene = { stage: 'waiting', progress: { ...progress, secondsLeft: timeLeft(progress) } }
     }
     try {
-      this.#player ??= await createPlayer(this.db, this.gateway, (question) => this.#ask(question), report)
+      this.#player ??= await createPlayer(this.db, this.#gateway, (question) => this.#ask(question), report)
       await this.#player.playOn()
       this.#show({ stage: 'idle' })
     } catch (error) {
