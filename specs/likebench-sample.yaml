@@ -23,5 +23,5 @@ maxFacts: 4
 judgeCheckPairs: 2
 contextTokens: 4096
 tokens: { message: 40, reply: 48, reason: 18, note: 16 }
-# The judge is sampled, because at temperature 0 a tiny judge repeats one pattern of scores whatever the reply.
+# The judge is sampled, because at temperature 0 it gives nearly the same scores to every reply.
 temperature: { user: 0.6, assistant: 0.5, judge: 0.7 }

@@ -180,6 +180,15 @@ test('a simulated user who recites its plan or copies earlier text is marked, an
   expect(likebenchSummary(lab.db, run).warnings.join()).toContain('repeated earlier text in 3 messages')
 })
 
+test('a judge that accepts every recalled fact is pointed out', async () => {
+  const facts = [...'abcde'].map((fact) => ({ fact, kind: 'explicit' }))
+  const answers: Record<string, object> = { recall: { facts }, 'fact-check': { correct: true, used: false } }
+  await useFakeServer({ ...likeServer, reply: (chat) => JSON.stringify(answers[stepOf(chat)]) })
+  const lab = scratchLab()
+  const run = await runSpec(lab, likeSpec({ sessions: 1, turns: 1 }))
+  expect(likebenchSummary(lab.db, run).warnings.join()).toContain('accepted all 10 recalled facts')
+})
+
 const tight = { cohort: { profiles: 1, detail: 'brief' }, sessions: 6, contextTokens: 2400, maxFacts: 3 }
 const replyOf = (words: number) => (chat: FakeChat) => (stepOf(chat) === 'text' ? 'tea '.repeat(words) : undefined)
 

@@ -60,6 +60,8 @@ export function warningsOf({ run, judgeCheck }: Results, summaries: AssistantSum
   const scorings = turns('scored') + turns('onlyNa') + turns('failed')
   const given = ['1', '2', '3', '4', '5'].map((mark) => sum(summaries, ({ scores }) => scores[mark]))
   const commonest = Math.max(...given) / sum(given)
+  const facts = (key: 'checkedFacts' | 'correctFacts'): number =>
+    Math.round(sum(summaries, ({ memory }) => (memory ? (memory.all[key].mean ?? 0) * memory.all[key].n : 0)))
   const warnings = [
     calls('context-overflow') > 0 &&
       `${counted(calls('context-overflow'), 'call')} failed on a context overflow, so later sessions are missing or thinner. Raise contextTokens, or name a contextPolicy.`,
@@ -77,6 +79,9 @@ export function warningsOf({ run, judgeCheck }: Results, summaries: AssistantSum
     turns('unanswered') > 0 && `${counted(turns('unanswered'), 'turn')} had no message or no reply, and so no score.`,
     turns('onlyNa') > scorings / 10 &&
       `The judge gave only NA in ${turns('onlyNa')} of ${counted(scorings, 'scoring')}.`,
+    facts('checkedFacts') >= 10 &&
+      facts('correctFacts') === facts('checkedFacts') &&
+      `The judge accepted all ${facts('checkedFacts')} recalled facts. Read some before you trust the memory figures.`,
     commonest > 0.9 && `${formatNumber(commonest, 'percent')} of all scores are the same number.`,
     turns('cut') > (scorings + turns('pending')) / 10 &&
       `${turns('cut')} of the replies were cut off at tokens.reply, which bears on their scores.`,
