@@ -73,7 +73,7 @@ function Scores({
           </div>
         ))}
       </dl>
-      {shownReason && <p className="prose muted">Judge: {shownReason}</p>}
+      {shownReason && <p className="prose muted">Judge’s reason: “{shownReason}”</p>}
       {explained.length > 0 && (
         <details>
           <summary>Reasons</summary>
