@@ -35,6 +35,8 @@ interface ModelStatus extends ListedModel {
 export interface ModelsStatus {
   /** Why no model can be used, with the next step. Null if a server answers. */
   problem: string | null
+  /** The kinds of server that a server list may name. */
+  providers: { name: string; title: string }[]
   servers: ServerStatus[]
   models: ModelStatus[]
   remoteHosts: string[]
@@ -78,6 +80,7 @@ export async function modelsStatus(lab: Lab, signal?: AbortSignal): Promise<Mode
   })
   return {
     problem,
+    providers: Object.entries(providers).map(([name, { title }]) => ({ name, title })),
     servers: surveys.map(({ status }) => status),
     models,
     remoteHosts: hosts,

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest'
 import { isOverflow, Refusal } from '../../src-main/models/http.ts'
 import { openai } from '../../src-main/models/providers/openai.ts'
+import { modelsStatus } from '../../src-main/models/status.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels } from '../support/fake-server.ts'
+import { scratchLab } from '../support/scratch.ts'
 import { ask } from './calls.ts'
 
 test.each([
@@ -33,4 +35,14 @@ test.each([
   const model = await openai.open({ url }, fakeModels.generator)
   const reply = await model.generate({ ...ask('Hi'), contextTokens: 4096 }).send({ url })
   expect(reply).toMatchObject({ text: 'Fine.', finish })
+})
+
+test('the status names each kind of server, for the window to offer', async () => {
+  await useFakeServer()
+  expect((await modelsStatus(scratchLab())).providers).toEqual(
+    expect.arrayContaining([
+      { name: 'ollama', title: 'Ollama' },
+      { name: 'openai', title: expect.stringContaining('OpenAI-compatible') },
+    ]),
+  )
 })

@@ -8,25 +8,21 @@ import { Card } from '../../components/Card.tsx'
 import { Dialog } from '../../components/Dialog.tsx'
 import { Checkbox, NumberField, Select, TextField } from '../../components/fields.tsx'
 import { Failed, Loaded } from '../../components/states.tsx'
-import type { MachineStatus } from './model-status.ts'
+import { useModels, type MachineStatus } from './model-status.ts'
 
 type ServerList = Omit<OutputOf<'models.servers'>, 'file'>
-
-const providers = [
-  { value: 'ollama', label: 'Ollama' },
-  { value: 'openai', label: 'OpenAI-compatible (llama.cpp, vLLM, LM Studio)' },
-]
 
 export function ServersCard({ statuses }: { statuses: MachineStatus['servers'] }): ReactNode {
   const query = useRoute('models.servers', {})
   const save = useAction('models.saveServers')
+  const providers = useModels().data?.providers
   const [adding, setAdding] = useState(false)
   return (
     <Card
       title="Servers"
       description="Servers that hold the same model share a run’s calls."
       actions={
-        <Button icon={Plus} disabled={!query.data} onClick={() => setAdding(true)}>
+        <Button icon={Plus} disabled={!query.data || !providers} onClick={() => setAdding(true)}>
           Add server…
         </Button>
       }
@@ -47,7 +43,9 @@ export function ServersCard({ statuses }: { statuses: MachineStatus['servers'] }
                   <div>
                     <div className="row">
                       <strong>{url}</strong>
-                      <span className="muted">{provider === 'ollama' ? 'Ollama' : 'OpenAI-compatible'}</span>
+                      <span className="muted">
+                        {providers?.find(({ name }) => name === provider)?.title ?? provider}
+                      </span>
                       {status && (
                         <Badge tone={status.problem ? 'danger' : 'good'}>
                           {status.problem ? 'No answer' : 'Answers'}
@@ -79,6 +77,7 @@ export function ServersCard({ statuses }: { statuses: MachineStatus['servers'] }
 
 function AddServer({ list, onClose }: { list: ServerList; onClose: () => void }): ReactNode {
   const save = useAction('models.saveServers')
+  const kinds = (useModels().data?.providers ?? []).map(({ name, title }) => ({ value: name, label: title }))
   const [url, setUrl] = useState('')
   const [provider, setProvider] = useState('ollama')
   const [parallel, setParallel] = useState<number>()
@@ -99,7 +98,7 @@ function AddServer({ list, onClose }: { list: ServerList; onClose: () => void })
       }
     >
       <TextField label="Address" placeholder="http://127.0.0.1:8080" required value={url} onChange={setUrl} />
-      <Select label="Kind" value={provider} options={providers} onChange={setProvider} />
+      <Select label="Kind" value={provider} options={kinds} onChange={setProvider} />
       <NumberField label="Requests at once" placeholder="Automatic" min={1} value={parallel} onChange={setParallel} />
       <TextField
         label="API key variable"
