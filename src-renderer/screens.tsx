@@ -32,17 +32,13 @@ export const screens: Screen[] = [
   { path: '/personal', title: 'Personalise for me', icon: icons.UserRound, section: 'People', Component: Personal },
   { path: '/studies', title: 'Studies', icon: icons.Users, section: 'People', Component: Studies },
   { path: '/reviews', title: 'Blind review', icon: icons.EyeOff, section: 'People', Component: Reviews },
-  // screens
 ]
 
 /** What a run's page shows under its header, by the run's kind. */
 export const resultScreens: Record<string, ComponentType<{ run: Run }>> = {
   duels: DuelResults,
   likebench: LikeBenchResults,
-  // results
 }
 
 /** Shown alone, outside the frame. */
-export const bareScreens: Pick<Screen, 'path' | 'Component'>[] = [
-  { path: '/participant', Component: Participant },
-]
+export const bareScreens: Pick<Screen, 'path' | 'Component'>[] = [{ path: '/participant', Component: Participant }]

@@ -1,3 +1,4 @@
+import { lstatSync } from 'node:fs'
 import { mkdir, rename, rm } from 'node:fs/promises'
 import path from 'node:path'
 import { InputError, messageOf } from './errors.ts'
@@ -6,6 +7,8 @@ import { InputError, messageOf } from './errors.ts'
 export async function saveFile(file: string, write: (partial: string) => Promise<void>): Promise<void> {
   const partial = `${file}.partial`
   try {
+    // A link or a device is written through, since a rename would replace it.
+    if (lstatSync(file, { throwIfNoEntry: false })?.isFile() === false) return await write(file)
     await mkdir(path.dirname(file), { recursive: true })
     await write(partial)
       .then(() => rename(partial, file))

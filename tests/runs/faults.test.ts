@@ -42,7 +42,7 @@ const patience = { timeout: 60_000, interval: 50 }
 function resultOf(lab: Lab) {
   const [run, ...others] = listRuns(lab.db)
   expect(others).toEqual([])
-  const incidental = /^(run|name|modelCalls)$|seconds|milliseconds/i
+  const incidental = /^(run|name|modelCalls)$|seconds|MsPerRound/i
   const document = JSON.parse(
     JSON.stringify(runDocument(lab.db, run), (key, value) => (incidental.test(key) ? undefined : value)),
   )
