@@ -50,13 +50,13 @@ test('the participant is the unit: ties are half, skips are nothing, and pilots 
   const report = await call('studies.report', { study })
   expect(report.provenance).toContain('3 finished. Left out: 1 unfinished, 0 withdrawn, 1 pilot.')
   expect(report.warnings).toEqual([])
-  // Shares of 1, 3/8 and 0: t = -1/7 on 2 degrees of freedom, where p = 1 - |t| / sqrt(2 + t²). Pooled pairs would give 5.5/9.
+  // Shares of 1, 3/8 and 0: no change of signs brings their sum nearer to chance, so p = 1. Pooled pairs would give 5.5/9.
   expect(cellsOf(report, 'blind-test')).toEqual([
     {
       condition: 'knockout',
       n: 3,
       preferred: { mean: near(11 / 24), low: 0, high: 1, n: 3 },
-      p: near(1 - 1 / Math.sqrt(99)),
+      p: 1,
       won: 5,
       tied: 1,
       lost: 3,
@@ -96,13 +96,13 @@ test('conditions are compared by a paired test within participants, and by Welch
     }
     return cellsOf(await call('studies.report', { study }), 'comparisons')
   }
-  // Differences of 1 and 1/4: t = 5/3 on 1 degree of freedom, where p = 1 - 2 atan(t) / π.
+  // Differences of 1 and 1/4: two of the four ways to sign them give a sum this far from zero.
   expect(await shares('within', { knockout: ['aa', 'an'], 'double-ts': ['nn', 'tn'] })).toMatchObject([
     {
       name: 'knockout minus double-ts',
       n: 2,
       difference: { mean: 0.625 },
-      p: near(1 - (2 * Math.atan(5 / 3)) / Math.PI),
+      p: 0.5,
     },
   ])
   // Groups of (1, 1/2) and (1/2, 0): t = sqrt(2) on 2 degrees of freedom.

@@ -1,7 +1,8 @@
 import { range } from 'd3'
 import type { Estimate, Figure } from '../../figures/types.ts'
 import type { Design } from '../design.ts'
-import { boundedEstimate, championShare, pairsOf, valuesOf } from './measures.ts'
+import { shareEstimate } from './inference.ts'
+import { championShare, pairsOf, valuesOf } from './measures.ts'
 import type { ParticipantRecord } from './records.ts'
 import { blindScores } from './tables.ts'
 
@@ -29,7 +30,7 @@ export function studyFigures(design: Design, records: ParticipantRecord[]): Figu
       kind: 'intervals',
       id: 'blind-test',
       title: 'Adapted reply preferred on held-out prompts',
-      caption: `Means over participants (n ≤ ${records.length}) with 95% t intervals. At 50% adapting makes no difference.`,
+      caption: `Means over participants (n ≤ ${records.length}) with 95% intervals. At 50% adapting makes no difference.`,
       xLabel: 'Held-out prompts (%)',
       yLabel: 'Condition',
       baseline: 50,
@@ -40,7 +41,7 @@ export function studyFigures(design: Design, records: ParticipantRecord[]): Figu
       kind: 'lines',
       id: 'champion-by-round',
       title: "The method's favourite confirmed, by round",
-      caption: `How often the champion beat its challenger. Means over participants (n ≤ ${records.length}) with 95% t intervals.`,
+      caption: `How often the champion beat its challenger. Means over participants (n ≤ ${records.length}) with 95% intervals.`,
       xLabel: 'Round',
       yLabel: 'Duels won by the champion (%)',
       points: design.rounds > 1 ? byRound.filter(({ n }) => n > 0) : [],
@@ -51,9 +52,6 @@ export function studyFigures(design: Design, records: ParticipantRecord[]): Figu
 }
 
 function inPercent(shares: number[]): Estimate {
-  return boundedEstimate(
-    shares.map((share) => 100 * share),
-    0,
-    100,
-  )
+  const { mean, low, high, n } = shareEstimate(shares)
+  return { mean: mean && 100 * mean, low: low && 100 * low, high: high && 100 * high, n }
 }

@@ -1,16 +1,14 @@
 import { median } from 'd3'
-import { estimate, mean } from '../../analysis/statistics.ts'
-import type { Estimate } from '../../figures/types.ts'
+import { mean } from '../../analysis/statistics.ts'
+import { outcomes } from '../../duels/methods/query-record.ts'
 import type { PairRecord, ParticipantRecord } from './records.ts'
 
 /** One participant's value, or null where their pairs do not define it. */
 export type Measure = (pairs: PairRecord[]) => number | null
 
-const championScores = { champion: 1, tie: 0.5, challenger: 0 }
-
 /** A tie is half. Skips and failures are no score. */
 export const championShare: Measure = (pairs) =>
-  mean(pairs.flatMap(({ verdict }) => (verdict === null || verdict === 'none' ? [] : championScores[verdict])))
+  mean(pairs.flatMap(({ verdict }) => (verdict === null || verdict === 'none' ? [] : outcomes[verdict])))
 
 export const isSide = (choice: string | null): boolean => choice === 'left' || choice === 'right'
 
@@ -31,14 +29,4 @@ export function pairsOf(record: ParticipantRecord, phase: PairRecord['phase'], c
 /** One value per participant who has one. */
 export function valuesOf(groups: PairRecord[][], measure: Measure): number[] {
   return groups.flatMap((pairs) => measure(pairs) ?? [])
-}
-
-/** A t interval, cut off at the ends of the scale. */
-export function boundedEstimate(values: number[], lowest = 0, highest = 1): Estimate {
-  const { low, high, ...rest } = estimate(values)
-  return {
-    ...rest,
-    low: low === null ? null : Math.max(lowest, low),
-    high: high === null ? null : Math.min(highest, high),
-  }
 }

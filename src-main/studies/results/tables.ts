@@ -1,7 +1,15 @@
-import { cohenKappa, holm, pairedTest, stratifiedTest, type Test } from '../../analysis/statistics.ts'
+import { cohenKappa, holm } from '../../analysis/statistics.ts'
 import type { Table } from '../../figures/types.ts'
 import { scalePoints, type Design } from '../design.ts'
-import { boundedEstimate, championShare, isSide, medianSeconds, pairsOf, shareOf, valuesOf } from './measures.ts'
+import {
+  boundedEstimate,
+  compareBetween,
+  compareWithin,
+  shareEstimate,
+  signFlipP,
+  type Comparison,
+} from './inference.ts'
+import { championShare, isSide, medianSeconds, pairsOf, shareOf, valuesOf } from './measures.ts'
 import type { PairRecord, ParticipantRecord } from './records.ts'
 
 type Records = ParticipantRecord[]
@@ -17,15 +25,7 @@ export function blindScores(records: Records, condition: string): number[] {
 
 export function blindTestTable(design: Design, records: Records): Table {
   const scores = labelsOf(design).map((condition) => blindScores(records, condition))
-  const ps = holm(
-    scores.map(
-      (values) =>
-        pairedTest(
-          values,
-          values.map(() => 0.5),
-        ).p,
-    ),
-  )
+  const ps = holm(scores.map((shares) => signFlipP(shares.map((share) => share - 0.5))))
   return {
     id: 'blind-test',
     title: 'Blind test: adapted against naive',
@@ -46,7 +46,7 @@ export function blindTestTable(design: Design, records: Records): Table {
       const cells = {
         condition,
         n: scores[index].length,
-        preferred: boundedEstimate(scores[index]),
+        preferred: shareEstimate(scores[index]),
         p: ps[index],
         won: count(({ verdict }) => verdict === 'champion'),
         tied: count(({ verdict }) => verdict === 'tie'),
@@ -57,26 +57,24 @@ export function blindTestTable(design: Design, records: Records): Table {
       return { cells, selection: { condition } }
     }),
     notes: [
-      'The mean over n participants of the share of held-out prompts on which they chose the adapted reply, with its 95% t interval.',
-      'A tie counts half; skipped and failed pairs count for nothing. p is for a share of 50%. The last five columns count pairs.',
+      'The mean over n participants of the share of held-out prompts on which they chose the adapted reply, with its 95% interval: Wilson’s where the shares are all the same or each is 0 or 1, and t otherwise.',
+      'A tie counts half; skipped and failed pairs count for nothing. p is from an exact sign-flip test of a share of 50%. The last five columns count pairs.',
     ],
   }
 }
 
 export function comparisonTable(design: Design, records: Records): Table {
-  function compare(a: string, b: string): Test {
+  function compare(a: string, b: string): Comparison {
     if (design.assignment === 'within') {
       const paired = records
         .map((record) => [a, b].flatMap((condition) => blindScores([record], condition)))
         .filter(({ length }) => length === 2)
-      return pairedTest(
+      return compareWithin(
         paired.map(([x]) => x),
         paired.map(([, y]) => y),
       )
     }
-    // The mean of the two strata's means is then the difference of the groups' means, which makes this Welch's test.
-    const strata = [blindScores(records, a).map((x) => 2 * x), blindScores(records, b).map((y) => -2 * y)]
-    return stratifiedTest(strata.some(({ length }) => length === 0) ? [] : strata)
+    return compareBetween(blindScores(records, a), blindScores(records, b))
   }
   const labels = labelsOf(design)
   const tests = labels.flatMap((a, index) =>
@@ -95,8 +93,8 @@ export function comparisonTable(design: Design, records: Records): Table {
     rows: tests.map(({ name, difference }, index) => ({ cells: { name, n: difference.n, difference, p: ps[index] } })),
     notes: [
       design.assignment === 'within'
-        ? 'Paired t tests over participants.'
-        : "Welch's t tests between groups of participants.",
+        ? 'Exact sign-flip tests over participants, with 95% t intervals where their differences vary.'
+        : "Welch's t tests between groups of participants. Where neither group varies, p is from an exact permutation test, and there is no interval.",
     ],
   }
 }
@@ -125,7 +123,7 @@ export function choicesTable(design: Design, records: Records): Table {
         ties: asked.filter(({ choice }) => choice === 'tie').length,
         skips: asked.filter(({ choice }) => choice === 'skip').length,
         failed: groups.flat().length - asked.length,
-        left: boundedEstimate(
+        left: shareEstimate(
           valuesOf(
             groups,
             shareOf(
@@ -174,7 +172,7 @@ export function agreementTable(records: Records): Table {
         undecided: judged.filter((pair) => pair.judged === 'tie').length,
         failed: groups.flat().length - judged.length,
         n: shares.length,
-        agreement: boundedEstimate(shares),
+        agreement: shareEstimate(shares),
         kappa: cohenKappa<string | null>(
           judged.map((pair) => pair.choice),
           judged.map((pair) => pair.judged),
