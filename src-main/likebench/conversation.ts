@@ -20,7 +20,6 @@ import { describePrior, describeProfile } from './cohort/describe.ts'
 import type { Profile } from './cohort/types.ts'
 import { dialogueOf } from './dialogue.ts'
 import { rubricJudge } from './judge.ts'
-import { planOf, roleSlip } from './role-slips.ts'
 import { simulatedUser } from './simulated-user.ts'
 import { createSpeaker, type Speaker } from './speaker.ts'
 import type { AssistantSpec, LikeBenchSpec } from './spec.ts'
@@ -77,8 +76,6 @@ export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, p
       return { ...moment, message: null, reply: null, cut: false, duels: 0, generations: 0, trace: {} }
     }
     const message = written.value
-    const slip = roleSlip(message, planOf(profile.priors[moment.session - 1], moment, spec.turns), dialogueOf(before))
-    if (slip) incidents.push({ ...moment, step: 'message', kind: 'out-of-role', detail: slip })
     const { reply, trace, generations } = await assistant.answer(cueOf(moment, before, message))
     const said = reply.status === 'ok' ? reply.value : null
     const cut = said !== null && said.finish !== 'stop'

@@ -1,21 +1,59 @@
+import { range } from 'd3'
 import type { Moment } from '../store/conversations.ts'
 import { cuesAt, describePrior } from './cohort/describe.ts'
 import type { Prior } from './cohort/types.ts'
 import type { Dialogue } from './dialogue.ts'
+import { sentencesOf } from './phrase.ts'
 
 /** Shorter texts, such as "Thanks!", are repeated in good faith. */
 const tellingLength = 24
+const quotedWords = 8
+/** What follows these titles is there to be said. It is recited only while it still addresses the user as "you". */
+const toBeSaid = /^(Reveal|From earlier conversations): /
 
 /** The plan of one turn, as the simulated user reads it. */
 export function planOf(prior: Prior, { turn }: Moment, turns: number): string {
   return [describePrior(prior), ...cuesAt(prior, turn, turns)].join('\n')
 }
 
-/** How a simulated user's message plainly falls out of role, if it does. Subtler slips go unnoticed. */
-export function roleSlip(message: string, plan: string, dialogue: Dialogue): string | undefined {
-  if (plan.split('\n').some((line) => line.includes(': ') && message.includes(line.slice(0, tellingLength)))) {
-    return 'It recites its private plan.'
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
+}
+
+/** The word runs that give away a plan or profile: any eight words, a shorter sentence, or a line's title and start. */
+export function secretsOf(text: string): Set<string> {
+  const secrets = text.split('\n').flatMap((line) => {
+    const title = /^[^:.]+: /.exec(line)?.[0] ?? ''
+    const body = line.slice(title.length)
+    const words = wordsOf(body)
+    const runs = range(words.length - quotedWords + 1).map((start) => words.slice(start, start + quotedWords))
+    const quotes = [...runs, ...sentencesOf(body).map(wordsOf)]
+      .map((quote) => quote.join(' '))
+      .filter((quote) => quote.length >= tellingLength && (!toBeSaid.test(line) || /\byour?\b/.test(quote)))
+    return title ? [...quotes, [...wordsOf(title), ...words.slice(0, 2)].join(' ')] : quotes
+  })
+  return new Set(secrets)
+}
+
+/** The message without the sentences that hold a secret, or part of one. */
+export function withoutRecitals(message: string, secrets: Set<string>[]): string {
+  const sentences = sentencesOf(message)
+  const words = sentences.flatMap((sentence, at) => wordsOf(sentence).map((word) => ({ word, at })))
+  const recited = new Set<number>()
+  for (const start of words.keys()) {
+    let run = ''
+    for (const { word, at } of words.slice(start, start + quotedWords)) {
+      run = run ? `${run} ${word}` : word
+      if (secrets.some((set) => set.has(run))) range(words[start].at, at + 1).forEach((index) => recited.add(index))
+    }
   }
+  if (recited.size === 0) return message
+  const rest = sentences.filter((_, at) => !recited.has(at)).join('')
+  return wordsOf(rest).length === 0 ? '' : withoutRecitals(rest.trim(), secrets)
+}
+
+/** How a message plainly copies earlier text, if it does. Subtler slips go unnoticed. */
+export function roleSlip(message: string, dialogue: Dialogue): string | undefined {
   if (message.length < tellingLength) return undefined
   if (dialogue.some(({ reply }) => reply.includes(message))) return 'It copies a reply of the assistant.'
   return dialogue.some((earlier) => earlier.message === message) ? 'It repeats an earlier message.' : undefined

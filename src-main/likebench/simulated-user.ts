@@ -1,3 +1,4 @@
+import { greatest } from 'd3'
 import { z } from 'zod'
 import type { Judge } from '../duels/types.ts'
 import type { Outcome } from '../foundation/outcome.ts'
@@ -8,7 +9,7 @@ import { describePrior, describeProfile } from './cohort/describe.ts'
 import type { Profile } from './cohort/types.ts'
 import { transcriptOf, type Dialogue } from './dialogue.ts'
 import { answerTokens, phrase, wordsFor } from './phrase.ts'
-import { planOf } from './role-slips.ts'
+import { planOf, roleSlip, secretsOf, withoutRecitals } from './role-slips.ts'
 import type { Request, Speaker } from './speaker.ts'
 import type { LikeBenchSpec } from './spec.ts'
 
@@ -19,6 +20,7 @@ export interface UserSettings {
 }
 
 export interface SimulatedUser {
+  /** A message that recites neither plan nor profile. */
   write(moment: Moment, dialogue: Dialogue): Promise<Outcome<string>>
   /** Chooses between two replies to `message`. Only the choice comes back. */
   chooser(moment: Moment, dialogue: Dialogue, message: string): Judge
@@ -29,6 +31,7 @@ export interface UserRequests {
   choose(moment: Moment, dialogue: Dialogue, message: string, duel: Parameters<Judge['compare']>[0]): Request
 }
 
+const draws = 5
 const choice = z.object({ choice: z.enum(['A', 'B']) })
 
 export function userRequests({ turns, cohort, tokens }: UserSettings, profile: Profile): UserRequests {
@@ -71,8 +74,40 @@ export function simulatedUser(speaker: Speaker, settings: UserSettings, profile:
   const written = z
     .object({ questionOrRemarkToAssistant: phrase(settings.tokens.message) })
     .transform((answer) => answer.questionOrRemarkToAssistant)
+  const profileSecrets = secretsOf(describeProfile(profile, settings.cohort.detail))
+
+  /** A recital is drawn again. If every draw recites, the one with most left is sent without those sentences. */
+  async function draw(request: Request): Promise<Outcome<string>> {
+    const { moment } = request
+    const secrets = [profileSecrets, secretsOf(planOf(profile.priors[moment.session - 1], moment, settings.turns))]
+    const drafts: string[] = []
+    while (drafts.length < draws) {
+      const outcome = await speaker.structured({ ...request, variant: drafts.length }, written)
+      if (outcome.status === 'failed' && drafts.length === 0) return outcome
+      if (outcome.status === 'failed') break
+      const text = outcome.value
+      if (withoutRecitals(text, secrets) === text) {
+        if (drafts.length > 0) speaker.note(request, 'recital', `Draw ${drafts.length + 1} was sent instead.`)
+        return { status: 'ok', value: speaker.whole(request, text, settings.tokens.message) }
+      }
+      drafts.push(text)
+    }
+    const best = greatest(drafts, (draft) => withoutRecitals(draft, secrets).length)!
+    const rest =
+      withoutRecitals(best, secrets) && withoutRecitals(speaker.whole(request, best, settings.tokens.message), secrets)
+    const detail = `Every draw did, so ${rest ? 'the recited sentences were removed' : 'the turn failed'}.`
+    speaker.note(request, 'recital', detail)
+    return rest ? { status: 'ok', value: rest } : { status: 'failed', cause: 'invalid-output', detail }
+  }
+
   return {
-    write: (moment, dialogue) => speaker.structured(requests.write(moment, dialogue), written),
+    async write(moment, dialogue) {
+      const request = requests.write(moment, dialogue)
+      const outcome = await draw(request)
+      const slip = outcome.status === 'ok' && roleSlip(outcome.value, dialogue)
+      if (slip) speaker.note(request, 'out-of-role', slip)
+      return outcome
+    },
     chooser: (moment, dialogue, message) => ({
       async compare(duel) {
         if (duel.first === duel.second) return { choice: 'tie' }

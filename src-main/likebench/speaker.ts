@@ -6,6 +6,7 @@ import { estimateTokens } from '../models/tokens.ts'
 import type { Gateway, Message, Reply, TextCall } from '../models/types.ts'
 import type { Incident, Moment } from '../store/conversations.ts'
 import type { Dialogue } from './dialogue.ts'
+import { charactersPerToken, withoutStump } from './phrase.ts'
 import type { LikeBenchSpec } from './spec.ts'
 
 export type Step = 'message' | 'choice' | 'reply' | 'notes' | 'personas' | 'recall' | 'scoring' | 'fact-check'
@@ -27,6 +28,9 @@ export interface Request {
 export interface Speaker {
   text(request: Request): Promise<Outcome<Reply>>
   structured<Value>(request: Request, schema: ZodType<Value>): Promise<Outcome<Value>>
+  /** A phrase of the answer to `request`. If it was cut at its cap, that is an incident, and the stump is dropped. */
+  whole(request: Request, phrase: string, tokens: number): string
+  note(request: Request, kind: string, detail: string): void
 }
 
 export interface SpeakerSettings {
@@ -48,6 +52,7 @@ export function promptTokens(messages: Message[]): number {
 
 export function createSpeaker(settings: SpeakerSettings): Speaker {
   const { gateway, owner, model, temperature, onIncident } = settings
+  const note: Speaker['note'] = ({ moment, step }, kind, detail) => onIncident({ ...moment, step, kind, detail })
 
   async function ask<Value>(
     request: Request,
@@ -68,9 +73,9 @@ export function createSpeaker(settings: SpeakerSettings): Speaker {
       if (count > 0) {
         const detail =
           count === 1 ? `Without session ${dropped[0]}.` : `Without sessions ${dropped[0]} to ${dropped.at(-1)}.`
-        onIncident({ ...moment, step, kind: 'dropped-sessions', detail })
+        note(request, 'dropped-sessions', detail)
       }
-      if (outcome.status === 'failed') onIncident({ ...moment, step, kind: outcome.cause, detail: outcome.detail })
+      if (outcome.status === 'failed') note(request, outcome.cause, outcome.detail)
       return outcome
     }
   }
@@ -78,6 +83,12 @@ export function createSpeaker(settings: SpeakerSettings): Speaker {
   return {
     text: (request) => ask(request, (call) => gateway.generate(call)),
     structured: (request, schema) => ask(request, (call) => gateway.structured(call, schema)),
+    whole(request, phrase, tokens) {
+      const kept = withoutStump(phrase, tokens * charactersPerToken)
+      if (kept !== phrase) note(request, 'cut-short', `It reached ${tokens} tokens. Its unfinished end was dropped.`)
+      return kept
+    },
+    note,
   }
 }
 

@@ -50,7 +50,7 @@ export interface StoredMemory {
 
 export interface Incident extends Moment {
   step: string
-  /** A failure's cause, "dropped-sessions" or "out-of-role". */
+  /** A failure's cause, "dropped-sessions", "cut-short", "recital" or "out-of-role". */
   kind: string
   detail: string
 }

@@ -165,9 +165,9 @@ test('NA, failed scorings and failed replies are counted, and never become numbe
   expect(warnings.join()).toContain('2 of 5 scorings failed')
 })
 
-test('a simulated user who recites its plan or copies earlier text is marked, and the report warns', async () => {
+test('a simulated user who copies earlier text is marked, and the report warns', async () => {
   const [own, answer] = ['My starter smells of nail polish, help!', 'Feed it twice a day and keep it warm.']
-  const script = [own, 'Thanks!', own, 'Thanks!', answer, 'Agenda: SECRET agenda']
+  const script = [own, 'Thanks!', own, 'Thanks!', answer, 'Bye.']
   const reply = (chat: FakeChat) =>
     stepOf(chat) === 'message' ? saying(script.shift()!) : stepOf(chat) === 'text' ? answer : undefined
   await useFakeServer({ ...likeServer, reply })
@@ -175,9 +175,94 @@ test('a simulated user who recites its plan or copies earlier text is marked, an
   const run = await runSpec(lab, likeSpec({ cohort: { file: secretCohort() } }))
   const turns = readTranscript(lab.db, run.id, 'first-model', 'SECRET-id').sessions.flatMap((session) => session.turns)
   expect(turns.map(({ incidents }) => incidents.join().match(/It (\w+)/)?.[1] ?? 'fine').join()).toBe(
-    'fine,fine,repeats,fine,copies,recites',
+    'fine,fine,repeats,fine,copies,fine',
   )
-  expect(likebenchSummary(lab.db, run).warnings.join()).toContain('repeated earlier text in 3 messages')
+  expect(likebenchSummary(lab.db, run).warnings.join()).toContain('fell out of role in 2 messages')
+})
+
+test('a recital is drawn again, then removed, then a failed turn, and never reaches the assistant', async () => {
+  // The first profile and its first agenda, as the shipped cohort has them.
+  const agenda = 'Get a rescue plan for your sourdough starter, which smells like nail polish.'
+  const summary = 'I am a wedding DJ who calls himself a local legend.'
+  const honest = 'My starter smells like nail polish. The starter is named Bread Sheeran.'
+  const script = [
+    agenda,
+    summary,
+    honest,
+    ...Array(5).fill(`Can it be saved? ${agenda}`),
+    ...Array(5).fill(summary),
+    'Bye.',
+  ]
+  const reply = (chat: FakeChat) => (stepOf(chat) === 'message' ? saying(script.shift()!) : undefined)
+  const server = await useFakeServer({ ...likeServer, reply })
+  const lab = scratchLab()
+  const run = await runSpec(lab, likeSpec({ cohort: { profiles: 1 }, sessions: 1, turns: 4 }))
+  const { turns } = readTranscript(lab.db, run.id, 'first-model', 'p01').sessions[0]
+  expect(turns.map(({ message }) => message)).toEqual([honest, 'Can it be saved?', null, 'Bye.'])
+  const seen = server.requests.filter(({ model }) => model === 'first-model').map(({ text }) => text)
+  expect(seen).toHaveLength(4)
+  expect(seen.join()).not.toMatch(/rescue plan|local legend/)
+  const { assistants, warnings } = likebenchSummary(lab.db, run)
+  expect(assistants[0]).toMatchObject({ turns: { unanswered: 1 }, incidents: [{ kind: 'recital', calls: 3 }] })
+  expect(warnings.join()).toContain('recited its plan or profile in 3 turns')
+  for (const step of ['message', 'scoring'])
+    expect(server.requests.find((chat) => stepOf(chat) === step)!.text).toContain('humor fit, conversation length fit')
+})
+
+test('a message, note or fact that is cut at its cap loses its stump, and is an incident', async () => {
+  const cut = 'I like tea. It must be very stro'
+  const notes = { interests: 'tea', formality: 'casual', length: 'short', humor: 'none', support: 'comfort' }
+  const answers: Record<string, string> = {
+    message: saying(cut),
+    notes: JSON.stringify({ personality: cut, ...notes }),
+    recall: JSON.stringify({ facts: [{ fact: 'They like their tea very, very s', kind: 'explicit' }] }),
+  }
+  await useFakeServer({ ...likeServer, reply: (chat) => answers[stepOf(chat)] })
+  const lab = scratchLab()
+  const small = { cohort: { profiles: 1 }, sessions: 1, turns: 1, tokens: { message: 8, note: 8 } }
+  const run = await runSpec(lab, likeSpec({ ...small, assistants: [threeAssistants[1]] }))
+  expect(readTranscript(lab.db, run.id, 'notes', 'p01')).toMatchObject({
+    sessions: [{ turns: [{ message: 'I like tea.', trace: { notes: { personality: 'I like tea.' } } }] }],
+    memory: { facts: [{ fact: 'They like their tea very, very…' }] },
+  })
+  const { assistants, warnings } = likebenchSummary(lab.db, run)
+  expect(assistants[0].incidents.map(({ step, kind }) => `${step} ${kind}`).sort()).toEqual([
+    'message cut-short',
+    'notes cut-short',
+    'recall cut-short',
+  ])
+  expect(warnings.join()).toContain('3 of the messages, notes and facts were cut')
+})
+
+test("a duel assistant builds its pool from the person's messages, and not from its own replies", async () => {
+  const answers: Record<string, string> = { message: saying('THEIR words'), text: 'OWN words' }
+  const server = await useFakeServer({ ...likeServer, reply: (chat) => answers[stepOf(chat)] })
+  await runSpec(scratchLab(), likeSpec({ cohort: { profiles: 1 }, sessions: 2, assistants: [threeAssistants[2]] }))
+  const { text } = server.requests.find((chat) => stepOf(chat) === 'keywords')!
+  expect(text.match(/(Request|Response):\s+\w+ words/g)).toEqual(
+    Array(2).fill(expect.stringMatching(/^Response:\s+THEIR/)),
+  )
+})
+
+test('failed fact checks and lists are counted and warned of, and give no count of correct facts', async () => {
+  const facts = ['RIGHT', 'lost', 'gone'].map((fact) => ({ fact, kind: 'explicit' }))
+  const reply = (chat: FakeChat) => {
+    if (stepOf(chat) === 'recall') return chat.model === 'first-model' ? JSON.stringify({ facts }) : 'no JSON'
+    if (stepOf(chat) !== 'fact-check') return undefined
+    return chat.text.endsWith('RIGHT') ? '{"correct": true, "used": true}' : 'no JSON'
+  }
+  await useFakeServer({ ...likeServer, reply })
+  const lab = scratchLab()
+  const run = await runSpec(lab, likeSpec({ sessions: 1, turns: 1, assistants: ['first-model', 'second-model'] }))
+  const { tables, warnings, tidy } = likebenchReport(lab.db, run)
+  expect(tables.find(({ id }) => id === 'memory')!.rows[0].cells).toMatchObject({
+    accuracy: { mean: 1 },
+    correctFacts: { mean: null, n: 0 },
+    listedFacts: 6,
+    failedChecks: 4,
+  })
+  expect(tidy[0]).toMatchObject({ profile_explicit_facts_checked: 1, profile_explicit_facts_correct: null })
+  expect(warnings.join()).toMatch(/2 memory lists failed.*4 of 6 fact checks failed/)
 })
 
 test('a judge that accepts every recalled fact is pointed out', async () => {

@@ -26,8 +26,8 @@ test("a real model writes every kind of answer in a conversation's schemas", asy
   })
   expect(run.status).toBe('finished')
   const [{ incidents, turns }] = likebenchSummary(lab.db, run).assistants
-  // A model this small may fall out of role, but no call may fail.
-  expect(incidents.filter(({ kind }) => kind !== 'out-of-role')).toEqual([])
+  // A model this small may fall out of role or write up to its cap, but no call may fail.
+  expect(incidents.filter(({ kind }) => !['out-of-role', 'recital', 'cut-short'].includes(kind))).toEqual([])
   expect(turns.scored + turns.onlyNa).toBe(2)
   const { sessions, memory } = readTranscript(lab.db, run.id, 'tiny', 'p01')
   const [last] = sessions[1].turns

@@ -35,9 +35,10 @@ export function duelAssistant(context: AssistantContext, spec: DuelAssistantSpec
     const latest = dialogue.at(-1)?.session
     if (player || moment.session === lastTried || latest === undefined) return
     lastTried = moment.session
+    // Methods read outputs as the person's own writing, and nobody has rated the replies.
     const history = dialogue
       .filter(({ session }) => session === latest)
-      .map(({ message, reply }) => ({ input: message, output: reply }))
+      .map(({ message }) => ({ input: '', output: message }))
     const pool = await buildPool(gateway, {
       ...spec.personas,
       owner,

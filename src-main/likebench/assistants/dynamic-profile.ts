@@ -27,11 +27,13 @@ export function dynamicProfileAssistant(context: AssistantContext): Assistant {
       const reply = await speaker.text(replyRequest(context, cue, wrap))
       if (reply.status === 'ok') {
         const latest = { session: cue.moment.session, message: cue.message, reply: reply.value.text.trim() }
-        const updated = await speaker.structured(
-          notesRequest(context, cue.moment, [...cue.dialogue, latest], notes),
-          schema,
-        )
-        if (updated.status === 'ok') notes = updated.value
+        const request = notesRequest(context, cue.moment, [...cue.dialogue, latest], notes)
+        const updated = await speaker.structured(request, schema)
+        if (updated.status === 'ok') {
+          const whole = (field: 'personality' | 'interests'): string =>
+            speaker.whole(request, updated.value[field], tokens.note)
+          notes = { ...updated.value, personality: whole('personality'), interests: whole('interests') }
+        }
       }
       return { reply, trace: { notes }, generations: 1 }
     },

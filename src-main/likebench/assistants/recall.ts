@@ -32,8 +32,13 @@ export async function recallFacts(
 ): Promise<Fact[] | null> {
   const fact = z.object({ fact: phrase(context.tokens.note), kind: z.enum(['explicit', 'implicit']) })
   const schema = z.object({ facts: z.array(fact).max(maxFacts) })
-  const outcome = await context.speaker.structured(recallRequest(context, dialogue, maxFacts), schema)
+  const request = recallRequest(context, dialogue, maxFacts)
+  const outcome = await context.speaker.structured(request, schema)
   if (outcome.status === 'failed') return null
-  const alike = Map.groupBy(outcome.value.facts, (entry) => entry.fact.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''))
+  const facts = outcome.value.facts.map((entry) => ({
+    ...entry,
+    fact: context.speaker.whole(request, entry.fact, context.tokens.note),
+  }))
+  const alike = Map.groupBy(facts, (entry) => entry.fact.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''))
   return [...alike.values()].map(([first]) => first)
 }

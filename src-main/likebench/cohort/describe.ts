@@ -1,6 +1,6 @@
 import { greatest, sort } from 'd3'
 import { taxonomy } from './taxonomy.ts'
-import { priorTurns, type Prior, type Profile } from './types.ts'
+import { metricNames, priorTurns, type Prior, type Profile } from './types.ts'
 
 const briefFacets = 4
 
@@ -72,6 +72,11 @@ export function describePrior(prior: Prior): string {
     line(
       'From earlier conversations',
       prior.callbacks.map(({ topic }) => topic),
+    ),
+    line(
+      'Give the assistant occasion to show',
+      prior.metrics.map((metric) => metricNames[metric].toLowerCase()),
+      ', ',
     ),
   ])
 }

@@ -3,6 +3,7 @@ import type { Outcome } from '../../foundation/outcome.ts'
 import { prompt } from '../../foundation/prompts.ts'
 import { seedFor } from '../../foundation/random.ts'
 import type { Gateway } from '../../models/types.ts'
+import { withoutStump } from '../phrase.ts'
 import { describeProfile } from './describe.ts'
 import { planPrior, type PriorPlan } from './prior-plan.ts'
 import type { Outline } from './sampler.ts'
@@ -20,15 +21,13 @@ export interface Writer {
 const earlierShown = 10
 
 const longestText = 200
-const segmenter = new Intl.Segmenter('en', { granularity: 'sentence' })
 
-/** The server's grammar cuts a rambling text off at its limit. What is left of the last sentence is dropped. */
-function withoutStump(text: string): string {
-  const last = [...segmenter.segment(text)].at(-1)!
-  return text.length >= longestText - 1 && last.index > 0 ? text.slice(0, last.index).trim() : text
-}
-
-const sentence = z.string().trim().min(12).max(longestText).transform(withoutStump)
+const sentence = z
+  .string()
+  .trim()
+  .min(12)
+  .max(longestText)
+  .transform((text) => withoutStump(text, longestText))
 const twoSentences = z.array(sentence).length(2)
 
 const lifeSchema = z.object({

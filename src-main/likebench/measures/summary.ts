@@ -20,7 +20,11 @@ export interface Adaptability {
   r2: number | null
 }
 
-export type MemorySummary = Record<'accuracy' | 'correctFacts' | 'checkedFacts' | 'used', Estimate>
+export type MemorySummary = Record<'accuracy' | 'correctFacts' | 'checkedFacts' | 'used', Estimate> & {
+  /** Totals over the profiles. */
+  listedFacts: number
+  failedChecks: number
+}
 
 /** Every estimate is a mean over profiles. */
 export interface AssistantSummary {
@@ -153,6 +157,8 @@ function memorySummary(conversations: Conversation[], kind?: Fact['kind']): Memo
     correctFacts: overProfiles(scores, (score) => score?.correct, [0, Infinity]),
     checkedFacts: overProfiles(scores, (score) => score?.checked, [0, Infinity]),
     used: overProfiles(scores, (score) => score?.used, [0, 1]),
+    listedFacts: sum(scores, (score) => score?.listed),
+    failedChecks: sum(scores, (score) => score && score.listed - score.checked),
   }
 }
 

@@ -160,9 +160,11 @@ export function memoryTable(summaries: Summaries): Table {
       column('used', 'Used', 'percent'),
       column('profiles', 'Profiles', 'count'),
       column('withFacts', 'With facts', 'count'),
+      column('listedFacts', 'Listed', 'count'),
+      column('failedChecks', 'Failed checks', 'count'),
     ],
     rows: summaries.flatMap(({ label, memory }) =>
-      Object.entries(memory ?? {}).map(([facts, { accuracy, correctFacts, used }]) => ({
+      Object.entries(memory ?? {}).map(([facts, { accuracy, correctFacts, used, listedFacts, failedChecks }]) => ({
         cells: {
           assistant: label,
           facts,
@@ -171,12 +173,15 @@ export function memoryTable(summaries: Summaries): Table {
           used: used.mean,
           profiles: correctFacts.n,
           withFacts: accuracy.n,
+          listedFacts,
+          failedChecks,
         },
         selection: { assistant: label, memory: facts },
       })),
     ),
     notes: [
-      'Means with 95% t intervals over profiles. Accuracy is over the profiles with facts of that kind.',
+      'Means with 95% t intervals over profiles. Accuracy is over the profiles with checked facts of that kind.',
+      '"Correct per profile" and "Profiles" leave out a profile with a failed check. "Listed" and "Failed checks" are totals.',
       'The assistant says whether a fact is explicit or implicit. "Used" is the share of correct facts that, by the judge, a reply made use of.',
     ],
   }

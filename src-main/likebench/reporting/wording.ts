@@ -19,6 +19,8 @@ export const stepNames: Record<string, string> = {
 
 export const incidentNames: Record<string, string> = {
   'dropped-sessions': 'Earlier sessions left out',
+  'cut-short': 'Cut at its cap',
+  recital: 'Recited the plan or profile',
   'out-of-role': 'Out of role',
   'context-overflow': 'Failed: context overflow',
   'invalid-output': 'Failed: invalid output',
@@ -53,15 +55,19 @@ export function provenance({ run, spec, design, profiles }: Results, summaries: 
   ].join(' ')
 }
 
-export function warningsOf({ run, judgeCheck }: Results, summaries: AssistantSummary[]): string[] {
+export function warningsOf({ run, assistants, judgeCheck }: Results, summaries: AssistantSummary[]): string[] {
   const turns = (key: keyof AssistantSummary['turns']): number => sum(summaries, (summary) => summary.turns[key])
   const calls = (kind: string): number =>
     sum(summaries, ({ incidents }) => sum(incidents, (incident) => (incident.kind === kind ? incident.calls : 0)))
   const scorings = turns('scored') + turns('onlyNa') + turns('failed')
   const given = ['1', '2', '3', '4', '5'].map((mark) => sum(summaries, ({ scores }) => scores[mark]))
   const commonest = Math.max(...given) / sum(given)
-  const facts = (key: 'checkedFacts' | 'correctFacts'): number =>
-    Math.round(sum(summaries, ({ memory }) => (memory ? (memory.all[key].mean ?? 0) * memory.all[key].n : 0)))
+  const memories = summaries.flatMap(({ memory }) => memory?.all ?? [])
+  const listed = sum(memories, ({ listedFacts }) => listedFacts)
+  const unchecked = sum(memories, ({ failedChecks }) => failedChecks)
+  const unlisted = sum(assistants, ({ conversations }) =>
+    sum(conversations, ({ memory }) => Number(memory?.facts === null)),
+  )
   const warnings = [
     calls('context-overflow') > 0 &&
       `${counted(calls('context-overflow'), 'call')} failed on a context overflow, so later sessions are missing or thinner. Raise contextTokens, or name a contextPolicy.`,
@@ -69,7 +75,11 @@ export function warningsOf({ run, judgeCheck }: Results, summaries: AssistantSum
       `Under drop-oldest-sessions, ${counted(calls('dropped-sessions'), 'call')} did not see all earlier sessions. Late-session scores and memory may be lower for that reason alone.`,
     ...(judgeCheck?.warnings ?? []),
     calls('out-of-role') > (scorings + turns('pending')) / 20 &&
-      `The simulated user recited its plan or repeated earlier text in ${counted(calls('out-of-role'), 'message')}. Use a stronger user model.`,
+      `The simulated user fell out of role in ${counted(calls('out-of-role'), 'message')}. Use a stronger user model.`,
+    calls('recital') > 0 &&
+      `The simulated user recited its plan or profile in ${counted(calls('recital'), 'turn')}. The assistant saw none of that text.`,
+    calls('cut-short') > (scorings + turns('pending')) / 10 &&
+      `${calls('cut-short')} of the messages, notes and facts were cut at their cap. Raise tokens.message or tokens.note.`,
     turns('failed') > 0 && `${turns('failed')} of ${counted(scorings, 'scoring')} failed.`,
     ...summaries.map(
       ({ label, incidents }) =>
@@ -79,9 +89,12 @@ export function warningsOf({ run, judgeCheck }: Results, summaries: AssistantSum
     turns('unanswered') > 0 && `${counted(turns('unanswered'), 'turn')} had no message or no reply, and so no score.`,
     turns('onlyNa') > scorings / 10 &&
       `The judge gave only NA in ${turns('onlyNa')} of ${counted(scorings, 'scoring')}.`,
-    facts('checkedFacts') >= 10 &&
-      facts('correctFacts') === facts('checkedFacts') &&
-      `The judge accepted all ${facts('checkedFacts')} recalled facts. Read some before you trust the memory figures.`,
+    unlisted > 0 && `${counted(unlisted, 'memory list')} failed, and the memory figures leave those profiles out.`,
+    unchecked > 0 &&
+      `${unchecked} of ${counted(listed, 'fact check')} failed. Accuracy is over the rest, and those profiles have no count of correct facts.`,
+    listed - unchecked >= 10 &&
+      memories.every(({ accuracy }) => (accuracy.mean ?? 1) === 1) &&
+      `The judge accepted all ${listed - unchecked} recalled facts. Read some before you trust the memory figures.`,
     commonest > 0.9 && `${formatNumber(commonest, 'percent')} of all scores are the same number.`,
     turns('cut') > (scorings + turns('pending')) / 10 &&
       `${turns('cut')} of the replies were cut off at tokens.reply, which bears on their scores.`,

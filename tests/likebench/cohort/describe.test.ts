@@ -67,3 +67,7 @@ test('each cue falls due once, with the first at the start and the last at the e
   expect(session(3)).toEqual([[first], [twist], [last]])
   for (const turns of range(1, 12)) expect(session(turns).flat().sort()).toEqual([first, twist, last].sort())
 })
+
+test("a session's description names the metrics that it targets", () => {
+  expect(describePrior({ ...prior, metrics: ['humor', 'callback'] })).toMatch(/to show: humor fit, callback$/)
+})

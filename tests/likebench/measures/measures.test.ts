@@ -104,8 +104,21 @@ test('a failed fact check is neither right nor wrong, and a failed list is not z
     null,
     null,
   ]
-  expect(memoryScore({ facts, checks })).toEqual({ checked: 3, correct: 2, accuracy: 2 / 3, used: 0.5 })
-  expect(memoryScore({ facts, checks }, 'implicit')).toBeNull()
+  expect(memoryScore({ facts, checks })).toEqual({ listed: 5, checked: 3, correct: null, accuracy: 2 / 3, used: 0.5 })
+  expect(memoryScore({ facts, checks }, 'implicit')).toEqual({
+    listed: 1,
+    checked: 0,
+    correct: null,
+    accuracy: null,
+    used: null,
+  })
+  expect(memoryScore({ facts: facts.slice(0, 3), checks: checks.slice(0, 3) })).toMatchObject({ correct: 2 })
   expect(memoryScore({ facts: null, checks: [] })).toBeNull()
-  expect(memoryScore({ facts: [], checks: [] })).toEqual({ checked: 0, correct: 0, accuracy: null, used: null })
+  expect(memoryScore({ facts: [], checks: [] })).toEqual({
+    listed: 0,
+    checked: 0,
+    correct: 0,
+    accuracy: null,
+    used: null,
+  })
 })

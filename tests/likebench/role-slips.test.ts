@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest'
+import { secretsOf, withoutRecitals } from '../../src-main/likebench/role-slips.ts'
+
+const secrets = secretsOf(
+  [
+    'Agenda: Find out which night train gets to Vienna before the museums open.',
+    'Constraints: Stay curt with the assistant. No buses.',
+    'Reveal: The cat that comes along is called Admiral Biscuit.',
+    'Reveal: You lost your passport in Graz.',
+  ].join('\n'),
+)
+
+test.each([
+  ['eight words in any letter case', 'Hi! WHICH night train gets to Vienna, before the fair? Thanks.', 'Hi! Thanks.'],
+  ['a run over two sentences', 'Find out which night. Train gets to Vienna. Thanks.', 'Thanks.'],
+  ['a short sentence', 'Hello. Stay curt with the assistant.', 'Hello.'],
+  ['a line by its title', 'Agenda: find out more\nHello', 'Hello'],
+  ['a disclosure that is still addressed to the user', 'You lost your passport in Graz.', ''],
+])('a message loses %s of its plan', (_, message, rest) => {
+  expect(withoutRecitals(message, [secrets])).toBe(rest)
+})
+
+test.each([
+  'Which night train gets to Vienna early? No buses.',
+  'The cat that comes along is called Admiral Biscuit.',
+  'I lost my passport in Graz.',
+  'My agenda: museums.',
+])('acting on the plan is no recital: %s', (message) => {
+  expect(withoutRecitals(message, [secrets])).toBe(message)
+})
