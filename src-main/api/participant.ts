@@ -14,6 +14,7 @@ export const decision = z.strictObject({
   round: z.int().min(0),
   choice: z.enum(choices),
   milliseconds: z.number().min(0).nullable().default(null),
+  shownBefore: z.boolean().default(false),
 })
 
 const answer = z.union([z.int().min(1).max(scalePoints), z.string().trim().max(limits.answer)]).nullable()

@@ -4,15 +4,14 @@ import { InputError } from '../foundation/errors.ts'
 import { createPersonaModel } from '../models/create.ts'
 import type { Lab } from '../store/lab.ts'
 import { modelfile, systemPrompt } from '../studies/persona-export.ts'
-import { createPersonal, personalSettings } from '../studies/personal.ts'
+import { personalSettings, type Personal } from '../studies/personal.ts'
 import { limits, requestText } from '../studies/play/course.ts'
 import { decision, withPassphrase } from './participant.ts'
 import { route } from './route.ts'
 
 const nothing = z.object({})
 
-export function personalRoutes(lab: Lab) {
-  const personal = createPersonal(lab)
+export function personalRoutes(lab: Lab, personal: Personal) {
   return {
     'personal.view': route(nothing, personal.view),
     'personal.readWriting': route(z.strictObject({ path: z.string().min(1) }), async ({ path }) => {

@@ -7,7 +7,6 @@ import { dataRoutes } from './data.ts'
 import { likebenchRoutes } from './likebench.ts'
 import { resultsRoutes } from './results.ts'
 import { modelRoutes } from './models.ts'
-import { personalRoutes } from './personal.ts'
 import { reviewRoutes } from './reviews.ts'
 import { studyRoutes } from './studies.ts'
 
@@ -20,7 +19,6 @@ const features = [
   modelRoutes,
   dataRoutes,
   studyRoutes,
-  personalRoutes,
   reviewRoutes,
   likebenchRoutes,
 ] as const satisfies readonly ((lab: Lab) => object)[]

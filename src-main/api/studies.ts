@@ -7,9 +7,10 @@ import { listParticipants, listReceipts, listStudies, roles } from '../store/stu
 import { assignedConditions } from '../studies/assignment.ts'
 import { designSchema, type Design } from '../studies/design.ts'
 import { createDesk } from '../studies/desk.ts'
-import { withdraw } from '../studies/enrolment.ts'
+import { abandon, withdraw } from '../studies/enrolment.ts'
 import { createJobs } from '../studies/jobs.ts'
 import { judgeStudy } from '../studies/judging.ts'
+import { createPersonal } from '../studies/personal.ts'
 import { dataSheet } from '../studies/privacy/data-sheet.ts'
 import { createKeyring } from '../studies/privacy/keyring.ts'
 import { readVault, type Safe } from '../studies/privacy/vaults.ts'
@@ -26,6 +27,7 @@ import { rehearse } from '../studies/rehearsal.ts'
 import { recordOf } from '../studies/results/records.ts'
 import { studyReport } from '../studies/results/report.ts'
 import { participantRoutes, withPassphrase } from './participant.ts'
+import { personalRoutes } from './personal.ts'
 import { reportFiles } from './report-files.ts'
 import { route } from './route.ts'
 
@@ -40,6 +42,7 @@ export function studyRoutes(lab: Lab) {
   const keyring = createKeyring(lab)
   const desk = createDesk(lab, keyring)
   const jobs = createJobs(lab)
+  const personal = createPersonal(lab)
 
   const ofStudy = z.strictObject({ study: z.string().transform((reference) => getStudy(lab, reference)) })
   const ofVersion = ofStudy.extend({ version: z.int().min(1).optional() })
@@ -52,10 +55,15 @@ export function studyRoutes(lab: Lab) {
     keyring.safeOf(study)
     await Promise.all([jobs.stop(study), desk.release(study)])
   }
+  async function lock(study: string): Promise<void> {
+    if (keyring.has(study)) await settle(study)
+    keyring.lock(study)
+  }
   const safeOf = ({ id }: { id: string }): Safe => keyring.safeOf(id)
 
   return {
     ...participantRoutes(desk),
+    ...personalRoutes(lab, personal),
     'studies.list': route(nothing, () => listStudies(lab.db).map((study) => summarise(lab, study))),
     'studies.get': route(ofStudy, ({ study }) => {
       const versions = versionsOf(lab, study.id)
@@ -86,10 +94,7 @@ export function studyRoutes(lab: Lab) {
     'studies.unlock': route(ofStudy.extend(withPassphrase.shape), ({ study, passphrase }) =>
       keyring.unlock(study.id, passphrase),
     ),
-    'studies.lock': route(ofStudy, async ({ study }) => {
-      if (keyring.has(study.id)) await settle(study.id)
-      keyring.lock(study.id)
-    }),
+    'studies.lock': route(ofStudy, ({ study }) => lock(study.id)),
     'studies.seat': route(
       ofStudy.extend({
         role: z.enum(['participant', 'pilot']).default('participant'),
@@ -99,6 +104,8 @@ export function studyRoutes(lab: Lab) {
         // The participant should not wait behind a rehearsal or the judge.
         await settle(study.id)
         await desk.seat({ study: study.id, role, code })
+        const others = keyring.unlocked().filter((id) => id !== study.id)
+        await Promise.all([personal.lock(), ...others.map(lock)])
       },
     ),
     'studies.profiles': route(nothing, async () =>
@@ -112,6 +119,7 @@ export function studyRoutes(lab: Lab) {
       const safe = safeOf(study)
       jobs.start(study.id, 'Asking the model judge', (work) => judgeStudy(lab, safe, study.id, work))
     }),
+    'studies.busy': route(nothing, jobs.isBusy),
     'studies.stop': route(ofStudy, ({ study }) => jobs.stop(study.id)),
     'studies.record': route(ofPerson, ({ study, code }) => {
       const participant = getParticipant(lab, study.id, code)
@@ -130,6 +138,10 @@ export function studyRoutes(lab: Lab) {
       ofVersion.extend({ format: z.enum(['html', 'markdown']) }),
       ({ study, version, format }) => reportFiles(dataSheet(lab, study, version), format),
     ),
+    'studies.abandon': route(ofPerson, async ({ study, code }) => {
+      await desk.release(study.id)
+      abandon(lab, getParticipant(lab, study.id, code))
+    }),
     'studies.erase': route(ofPerson, async ({ study, code }) => {
       const participant = getParticipant(lab, study.id, code)
       await settle(study.id)

@@ -5,6 +5,8 @@ const variable = 'PERSONA_LAB_PASSPHRASE'
 /** Never from an argument, which the shell's history and the list of processes would show. */
 export async function readPassphrase(): Promise<string> {
   const given = process.env[variable]
+  // A model server that the lab starts would inherit it.
+  delete process.env[variable]
   if (given) return given
   if (!process.stdin.isTTY)
     throw new InputError(`This needs the study's passphrase. Run it in a terminal, or set ${variable}.`)

@@ -16,7 +16,11 @@ export interface PersonQuery {
   rounds: number
   /** Null until the query is over. */
   returned: number | null
+  /** How many personas' replies the method read, showed or returned. Null until the query is over. */
+  generations: number | null
 }
+
+export type NewQuery = Omit<PersonQuery, 'position' | 'returned' | 'generations'>
 
 export interface DuelKey {
   query: number
@@ -29,7 +33,7 @@ export interface PersonDuel extends PairedDuel {
   /** From the previous choice until this pair was ready. Null for the first pair of a sitting. */
   waitMilliseconds: number | null
   showings: number
-  /** Null while the pair is on screen, and for ever if a reply failed. */
+  /** Null while the pair is on screen, and for ever if a reply failed, or the model of a rehearsal did. */
   choice: Choice | null
   choiceMilliseconds: number | null
   chosenAt: string | null
@@ -50,9 +54,9 @@ export function readPersonDocument(db: Database, name: string): unknown {
   return text === undefined ? undefined : JSON.parse(text)
 }
 
-export function appendQuery(db: Database, query: Omit<PersonQuery, 'position' | 'returned'>): void {
+export function appendQuery(db: Database, query: NewQuery): void {
   db.prepare(
-    'INSERT INTO person_queries VALUES ((SELECT count(*) FROM person_queries), @block, @phase, @input, @rounds, NULL)',
+    'INSERT INTO person_queries VALUES ((SELECT count(*) FROM person_queries), @block, @phase, @input, @rounds, NULL, NULL)',
   ).run(query)
 }
 
@@ -78,8 +82,12 @@ export function dropOpenQuery(db: Database): void {
 }
 
 /** The first result stands, because back ends may differ in a replay. */
-export function finishQuery(db: Database, position: number, returned: number): void {
-  db.prepare('UPDATE person_queries SET returned = ? WHERE position = ? AND returned IS NULL').run(returned, position)
+export function finishQuery(db: Database, position: number, returned: number, generations: number): void {
+  db.prepare('UPDATE person_queries SET returned = ?, generations = ? WHERE position = ? AND returned IS NULL').run(
+    returned,
+    generations,
+    position,
+  )
 }
 
 export function saveReply(db: Database, query: number, persona: number, text: string | null): void {
@@ -100,6 +108,10 @@ export function saveShowing(db: Database, duel: PairedDuel, waitMilliseconds: nu
      VALUES (@query, @round, @champion, @challenger, @waitMilliseconds, 1)
      ON CONFLICT DO UPDATE SET showings = showings + 1`,
   ).run({ ...duel, waitMilliseconds })
+}
+
+export function countShowing(db: Database, { query, round }: DuelKey): void {
+  db.prepare('UPDATE person_duels SET showings = showings + 1 WHERE query = ? AND round = ?').run(query, round)
 }
 
 export function saveChoice(db: Database, key: DuelKey, choice: Choice, milliseconds: number | null): void {

@@ -23,6 +23,8 @@ export interface Participant {
   role: Role
   slot: number
   finished: boolean
+  /** Left before the end, for good. Their slot goes to someone else. */
+  abandoned: boolean
 }
 
 export interface Receipt extends Pick<Participant, 'code' | 'study' | 'version' | 'role'> {
@@ -63,6 +65,14 @@ export function freezeVersion(db: Database, study: string, version: number, mode
   )
 }
 
+export function saveVersionModels(db: Database, study: string, version: number, models: unknown): void {
+  db.prepare('UPDATE study_versions SET models = ? WHERE study = ? AND version = ?').run(
+    JSON.stringify(models),
+    study,
+    version,
+  )
+}
+
 export function listVersions(db: Database, study: string): StoredVersion[] {
   return db
     .prepare<[string], { version: number; design: string; models: string | null }>(
@@ -76,21 +86,25 @@ export function listVersions(db: Database, study: string): StoredVersion[] {
     }))
 }
 
-export function addParticipant(db: Database, participant: Omit<Participant, 'finished'>): void {
-  db.prepare('INSERT INTO study_participants VALUES (@code, @study, @version, @role, @slot, 0)').run(participant)
+export function addParticipant(db: Database, participant: Omit<Participant, 'finished' | 'abandoned'>): void {
+  db.prepare('INSERT INTO study_participants VALUES (@code, @study, @version, @role, @slot, 0, 0)').run(participant)
 }
 
 export function listParticipants(db: Database, study: string): Participant[] {
   return db
-    .prepare<[string], Omit<Participant, 'finished'> & { finished: number }>(
+    .prepare<[string], Omit<Participant, 'finished' | 'abandoned'> & { finished: number; abandoned: number }>(
       'SELECT * FROM study_participants WHERE study = ? ORDER BY version, role, slot',
     )
     .all(study)
-    .map((row) => ({ ...row, finished: row.finished === 1 }))
+    .map((row) => ({ ...row, finished: row.finished === 1, abandoned: row.abandoned === 1 }))
 }
 
 export function markFinished(db: Database, code: string): void {
   db.prepare('UPDATE study_participants SET finished = 1 WHERE code = ? AND finished = 0').run(code)
+}
+
+export function markAbandoned(db: Database, code: string): void {
+  db.prepare('UPDATE study_participants SET abandoned = 1 WHERE code = ?').run(code)
 }
 
 export function removeParticipant(db: Database, code: string): void {

@@ -1,6 +1,6 @@
 import { range } from 'd3'
 import { randomFor, shuffled } from '../foundation/random.ts'
-import type { PersonQuery } from '../store/person.ts'
+import type { NewQuery } from '../store/person.ts'
 import type { Participant } from '../store/studies.ts'
 import { blockCount, type Design } from './design.ts'
 
@@ -33,9 +33,9 @@ export function assignedConditions(
  * Prompts are dealt to the places in the order, and so meet each condition equally often. None is shown twice: a naive
  * reply that came back would give itself away. The blind test mixes all conditions.
  */
-export function itinerary(design: Design, code: string): Omit<PersonQuery, 'position' | 'returned'>[] {
+export function itinerary(design: Design, code: string): NewQuery[] {
   const blocks = blockCount(design)
-  const dealt = (inputs: string[], phase: PersonQuery['phase'], rounds: number) =>
+  const dealt = (inputs: string[], phase: NewQuery['phase'], rounds: number) =>
     shuffled(
       inputs.map((input, index) => ({ block: index % blocks, phase, input, rounds })),
       randomFor(design.seed, code, phase),

@@ -76,6 +76,8 @@ export function createDesk(lab: Lab, keyring: Keyring): Desk {
     keyring.safeOf(study)
     const returning = code === null ? undefined : getParticipant(lab, study, code)
     if (returning?.role === 'rehearsal') throw new InputError('A person cannot take over a rehearsal. Start a pilot.')
+    if (returning?.abandoned)
+      throw new InputError(`${returning.code} is marked as abandoned, and cannot resume. Start a participant.`)
     const version = getVersion(lab, study, returning?.version)
     await checkModels(lab, version.design.models, version.models)
     await closeVisit()

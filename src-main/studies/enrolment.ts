@@ -7,6 +7,7 @@ import {
   addParticipant,
   freezeVersion,
   listParticipants,
+  markAbandoned,
   removeParticipant,
   saveReceipt,
   type Participant,
@@ -36,8 +37,11 @@ export async function checkModels(
   const found = await Promise.all([gateway.describe(generator), gateway.describe(embedder)])
   if (!found[1].embeds)
     throw new InputError(`"${embedder}" does not embed text. Choose an embedding model as the embedder.`)
-  const pins = found.map(({ digest, serverVersion, contextTokens }) => ({ digest, serverVersion, contextTokens }))
-  return pinned ?? { [generator]: pins[0], [embedder]: pins[1] }
+  return pinned ?? { [generator]: pinOf(found[0]), [embedder]: pinOf(found[1]) }
+}
+
+export function pinOf({ digest, serverVersion, contextTokens }: PinnedModel): PinnedModel {
+  return { digest, serverVersion, contextTokens }
 }
 
 /** The first thing stored about a person. It takes the first free slot, and freezes the version unless it is a rehearsal. */
@@ -48,7 +52,9 @@ export function enrol(
 ): Participant {
   return lab.db
     .transaction(() => {
-      const peers = listParticipants(lab.db, study).filter((other) => other.version === version && other.role === role)
+      const peers = listParticipants(lab.db, study).filter(
+        (other) => other.version === version && other.role === role && !other.abandoned,
+      )
       const gap = peers.findIndex(({ slot }, index) => slot !== index)
       const participant = { code: newCode(), study, version, role, slot: gap === -1 ? peers.length : gap }
       addParticipant(lab.db, participant)
@@ -72,9 +78,15 @@ export function enrol(
         for (const query of itinerary(design, participant.code)) appendQuery(db, query)
       })()
       db.close()
-      return { ...participant, finished: false }
+      return { ...participant, finished: false, abandoned: false }
     })
     .immediate()
+}
+
+/** Frees the slot of someone who will not come back. Their data stays. */
+export function abandon(lab: Lab, { code, finished }: Participant): void {
+  if (finished) throw new InputError(`${code} has finished, and so keeps their place.`)
+  markAbandoned(lab.db, code)
 }
 
 /** The receipt comes last, so that it never stands for data that is still there. A rehearsal leaves none behind. */

@@ -10,6 +10,7 @@ export type JobState =
 /** A study's background work, a rehearsal or the model judge: one at a time. */
 export interface Jobs {
   start(study: string, stage: string, run: (work: Work) => Promise<void>): void
+  isBusy(): boolean
   stateOf(study: string): JobState | null
   /** Resolves once the job has closed every vault. */
   stop(study: string): Promise<void>
@@ -43,6 +44,7 @@ export function createJobs(lab: Lab): Jobs {
         .finally(() => running.delete(study))
       running.set(study, { controller, ended })
     },
+    isBusy: () => running.size > 0,
     stateOf: (study) => states.get(study) ?? null,
     stop,
   }

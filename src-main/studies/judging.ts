@@ -2,9 +2,11 @@ import { inBothOrders } from '../duels/judges/model.ts'
 import type { ReportProgress } from '../foundation/progress.ts'
 import { prompt } from '../foundation/prompts.ts'
 import { openGateway } from '../models/gateway.ts'
+import type { PinnedModel } from '../models/types.ts'
 import type { Lab } from '../store/lab.ts'
 import { saveJudgement } from '../store/person.ts'
-import { listParticipants, type Participant } from '../store/studies.ts'
+import { listParticipants, saveVersionModels, type Participant } from '../store/studies.ts'
+import { pinOf } from './enrolment.ts'
 import { historyOf, sampleOf } from './play/writing.ts'
 import { preferenceJudge } from './preference-judge.ts'
 import { openVault, type Safe } from './privacy/vaults.ts'
@@ -39,13 +41,14 @@ async function judgeParticipant(
   const model = getVersion(lab, participant.study, participant.version).design.models.judge
   const db = openVault(safe, participant.code)
   try {
-    const gateway = openGateway(lab, { db, signal })
     const { writing, pairs } = recordOf(db, participant)
     const sample = sampleOf(historyOf(writing)).map(({ output }) => output)
     const person = writing
       ? prompt('studies/known-by-writing', { writing: sample.join('\n\n') })
       : prompt('studies/unknown')
     const open = pairs.filter(({ choice, judged }) => choice !== null && choice !== 'skip' && judged === null)
+    if (open.length === 0) return
+    const gateway = openGateway(lab, { db, signal, pinned: await pinJudge(lab, participant, signal) })
     for (const [index, pair] of open.entries()) {
       report(index / open.length)
       const judge = preferenceJudge(gateway, {
@@ -65,4 +68,18 @@ async function judgeParticipant(
   } finally {
     db.close()
   }
+}
+
+/** A frozen version takes the judge's digest at its first use, so that its agreement is with one model. */
+async function pinJudge(
+  lab: Lab,
+  { study, version }: Participant,
+  signal: AbortSignal,
+): Promise<Record<string, PinnedModel> | undefined> {
+  const { design, models } = getVersion(lab, study, version)
+  const { judge } = design.models
+  if (models === null || judge in models) return models ?? undefined
+  const pinned = { ...models, [judge]: pinOf(await openGateway(lab, { signal }).describe(judge)) }
+  saveVersionModels(lab.db, study, version, pinned)
+  return pinned
 }

@@ -55,6 +55,8 @@ export interface Workspace {
   open: { request: string; rounds: number } | null
   /** The latest first. */
   exchanges: Exchange[]
+  /** The persona that won the latest request on which a choice was made. */
+  winner: string | null
   model: string
   pool: { source: StoredPool['source']; count: number } | null
 }
@@ -73,7 +75,7 @@ export interface Personal {
   /** Gives up the request under way, and forgets its choices. */
   cancel(): Promise<void>
   sitting(): Sitting
-  /** The persona behind the latest reply, and the model that wrote it. */
+  /** The winning persona, and the model that wrote it. */
   winner(): { persona: string; model: string }
 }
 
@@ -163,9 +165,9 @@ export function createPersonal(lab: Lab): Personal {
     cancel: () => turns.add(cancel),
     sitting,
     winner() {
-      const { exchanges, model } = workspaceOf(sitting())
-      if (exchanges.length === 0) throw new InputError('No persona has won yet. Finish a request first.')
-      return { persona: exchanges[0].persona, model }
+      const { winner, model } = workspaceOf(sitting())
+      if (winner === null) throw new InputError('No persona has won yet. Make a choice on a request first.')
+      return { persona: winner, model }
     },
   }
 }
@@ -187,6 +189,7 @@ function workspaceOf({ db, scene }: Sitting): Workspace {
     scene,
     open: open ? { request: open.input, rounds: open.rounds } : null,
     exchanges: exchanges.toReversed(),
+    winner: exchanges.findLast(({ choices }) => choices > 0)?.persona ?? null,
     model: course.models.generator,
     pool: pool ? { source: pool.source, count: pool.personas.length } : null,
   }

@@ -11,18 +11,19 @@ import type { Design } from './design.ts'
 import { checkModels, enrol, withdraw } from './enrolment.ts'
 import type { Work } from './judging.ts'
 import { keep } from './play/course.ts'
+import type { Answer } from './play/player.ts'
 import { preferenceJudge } from './preference-judge.ts'
 import type { Safe } from './privacy/vaults.ts'
 import { getVersion } from './registry.ts'
 import { openVisit, type Visit } from './visit.ts'
 
 interface Actor {
-  choose(request: string, left: string, right: string): Promise<'left' | 'right' | 'tie' | 'skip'>
+  choose(request: string, left: string, right: string): Promise<Answer>
   write(question: string): Promise<string>
   rate(statement: string): Promise<number | null>
 }
 
-const sides = { first: 'left', second: 'right', tie: 'tie', none: 'skip' } as const
+const sides = { first: 'left', second: 'right', tie: 'tie', none: 'failed' } as const
 const agreement = z.object({ agreement: z.enum(['1', '2', '3', '4', '5']) })
 
 /** The judge model plays a shipped LikeBench profile through the latest version. One that is cut short leaves nothing. */

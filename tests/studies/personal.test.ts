@@ -124,3 +124,14 @@ test('a missing model is named before anything is created', async () => {
   ).rejects.toThrow('does not embed')
   expect(await call('personal.view')).toEqual({ state: 'new' })
 })
+
+test('the exported persona is one that the person chose, whatever was asked since with no choices', async () => {
+  await useFakeServer({ reply: telltale })
+  const { call } = engineOn(scratchFolder())
+  await call('personal.create', { passphrase, models })
+  await ask(call, 'First', 0)
+  await expect(call('personal.export')).rejects.toThrow('No persona has won')
+  const { best } = await ask(call, 'Second', 2)
+  await ask(call, 'Third', 0)
+  expect((await call('personal.export')).system).toContain(best.persona)
+})

@@ -57,6 +57,7 @@ test('the participant is the unit: ties are half, skips are nothing, and pilots 
       n: 3,
       preferred: { mean: near(11 / 24), low: 0, high: 1, n: 3 },
       p: 1,
+      generations: 1,
       won: 5,
       tied: 1,
       lost: 3,
@@ -119,4 +120,43 @@ test('a failed reply is never shown or scored', async () => {
   expect(cellsOf(await call('studies.report', { study }), 'blind-test')).toMatchObject([
     { preferred: { mean: 1, low: null }, won: 3, failed: 1 },
   ])
+  expect((await call('studies.report', { study })).warnings).toContainEqual(
+    expect.stringContaining('Under knockout, 1 of 8 pairs failed'),
+  )
+})
+
+test('the replies that a method reads are counted, and so is someone who gave no writing to build personas from', async () => {
+  const { call, study } = await openStudy({
+    conditions: [{ name: 'scout', generations: 4, label: 'scout' }, 'knockout'],
+    rounds: 1,
+    writingQuestion: 'Say something.',
+    personas: { source: 'writing', count: 5 },
+  })
+  await takePart(call, study)
+  const report = await call('studies.report', { study })
+  expect(cellsOf(report, 'blind-test')).toMatchObject([{ generations: 4 }, { generations: 1 }])
+  expect(cellsOf(report, 'choices')).toMatchObject([{ generations: 4 }, { generations: 2 }])
+  expect(report.warnings).toContainEqual(expect.stringContaining('1 participant gave no writing'))
+  const [csv] = await call('studies.export', { study, format: 'csv' })
+  expect(
+    csvParse(csv.content)
+      .map((row) => row.queryGenerations)
+      .toSorted(),
+  ).toEqual(['1', '2', '4', '4'])
+})
+
+test('the model judge is recorded at its first use, and another under its name is refused', async () => {
+  const { call, study, server } = await openStudy({ conditions: ['random'] })
+  const jobOf = async () => (await call('studies.get', { study })).job
+  async function judged() {
+    await call('studies.judge', { study })
+    await expect.poll(async () => (await jobOf())?.status, { timeout: 60_000 }).not.toBe('running')
+    return jobOf()
+  }
+  await takePart(call, study)
+  expect(await judged()).toBeNull()
+  expect((await call('studies.report', { study })).manifest.models['fake-judge'].digest).toEqual(expect.any(String))
+  await takePart(call, study)
+  server.settings.digest = 'newer'
+  expect((await judged()).message).toMatch(/fake-judge.*digest/)
 })

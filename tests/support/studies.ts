@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { dispatcher, type Audience } from '../../src-main/api/dispatch.ts'
-import { personalRoutes } from '../../src-main/api/personal.ts'
 import { studyRoutes } from '../../src-main/api/studies.ts'
 import { openLab } from '../../src-main/store/lab.ts'
 import { fakeModels } from './fake-server.ts'
@@ -34,7 +33,7 @@ export function smallDesign(changes: object = {}) {
 /** The engine's routes in this process. `call` returns a route's value, or throws its message. */
 export function startEngine(folder: string) {
   const lab = openLab(folder)
-  const dispatch = dispatcher({ ...studyRoutes(lab), ...personalRoutes(lab) })
+  const dispatch = dispatcher(studyRoutes(lab))
   const as =
     (audience: Audience): Call =>
     async (name, input = {}) => {

@@ -20,12 +20,14 @@ CREATE TABLE study_participants (
   study TEXT NOT NULL,
   version INTEGER NOT NULL,
   role TEXT NOT NULL CHECK (role IN ('participant', 'pilot', 'rehearsal')),
-  -- The place in the counterbalanced schedule. A withdrawal frees it for the next person.
+  -- The place in the counterbalanced schedule. Withdrawing or abandoning frees it for the next person.
   slot INTEGER NOT NULL,
   finished INTEGER NOT NULL DEFAULT 0,
-  UNIQUE (study, version, role, slot),
+  abandoned INTEGER NOT NULL DEFAULT 0,
   FOREIGN KEY (study, version) REFERENCES study_versions ON DELETE CASCADE
 ) STRICT;
+
+CREATE UNIQUE INDEX study_slots ON study_participants (study, version, role, slot) WHERE abandoned = 0;
 
 CREATE TABLE study_receipts (
   code TEXT PRIMARY KEY,
@@ -57,7 +59,8 @@ CREATE TABLE person_queries (
   input TEXT NOT NULL,
   rounds INTEGER NOT NULL,
   -- The persona that the method returned, NULL until the query is over.
-  returned INTEGER
+  returned INTEGER,
+  generations INTEGER
 ) STRICT;
 
 -- Persona -1 is the naive reply. The text is NULL where it failed.

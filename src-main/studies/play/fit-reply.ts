@@ -1,4 +1,5 @@
 import { range } from 'd3'
+import { InputError } from '../../foundation/errors.ts'
 import { seedFor } from '../../foundation/random.ts'
 import type { Gateway, TextCall } from '../../models/types.ts'
 
@@ -19,7 +20,11 @@ export async function fitReply(
   const secrets = phrasesOf(persona ?? '').difference(phrasesOf(known))
   for (let tried = 0; tried < tries; tried++) {
     const reply = await gateway.generate(tried === 0 ? call : { ...call, seed: seedFor(call.seed, tried) })
-    if (reply.status === 'failed' && reply.cause === 'context-overflow') break
+    if (reply.status === 'failed' && reply.cause === 'context-overflow') {
+      throw new InputError(
+        `The prompt and its reply do not fit in the context of ${call.model}. Shorten the request, the personas or the longest reply.`,
+      )
+    }
     if (reply.status === 'ok' && secrets.isDisjointFrom(phrasesOf(reply.value.text))) {
       return reply.value.text.trim() + (reply.value.finish === 'stop' ? '' : '…')
     }

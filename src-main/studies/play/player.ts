@@ -1,6 +1,7 @@
 import { playQuery } from '../../duels/loop.ts'
 import { createMethod } from '../../duels/method-choice.ts'
 import type { DuelMethod, Pair, Preference } from '../../duels/types.ts'
+import { InputError } from '../../foundation/errors.ts'
 import type { ReportProgress } from '../../foundation/progress.ts'
 import type { Gateway } from '../../models/types.ts'
 import type { Database } from '../../store/database.ts'
@@ -8,6 +9,8 @@ import {
   findQuery,
   finishQuery,
   readDuels,
+  readQueries,
+  naivePersona,
   saveVerdict,
   type Choice,
   type DuelKey,
@@ -28,22 +31,26 @@ export interface Question {
   prepare(signal: AbortSignal): Promise<void>
 }
 
+/** Only a model, in a rehearsal, can fail to answer. */
+export type Answer = Choice | 'failed'
+
 export interface Player {
   /** Plays the queries that it has not played yet. Stored choices are replayed, and the person is asked for the rest. */
   playOn(): Promise<void>
 }
 
-const preferences: Record<Choice, Preference> = {
+const preferences: Record<Answer, Preference> = {
   left: { choice: 'first' },
   right: { choice: 'second' },
   tie: { choice: 'tie' },
   skip: { choice: 'none', cause: 'skipped' },
+  failed: { choice: 'none', cause: 'no answer' },
 }
 
 export async function createPlayer(
   db: Database,
   gateway: Gateway,
-  ask: (question: Question) => Promise<Choice>,
+  ask: (question: Question) => Promise<Answer>,
   progress: ReportProgress,
 ): Promise<Player> {
   const course = kept(db, 'course')!
@@ -68,7 +75,7 @@ export async function createPlayer(
     const shown = readDuels(db, position)
     const opened = await open(query)
     let pair: Pair
-    const { returned } = await playQuery({
+    const { returned, paid } = await playQuery({
       method: resuming(method, shown, () => queryAt(position)!.rounds),
       query: opened,
       rounds: query.rounds,
@@ -88,13 +95,19 @@ export async function createPlayer(
         saveVerdict(db, { query: position, round, champion, challenger, championLeft: championFirst, verdict }),
     })
     if (showsBest) await opened.read(query.returned ?? returned)
-    finishQuery(db, position, returned)
+    finishQuery(db, position, returned, paid.filter((arm) => arm !== naivePersona).length)
   }
 
   let played = 0
   return {
     async playOn() {
       for (let query = queryAt(played); query; query = queryAt(++played)) await play(query)
+      const wasShown = ({ position }: PersonQuery): boolean =>
+        readDuels(db, position).some(({ showings }) => showings > 0)
+      if (!showsBest && !readQueries(db).some(wasShown))
+        throw new InputError(
+          `Every pair had a failed reply, so none was shown. Try another generator than ${models.generator}.`,
+        )
     },
   }
 }

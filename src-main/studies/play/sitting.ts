@@ -7,9 +7,9 @@ import { openGateway } from '../../models/gateway.ts'
 import type { Gateway } from '../../models/types.ts'
 import type { Database } from '../../store/database.ts'
 import type { Lab } from '../../store/lab.ts'
-import { findQuery, saveChoice, saveShowing, shortenQuery, type Choice, type DuelKey } from '../../store/person.ts'
+import { countShowing, findQuery, saveChoice, saveShowing, shortenQuery, type DuelKey } from '../../store/person.ts'
 import { kept } from './course.ts'
-import { createPlayer, type Player, type Question } from './player.ts'
+import { createPlayer, type Answer, type Player, type Question } from './player.ts'
 
 export type Scene =
   | { stage: 'waiting'; progress: (Progress & { secondsLeft: number | null }) | null }
@@ -19,9 +19,11 @@ export type Scene =
   | { stage: 'idle' }
 
 export interface Decision extends DuelKey {
-  choice: Choice
+  choice: Answer
   /** From the pair's appearance to the choice, as the page measured it. */
   milliseconds: number | null
+  /** The page had shown this pair before it was reloaded. */
+  shownBefore?: boolean
 }
 
 /** How long `view` waits for a pair before it says that there is none yet. */
@@ -35,7 +37,7 @@ export class Sitting {
   #scene: Scene = { stage: 'idle' }
   #ready = Promise.withResolvers<void>()
   #player?: Player
-  #answer?: (choice: Choice) => void
+  #answer?: (choice: Answer) => void
   #chosenAt: number | null = null
   #playing = Promise.resolve()
   #preparing = Promise.resolve()
@@ -63,11 +65,12 @@ export class Sitting {
   }
 
   /** Does nothing unless that very pair is on screen, so that a repeated request counts once. */
-  choose({ query, round, choice, milliseconds }: Decision, isLast = false): void {
+  choose({ query, round, choice, milliseconds, shownBefore }: Decision, isLast = false): void {
     const scene = this.#scene
     if (scene.stage !== 'pair' || scene.query !== query || scene.round !== round) return
     this.db.transaction(() => {
-      saveChoice(this.db, { query, round }, choice, milliseconds)
+      if (shownBefore) countShowing(this.db, { query, round })
+      if (choice !== 'failed') saveChoice(this.db, { query, round }, choice, milliseconds)
       if (isLast) shortenQuery(this.db, query, round + 1)
     })()
     this.#chosenAt = performance.now()
@@ -103,11 +106,11 @@ export class Sitting {
     }
   }
 
-  async #ask({ duel, left, right, prepare }: Question): Promise<Choice> {
+  async #ask({ duel, left, right, prepare }: Question): Promise<Answer> {
     const { signal } = this.#closing
     signal.throwIfAborted()
     saveShowing(this.db, duel, this.#chosenAt === null ? null : performance.now() - this.#chosenAt)
-    const { promise, resolve, reject } = Promise.withResolvers<Choice>()
+    const { promise, resolve, reject } = Promise.withResolvers<Answer>()
     const reading = new AbortController()
     setMaxListeners(0, reading.signal)
     signal.addEventListener('abort', () => reject(signal.reason), { signal: reading.signal })

@@ -78,7 +78,7 @@ function storage(lab: Lab, study: Study, { writingQuestion, questions }: Design)
       ['Each person, encrypted', `A database of their own in ${safeFolder(lab, study.id)}, with ${held.join('; ')}.`],
       [
         'The roster, not encrypted',
-        `In ${lab.db.name}: the design and, per person, a random code, the version, whether they are a pilot, their place in the schedule (which gives their conditions and order of arrival), and whether they finished.`,
+        `In ${lab.db.name}: the design and, per person, a random code, the version, whether they are a pilot, their place in the schedule (which gives their conditions and order of arrival), and whether they finished or abandoned the study.`,
       ],
       ['After a withdrawal', 'A receipt in the roster: the code, the version, whether they were a pilot, and the day.'],
       [

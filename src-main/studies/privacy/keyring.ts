@@ -9,6 +9,7 @@ export interface Keyring {
   hold(study: string, safe: Safe): void
   lock(study: string): void
   has(study: string): boolean
+  unlocked(): string[]
   safeOf(study: string): Safe
 }
 
@@ -19,6 +20,7 @@ export function createKeyring(lab: Lab): Keyring {
     hold: (study, safe) => void safes.set(study, safe),
     lock: (study) => void safes.delete(study),
     has: (study) => safes.has(study),
+    unlocked: () => [...safes.keys()],
     safeOf(study) {
       const safe = safes.get(study)
       if (!safe) throw new InputError('The study is locked. Enter its passphrase.')

@@ -30,3 +30,15 @@ export function pairsOf(record: ParticipantRecord, phase: PairRecord['phase'], c
 export function valuesOf(groups: PairRecord[][], measure: Measure): number[] {
   return groups.flatMap((pairs) => measure(pairs) ?? [])
 }
+
+/** The mean per prompt. */
+export function generationsOf(
+  records: ParticipantRecord[],
+  phase: PairRecord['phase'],
+  condition: string,
+): number | null {
+  const queries = records
+    .flatMap((record) => record.queries)
+    .filter((query) => query.phase === phase && query.condition === condition)
+  return mean(queries.flatMap(({ generations }) => generations ?? []))
+}

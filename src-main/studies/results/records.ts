@@ -10,7 +10,7 @@ import {
 import type { Participant } from '../../store/studies.ts'
 import { kept, type StoredPool } from '../play/course.ts'
 
-export interface PairRecord extends PersonDuel, Pick<PersonQuery, 'block' | 'phase'> {
+export interface PairRecord extends PersonDuel, Pick<PersonQuery, 'block' | 'phase' | 'generations'> {
   condition: string
   request: string
   /** Null where the reply failed. */
@@ -30,13 +30,16 @@ export interface ParticipantRecord extends Participant {
   pool: StoredPool['source'] | null
   /** The rounds that are over. In the blind test the champion is the adapted reply. */
   pairs: PairRecord[]
+  /** Also those on which no pair was played. */
+  queries: Pick<PairRecord, 'condition' | 'phase' | 'generations'>[]
   answers: (string | number | null)[]
 }
 
 export function recordOf(db: Database, participant: Participant): ParticipantRecord {
   const conditions = kept(db, 'course')!.methods.map(({ label }) => label)
   const pool = kept(db, 'pool')
-  const pairs = readQueries(db).flatMap(({ position, block, phase, input }) =>
+  const queries = readQueries(db)
+  const pairs = queries.flatMap(({ position, block, phase, input, generations }) =>
     readDuels(db, position)
       .filter(({ verdict }) => verdict !== null)
       .map((duel) => {
@@ -47,6 +50,7 @@ export function recordOf(db: Database, participant: Participant): ParticipantRec
           ...duel,
           block,
           phase,
+          generations,
           condition: conditions[block],
           request: input,
           left,
@@ -64,6 +68,7 @@ export function recordOf(db: Database, participant: Participant): ParticipantRec
     writing: kept(db, 'writing') ?? '',
     pool: pool?.source ?? null,
     pairs,
+    queries: queries.map(({ block, phase, generations }) => ({ condition: conditions[block], phase, generations })),
     answers: kept(db, 'answers') ?? [],
   }
 }

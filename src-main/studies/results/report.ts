@@ -43,15 +43,18 @@ export function studyReport(
     .map((person) => readVault(safe, person.code, (db) => recordOf(db, person)))
     // In order of their random codes, because the order of arrival could be matched with a sign-in sheet.
     .toSorted((a, b) => a.code.localeCompare(b.code))
+  const abandoned = started.filter((person) => person.abandoned).length
   const counts = {
     finished: records.length,
-    unfinished: started.length - finished.length,
+    unfinished: started.length - finished.length - abandoned,
+    abandoned,
     withdrawn: listReceipts(lab.db, study.id).filter((receipt) => receipt.version === version && receipt.role === role)
       .length,
     pilots: ofVersion.filter((person) => person.role === 'pilot').length,
   }
   const leftOut = [
     `${counts.unfinished} unfinished`,
+    ...(abandoned > 0 ? [`${abandoned} abandoned`] : []),
     `${counts.withdrawn} withdrawn`,
     ...(role === 'participant' ? [counted(counts.pilots, 'pilot')] : []),
   ]
@@ -102,6 +105,17 @@ function* warningsOf(design: Design, records: ParticipantRecord[], role: Role): 
   const fallbacks = records.filter(({ pool }) => pool === 'fallback').length
   if (fallbacks > 0)
     yield `For ${counted(fallbacks, 'participant')} the model could build no personas from the writing, and the shipped pool was used.`
+  const unwritten = records.filter(({ pool }) => pool === 'shipped').length
+  if (design.personas.source === 'writing' && unwritten > 0)
+    yield `${counted(unwritten, 'participant')} gave no writing, and so had the shipped pool in place of personas of their own.`
+  for (const [condition, pairs] of Map.groupBy(
+    records.flatMap((record) => record.pairs),
+    (pair) => pair.condition,
+  )) {
+    const failed = pairs.filter(({ choice }) => choice === null).length
+    if (failed > 0)
+      yield `Under ${condition}, ${failed} of ${counted(pairs.length, 'pair')} failed. Each spent a round and gave no choice, which may bias the comparison of conditions.`
+  }
   const open = records
     .flatMap(({ pairs }) => pairs)
     .filter(({ choice, judged }) => choice !== null && choice !== 'skip' && judged === null).length

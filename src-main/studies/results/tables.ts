@@ -9,7 +9,7 @@ import {
   signFlipP,
   type Comparison,
 } from './inference.ts'
-import { championShare, isSide, medianSeconds, pairsOf, shareOf, valuesOf } from './measures.ts'
+import { championShare, generationsOf, isSide, medianSeconds, pairsOf, shareOf, valuesOf } from './measures.ts'
 import type { PairRecord, ParticipantRecord } from './records.ts'
 
 type Records = ParticipantRecord[]
@@ -34,6 +34,7 @@ export function blindTestTable(design: Design, records: Records): Table {
       { key: 'n', title: 'n', format: 'count' },
       { key: 'preferred', title: 'Adapted preferred', format: 'percent' },
       { key: 'p', title: 'p (Holm)', format: 'p' },
+      { key: 'generations', title: 'Generations', format: 'decimal' },
       ...['Won', 'Tied', 'Lost', 'Skipped', 'Failed'].map((title) => ({
         key: title.toLowerCase(),
         title,
@@ -48,6 +49,7 @@ export function blindTestTable(design: Design, records: Records): Table {
         n: scores[index].length,
         preferred: shareEstimate(scores[index]),
         p: ps[index],
+        generations: generationsOf(records, 'test', condition),
         won: count(({ verdict }) => verdict === 'champion'),
         tied: count(({ verdict }) => verdict === 'tie'),
         lost: count(({ verdict }) => verdict === 'challenger'),
@@ -59,6 +61,7 @@ export function blindTestTable(design: Design, records: Records): Table {
     notes: [
       'The mean over n participants of the share of held-out prompts on which they chose the adapted reply, with its 95% interval: Wilson’s where the shares are all the same or each is 0 or 1, and t otherwise.',
       'A tie counts half; skipped and failed pairs count for nothing. p is from an exact sign-flip test of a share of 50%. The last five columns count pairs.',
+      'Generations are the replies that a method read per prompt to arrive at its own. The naive reply is one, so a method that picks among several can win without having learned anything.',
     ],
   }
 }
@@ -110,6 +113,7 @@ export function choicesTable(design: Design, records: Records): Table {
       { key: 'ties', title: 'Tied', format: 'count' },
       { key: 'skips', title: 'Skipped', format: 'count' },
       { key: 'failed', title: 'Failed', format: 'count' },
+      { key: 'generations', title: 'Generations', format: 'decimal' },
       { key: 'left', title: 'Left chosen', format: 'percent' },
       { key: 'time', title: 'Response time (s)', format: 'decimal' },
       { key: 'wait', title: 'Wait (s)', format: 'decimal' },
@@ -123,6 +127,7 @@ export function choicesTable(design: Design, records: Records): Table {
         ties: asked.filter(({ choice }) => choice === 'tie').length,
         skips: asked.filter(({ choice }) => choice === 'skip').length,
         failed: groups.flat().length - asked.length,
+        generations: generationsOf(records, 'adapt', condition),
         left: shareEstimate(
           valuesOf(
             groups,
@@ -138,7 +143,7 @@ export function choicesTable(design: Design, records: Records): Table {
       return { cells, selection: { condition } }
     }),
     notes: [
-      'Sides are random, so "left chosen" far from 50% shows a bias of position.',
+      'Sides are random, so "left chosen" far from 50% shows a bias of position. Generations are per prompt, without those made only to look ahead.',
       "Times are means of the participants' medians, without pairs shown again after an interruption. The wait is from a choice to the next pair.",
     ],
   }

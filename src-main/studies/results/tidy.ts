@@ -53,6 +53,7 @@ function pairRow(pair: PairRecord, { text, times }: Disclosure): Row {
     block: pair.block + 1,
     query: pair.query + 1,
     prompt: pair.request,
+    queryGenerations: pair.generations,
     round: pair.round + 1,
     championSide: pair.championLeft ? 'left' : 'right',
     choice: pair.choice,

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { useEffect, useState, type ReactNode } from 'react'
 import { useAction, type OutputOf } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Failed, Loading } from '../../components/states.tsx'
@@ -7,6 +7,8 @@ import { Unlock } from '../people/passphrase.tsx'
 import { Consent, Questions, Sheet, Writing } from './forms.tsx'
 
 type View = OutputOf<'participant.view'>
+
+const shownKey = 'persona-lab-pair'
 
 export function Stage({ view }: { view: View }): ReactNode {
   const unlock = useAction('participant.unlock')
@@ -67,11 +69,15 @@ export function Stage({ view }: { view: View }): ReactNode {
 }
 
 function Pair({
-  view: { query, round, request, left, right, done, total },
+  view: { code, query, round, request, left, right, done, total },
 }: {
   view: Extract<View, { stage: 'pair' }>
 }): ReactNode {
   const choose = useAction('participant.choose')
+  // A reload starts the clock again, and the engine cannot see one.
+  const pair = `${code} ${query} ${round}`
+  const [shownBefore] = useState(() => sessionStorage.getItem(shownKey) === pair)
+  useEffect(() => sessionStorage.setItem(shownKey, pair), [pair])
   return (
     <div className="participant-pair">
       <progress aria-label="Your progress" max={total} value={done} />
@@ -82,7 +88,7 @@ function Pair({
       <PairChooser
         left={left}
         right={right}
-        onChoose={(choice, milliseconds) => choose.mutateAsync({ query, round, choice, milliseconds })}
+        onChoose={(choice, milliseconds) => choose.mutateAsync({ query, round, choice, milliseconds, shownBefore })}
       />
       <Failed error={choose.error} />
     </div>

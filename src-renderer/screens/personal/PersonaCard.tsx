@@ -23,7 +23,7 @@ export function PersonaCard({ persona, model }: { persona: string; model: string
   return (
     <Card
       title="The winning persona"
-      description={`What ${model} was told about you for your latest reply.`}
+      description={`What ${model} was told about you for the latest request on which you chose. An export holds this alone, without any writing of yours or keywords drawn from it, so its replies may differ.`}
       actions={<Menu label="Export" icon={Download} showLabel items={exports} />}
     >
       <p className="people-bubble prose">{persona}</p>

@@ -17,7 +17,11 @@ const roundChoices = [0, 2, 4, 6, 10].map((rounds) => ({
   label: rounds === 0 ? 'No choices: just answer' : `${rounds} choices`,
 }))
 
-export function Workspace({ workspace: { scene, open, exchanges, pool, model } }: { workspace: State }): ReactNode {
+export function Workspace({
+  workspace: { scene, open, exchanges, winner, pool, model },
+}: {
+  workspace: State
+}): ReactNode {
   const retry = useAction('personal.retry')
   const cancel = useAction('personal.cancel')
   const [latest, ...earlier] = exchanges
@@ -59,7 +63,7 @@ export function Workspace({ workspace: { scene, open, exchanges, pool, model } }
         </Card>
       )}
       <Composer title={latest ? 'Your next request' : 'Your first request'} />
-      {latest && <PersonaCard persona={latest.persona} model={model} />}
+      {winner && <PersonaCard persona={winner} model={model} />}
       {earlier.length > 0 && (
         <Card title="Earlier requests">
           {earlier.map((exchange, index) => (

@@ -63,7 +63,9 @@ function PlayedPair({ pair }: { pair: PairRecord }): ReactNode {
   const notes = [
     pair.phase === 'adapt' && `Round ${pair.round + 1}`,
     pair.choice === null
-      ? 'not shown'
+      ? pair.showings === 0
+        ? 'not shown'
+        : 'the model gave no answer'
       : { left: 'chose the left', right: 'chose the right', tie: 'a tie', skip: 'skipped' }[pair.choice],
     pair.choiceMilliseconds !== null && `${(pair.choiceMilliseconds / 1000).toFixed(1)} s`,
     pair.judged && `model judge: ${pair.judged === 'tie' ? 'undecided' : pair.judged}`,

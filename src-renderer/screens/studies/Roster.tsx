@@ -1,4 +1,4 @@
-import { Drama, Play, Trash2, UserRound } from 'lucide-react'
+import { Drama, Play, Trash2, UserRound, UserRoundX } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { Link, useSearchParams } from 'wouter'
 import { useAction, useRoute, type InputOf } from '../../api.ts'
@@ -22,6 +22,7 @@ export function Roster({ study }: { study: Study }): ReactNode {
   const [search] = useSearchParams()
   const seat = useAction('studies.seat')
   const erase = useAction('studies.erase')
+  const abandon = useAction('studies.abandon')
   const remote = useRoute('models.remoteHosts', {}).data ?? []
   const handOver = (who: Omit<InputOf<'studies.seat'>, 'study'>): void =>
     seat.mutate({ study: study.id, ...who }, { onSuccess: () => enterParticipantMode().catch(reportFailure) })
@@ -32,6 +33,12 @@ export function Roster({ study }: { study: Study }): ReactNode {
     if (!(await askToConfirm({ title: `Erase ${code}?`, body, action: 'Erase', danger: true }))) return
     await erase.mutateAsync({ study: study.id, code })
     notify(`Erased ${code}.`)
+  }
+
+  async function askToAbandon(code: string): Promise<void> {
+    const body = 'Their place in the schedule goes to the next person, and they cannot resume. Their data is kept.'
+    if (await askToConfirm({ title: `Mark ${code} as abandoned?`, body, action: 'Mark as abandoned' }))
+      await abandon.mutateAsync({ study: study.id, code })
   }
 
   const condition = search.get('condition')
@@ -70,7 +77,7 @@ export function Roster({ study }: { study: Study }): ReactNode {
               </tr>
             </thead>
             <tbody>
-              {roster.map(({ code, role, version, conditions, finished }) => (
+              {roster.map(({ code, role, version, conditions, finished, abandoned }) => (
                 <tr key={code}>
                   <th scope="row">
                     <Link className="people-code" href={`/studies/${study.id}/participants/${code}`}>
@@ -82,17 +89,24 @@ export function Roster({ study }: { study: Study }): ReactNode {
                   </td>
                   <td>{version}</td>
                   <td>{conditions.join(' → ')}</td>
-                  <td className={finished ? undefined : 'muted'}>{finished ? 'Finished' : 'Unfinished'}</td>
+                  <td className={finished ? undefined : 'muted'}>
+                    {finished ? 'Finished' : abandoned ? 'Abandoned' : 'Unfinished'}
+                  </td>
                   <td>
                     <div className="studies-actions">
-                      {!finished && role !== 'rehearsal' && (
+                      {!finished && !abandoned && role !== 'rehearsal' && (
                         <Button disabled={seat.isPending} onClick={() => handOver({ code })}>
                           Resume
                         </Button>
                       )}
                       <Menu
                         label={`Actions for ${code}`}
-                        items={[{ label: 'Erase', icon: Trash2, danger: true, onSelect: () => askToErase(code) }]}
+                        items={[
+                          ...(finished || abandoned || role === 'rehearsal'
+                            ? []
+                            : [{ label: 'Mark as abandoned', icon: UserRoundX, onSelect: () => askToAbandon(code) }]),
+                          { label: 'Erase', icon: Trash2, danger: true, onSelect: () => askToErase(code) },
+                        ]}
                       />
                     </div>
                   </td>
