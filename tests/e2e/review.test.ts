@@ -23,8 +23,9 @@ test('a person rates LikeBench turns blind, and then sees how far the judge agre
     if (index === 0) await check('review-turn')
     await page.getByRole('button', { name: 'Save and go on' }).click()
   }
+  await page.getByRole('button', { name: 'Show agreement' }).click()
   const overall = await page.getByRole('row', { name: /All metrics/ }).innerText()
-  expect(overall.split(/\s+/).slice(2, 5)).toEqual(['14', '50.0%', '50.0%'])
+  expect(overall.split(/\s+/).slice(2, 6)).toEqual(['2', '14', '50.0%', '50.0%'])
   await check('review-agreement')
   expect(problems).toEqual([])
 })

@@ -52,4 +52,13 @@ test('a review is blind, takes each assistant equally, and reports agreement onl
   expect(rows['Humor fit']).toMatchObject({ near: 0, kappa: -1, spearman: expect.closeTo(-1) })
   expect(rows.Callback).toMatchObject({ n: 0, kappa: null, applicable: 0.5 })
   expect(report.warnings).toEqual(['Left out: 1 unfinished review.'])
+
+  for (let { task } = nextTask(lab.db, other); task; { task } = nextTask(lab.db, other))
+    saveRating(lab.db, other, task.position, Object.fromEntries(metrics.map((metric) => [metric, 3])))
+  const both = reviewReport(lab.db, run)
+  expect(both.provenance).toContain('6 turns rated in 2 finished reviews')
+  expect(both.tables[0].rows[0].cells).toMatchObject({ turns: 6, n: 10 })
+
+  lab.db.prepare("UPDATE runs SET status = 'paused'").run()
+  expect(() => startReview(lab.db, run, 2)).toThrow('Let it finish')
 })

@@ -14,13 +14,15 @@ type Rating = SampledTurn & {
   judge: number | null
 }
 
+const keyOf = ({ assistant, profile, session, turn }: SampledTurn): string =>
+  JSON.stringify([assistant, profile, session, turn])
+const distinctTurns = (turns: SampledTurn[]): number => new Set(turns.map(keyOf)).size
+
 /** Only finished reviews count, because seeing the judge's scores would unblind the rest of one. */
 export function reviewReport(db: Database, runId: string): Report {
   const run = likebenchRun(db, runId)
   const reviews = listReviews(db, run.id)
   const finished = reviews.filter(({ rated, total }) => rated === total).map(({ reviewer }) => reviewer)
-  const keyOf = ({ assistant, profile, session, turn }: SampledTurn): string =>
-    JSON.stringify([assistant, profile, session, turn])
   const judged = new Map(readTurnOutcomes(db, run.id).map((turn) => [keyOf(turn), turn.scores]))
   const items = readReviewItems(db, run.id).filter(({ reviewer }) => finished.includes(reviewer))
   const ratings = items.flatMap(({ scores, ...item }) =>
@@ -36,7 +38,7 @@ export function reviewReport(db: Database, runId: string): Report {
   ])
   return {
     title: `Blind review: ${run.name}`,
-    provenance: `${counted(items.length, 'turn')} rated in ${counted(finished.length, 'finished review')}, against the model judge. The conversations are simulated.`,
+    provenance: `${counted(distinctTurns(items), 'turn')} rated in ${counted(finished.length, 'finished review')}, against the model judge. The conversations are simulated.`,
     warnings:
       reviews.length > finished.length
         ? [`Left out: ${counted(reviews.length - finished.length, 'unfinished review')}.`]
@@ -60,7 +62,8 @@ export function reviewReport(db: Database, runId: string): Report {
 type Group = [name: string, ratings: Rating[]]
 
 const notes = [
-  'n counts the ratings to which both gave a score, and all but the last column rest on those. Kappa has quadratic weights.',
+  'All but the last column rest on the ratings to which both gave a score. Kappa has quadratic weights.',
+  'Reviewers rate the same turns, and each turn on every metric, so the size of the sample is the number of turns.',
   'The bias is the person’s score minus the judge’s. "NA agreed" is how often both, or neither, found the rubric not applicable.',
 ]
 
@@ -70,7 +73,8 @@ function agreementTable(id: string, title: string, heading: string, groups: Grou
     title,
     columns: [
       { key: 'name', title: heading },
-      { key: 'n', title: 'n', format: 'count' },
+      { key: 'turns', title: 'Turns', format: 'count' },
+      { key: 'n', title: 'Ratings', format: 'count' },
       { key: 'exact', title: 'Equal', format: 'percent' },
       { key: 'near', title: 'Within 1', format: 'percent' },
       { key: 'kappa', title: 'Kappa', format: 'decimal' },
@@ -84,6 +88,7 @@ function agreementTable(id: string, title: string, heading: string, groups: Grou
       const gaps = people.map((score, index) => score - judges[index])
       const cells = {
         name,
+        turns: distinctTurns(scored),
         n: scored.length,
         exact: mean(gaps.map((gap) => Number(gap === 0))),
         near: mean(gaps.map((gap) => Number(Math.abs(gap) <= 1))),

@@ -41,8 +41,10 @@ export function likebenchRun(db: Database, id: string): Run {
  */
 export function startReview(db: Database, runId: string, count: number): string {
   const run = likebenchRun(db, runId)
+  // The sample is drawn from what is stored, so it would hold only early profiles, and differ between reviewers.
+  if (run.status !== 'finished') throw new InputError(`"${run.name}" is ${run.status}. Let it finish before a review.`)
   const scored = readTurnOutcomes(db, run.id).filter(({ status }) => status === 'scored')
-  if (scored.length === 0) throw new InputError(`"${run.name}" has no scored turn yet. Let it run first.`)
+  if (scored.length === 0) throw new InputError(`"${run.name}" has no scored turn. Review another run.`)
   const ranked = [...Map.groupBy(scored, ({ assistant }) => assistant)].flatMap(([assistant, turns]) =>
     shuffled(turns, randomFor('review', run.identity, assistant)).map((turn, rank) => ({ ...turn, rank })),
   )

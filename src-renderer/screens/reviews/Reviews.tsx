@@ -67,7 +67,8 @@ function RunReviews({ run, picker }: { run: string; picker: ReactNode }): ReactN
   const listed = useRoute('reviews.list', { run })
   const reviews = listed.data ?? []
   const hasFinished = reviews.some(({ rated, total }) => rated === total)
-  const report = useRoute('reviews.report', { run }, { enabled: hasFinished })
+  const [revealed, setRevealed] = useState(false)
+  const report = useRoute('reviews.report', { run }, { enabled: hasFinished && revealed })
 
   async function askToDelete(reviewer: string): Promise<void> {
     const question = {
@@ -99,7 +100,15 @@ function RunReviews({ run, picker }: { run: string; picker: ReactNode }): ReactN
         </Button>
       </div>
       <Failed error={start.error ?? listed.error} />
-      {hasFinished ? (
+      {hasFinished && !revealed ? (
+        <Empty
+          icon={EyeOff}
+          title="Agreement is hidden"
+          action={<Button onClick={() => setRevealed(true)}>Show agreement</Button>}
+        >
+          It tells how the judge scores, so nobody who has yet to rate this run should see it.
+        </Empty>
+      ) : hasFinished ? (
         <Loaded query={report}>
           {(latest) => (
             <ReportView report={latest} render={async (format) => (await call('reviews.export', { run, format }))[0]} />
