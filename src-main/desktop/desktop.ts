@@ -1,15 +1,17 @@
 import { mkdirSync } from 'node:fs'
 import path from 'node:path'
 import { app, BrowserWindow, dialog, Menu, nativeTheme } from 'electron'
+import { isSeatTaken } from '../api/seat.ts'
 import { defaultLabFolder } from '../foundation/locations.ts'
 import { startEngine, type Engine } from './engine.ts'
 import { buildMenu } from './menu.ts'
 import { createPageSession, registerPageScheme } from './page-session.ts'
 import { participantMode } from './participant-mode.ts'
 import { relayMessages } from './relay.ts'
-import { runsInHand, watchRuns } from './run-watch.ts'
+import { watchRuns } from './run-watch.ts'
 import { readWindowState, saveWindowState } from './window-state.ts'
 import { openWindow, tellPage } from './window.ts'
+import { isActive, workInHand } from './work-in-hand.ts'
 
 const lab = path.resolve(app.commandLine.getSwitchValue('lab') || defaultLabFolder)
 const page = app.commandLine.getSwitchValue('page') || null
@@ -39,7 +41,9 @@ function open(): void {
   if (state.maximized) window.maximize()
   Menu.setApplicationMenu(buildMenu(window, lab))
   const participant = participantMode(window)
-  relayMessages(window, participant, engine.dispatch)
+  // The researcher's page gets no answer until it is known whose screen this is.
+  const settled = isSeatTaken(engine.dispatch).then((taken) => taken && participant.enter())
+  relayMessages(window, participant, (...call) => settled.then(() => engine.dispatch(...call)))
   watchRuns(window, engine.dispatch)
 
   let quitting = false
@@ -72,13 +76,17 @@ function open(): void {
 }
 
 async function mayClose(window: BrowserWindow, engine: Engine): Promise<boolean> {
-  const runs = await runsInHand(engine.dispatch)
-  if (runs.length === 0) return true
+  const work = await workInHand(engine.dispatch)
+  // The runs of a command line carry on.
+  const runs = (work.runs ?? []).filter((run) => isActive(run) && run.here)
+  if (runs.length + work.others.length === 0) return true
+  const ofRuns = runs.length === 1 ? `“${runs[0].name}” has not finished.` : `${runs.length} runs have not finished.`
+  const pausing = runs.length > 0 ? ['Closing pauses a run, and nothing of it is lost: resume it from Runs.'] : []
   const { response } = await dialog.showMessageBox(window, {
     type: 'question',
-    message: runs.length === 1 ? `“${runs[0].name}” has not finished.` : `${runs.length} runs have not finished.`,
-    detail: 'Closing pauses the work. Nothing is lost: resume it from Runs.',
-    buttons: ['Keep Running', 'Pause and Close'],
+    message: runs.length > 0 ? ofRuns : 'Work is under way.',
+    detail: [...pausing, ...work.others].join('\n'),
+    buttons: ['Keep Running', runs.length > 0 ? 'Pause and Close' : 'Stop and Close'],
     defaultId: 0,
     cancelId: 0,
   })
