@@ -1,12 +1,10 @@
 import { z } from 'zod'
-import { InputError } from '../foundation/errors.ts'
 import { metricNames, metrics, profileTypes } from '../likebench/cohort/types.ts'
-import { designOf, readDesign } from '../likebench/design.ts'
+import { designOf, likebenchRun, readDesign } from '../likebench/design.ts'
 import { loadResults } from '../likebench/measures/results.ts'
 import { likebenchSpec } from '../likebench/spec.ts'
 import { listConversations, readTranscript } from '../likebench/transcripts.ts'
 import type { Lab } from '../store/lab.ts'
-import { getRun, type Run } from '../store/runs.ts'
 import { route } from './route.ts'
 
 const ofRun = z.strictObject({ run: z.string() })
@@ -14,14 +12,9 @@ const position = z.int().min(1).optional()
 
 /** The tables and figures of a LikeBench run come from `results.report`. */
 export function likebenchRoutes(lab: Lab) {
-  function likebenchRun(id: string): Run {
-    const run = getRun(lab.db, id)
-    if (run.kind !== 'likebench') throw new InputError(`"${run.name}" is not a LikeBench run.`)
-    return run
-  }
   return {
     'likebench.outline': route(ofRun, ({ run }) => {
-      const design = readDesign(lab.db, run) ?? designOf(likebenchSpec.parse(likebenchRun(run).spec))
+      const design = readDesign(lab.db, run) ?? designOf(likebenchSpec.parse(likebenchRun(lab.db, run).spec))
       return {
         assistants: design.assistants.map(({ label }) => label),
         sessions: design.sessions,
@@ -41,11 +34,11 @@ export function likebenchRoutes(lab: Lab) {
         incident: z.string().optional(),
         order: z.enum(['profile', 'best', 'worst']).default('profile'),
       }),
-      ({ run, ...filter }) => listConversations(loadResults(lab.db, likebenchRun(run)), filter),
+      ({ run, ...filter }) => listConversations(loadResults(lab.db, likebenchRun(lab.db, run)), filter),
     ),
     'likebench.transcript': route(
       ofRun.extend({ assistant: z.string(), profile: z.string() }),
-      ({ run, assistant, profile }) => readTranscript(lab.db, likebenchRun(run).id, assistant, profile),
+      ({ run, assistant, profile }) => readTranscript(lab.db, likebenchRun(lab.db, run).id, assistant, profile),
     ),
   }
 }

@@ -5,10 +5,11 @@ import { InputError } from '../foundation/errors.ts'
 import { copyConversations } from '../store/conversations.ts'
 import type { Database } from '../store/database.ts'
 import { listRunProfiles, readRunProfile, saveRunProfiles } from '../store/run-profiles.ts'
-import { findRun, readRunDocument, saveRunDocument } from '../store/runs.ts'
+import { findRun, getRun, readRunDocument, saveRunDocument, updateRun, type Run } from '../store/runs.ts'
 import { loadCohort } from './cohort/file.ts'
 import { profileSchema } from './cohort/schema.ts'
 import type { Cohort, Profile } from './cohort/types.ts'
+import { rescoreDepartures } from './departures.ts'
 import { judgeSteps } from './speaker.ts'
 import { assistantSpec, likebenchSpec, type LikeBenchSpec } from './spec.ts'
 
@@ -24,6 +25,12 @@ const designSchema = z.object({
 export type Design = z.output<typeof designSchema>
 
 const documentName = 'likebench-design'
+
+export function likebenchRun(db: Database, id: string): Run {
+  const run = getRun(db, id)
+  if (run.kind !== 'likebench') throw new InputError(`"${run.name}" is not a LikeBench run.`)
+  return run
+}
 
 export function designOf({ sessions, turns, assistants, memory, models }: LikeBenchSpec): Design {
   return { sessions, turns, assistants, memory, user: models.user }
@@ -91,7 +98,11 @@ export function storeDesign(
 ): void {
   db.transaction(() => {
     saveRunProfiles(db, runId, profiles)
-    if (spec.rescore !== undefined) copyConversations(db, spec.rescore, runId, judgeSteps)
+    if (spec.rescore !== undefined) {
+      copyConversations(db, spec.rescore, runId, judgeSteps)
+      const departures = rescoreDepartures(spec, getRun(db, spec.rescore), design.user)
+      updateRun(db, runId, { manifest: { ...getRun(db, runId).manifest, departures } })
+    }
     saveRunDocument(db, runId, documentName, design)
   }).immediate()
 }

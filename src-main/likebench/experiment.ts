@@ -8,6 +8,7 @@ import { listRuns, readRunDocument, saveRunDocument, type Manifest } from '../st
 import { loadCohort } from './cohort/file.ts'
 import type { Profile } from './cohort/types.ts'
 import { converse, judgeConversation, type Sitting } from './conversation.ts'
+import { departuresOf, notComparable } from './departures.ts'
 import { readDesign, readProfiles, resolveDesign, selectProfiles, storeDesign, type Design } from './design.ts'
 import { checkJudge, checkPeople, judgeCheckCalls, judgeCheckDocument, type JudgeCheck } from './judge-check.ts'
 import { rubrics } from './rubrics.ts'
@@ -29,31 +30,21 @@ export async function describeLikeBench(
   const dataOf = (name: string, profiles: Profile[]): Manifest['data'] => [
     { name, format: 'cohort', hash: hashOf(profiles, rubrics, checkPeople), users: profiles.length, skipped: [] },
   ]
-  const ours = "The cohort, rubrics and prompts are not the paper's, so scores are not comparable with its scores."
   if (spec.rescore !== undefined) {
     return {
       models: [spec.models.judge],
       data: dataOf(`Run ${spec.rescore} scored again`, []),
-      departures: [ours, `Scores again the conversations of run ${spec.rescore}.`],
+      departures: [notComparable, `Scores again the conversations of run ${spec.rescore}.`],
     }
   }
   const cohort = await loadCohort(spec.cohort.file)
   const profiles = selectProfiles(cohort, spec)
   const { user, judge, embedder } = spec.models
   const duels = spec.assistants.some(({ mode }) => mode === 'duels')
-  const size = [profiles.length, spec.sessions, spec.turns].join(' × ')
-  const departures = [
-    ours,
-    size !== '50 × 10 × 5' && `Profiles × sessions × turns: ${size}, where the paper has 50 × 10 × 5.`,
-    judge !== user && 'The judge is another model than the simulated user. In the paper they are one.',
-    spec.cohort.detail === 'brief' && 'The simulated user and the judge see brief profiles, with 4 of the 35 facets.',
-    duels && "Duel assistants get the simulated user's A/B choices. The paper's assistants get no feedback.",
-    spec.contextPolicy !== 'refuse' && 'Where a prompt outgrows its window, the oldest sessions are left out of it.',
-  ].filter((departure) => departure !== false)
   return {
     models: [...new Set([user, ...spec.assistants.map(({ model }) => model), judge, ...(duels ? [embedder] : [])])],
     data: dataOf(cohort.name ?? 'Cohort', profiles),
-    departures,
+    departures: departuresOf(spec, profiles.length),
   }
 }
 

@@ -370,6 +370,28 @@ test('another judge scores the stored conversations and facts, and nobody talks 
   await expect(workload(lab, { ...again, sessions: 2 })).rejects.toThrow(/sessions: "rescore" scores all/)
 })
 
+test("scoring again keeps the source's departures, and names each setting that changed with the judge", async () => {
+  await useFakeServer(likeServer)
+  const lab = scratchLab()
+  const first = await runSpec(lab, likeSpec({ sessions: 1, turns: 1 }))
+  const { models, cohort, judgeCheckPairs } = likeSpec()
+  const second = await runSpec(lab, {
+    kind: 'likebench',
+    rescore: first.id,
+    models: { judge: models.user },
+    cohort,
+    judgeCheckPairs,
+    reasons: 'per-metric',
+  })
+  expect(second.manifest.departures).toEqual([
+    expect.stringContaining('not comparable'),
+    expect.stringContaining('2 × 1 × 1'),
+    expect.stringContaining('brief profiles'),
+    `Scores again the conversations of run ${first.id}.`,
+    `The judge has reasons: per-metric, where that of run ${first.id} had per-turn.`,
+  ])
+})
+
 test('an imported run draws its report and transcripts without the cohort file', async () => {
   await useFakeServer(likeServer)
   const [lab, other, file] = [scratchLab(), scratchLab(), secretCohort()]

@@ -1,10 +1,10 @@
-import { mkdir, writeFile } from 'node:fs/promises'
-import path from 'node:path'
+import { writeFile } from 'node:fs/promises'
 import { readDocument, validate } from '../../datasets/document.ts'
 import { megabytes } from '../../datasets/limits.ts'
 import { readText } from '../../datasets/text.ts'
 import { InputError, messageOf } from '../../foundation/errors.ts'
 import { resourcePath } from '../../foundation/locations.ts'
+import { saveFile } from '../../foundation/save-file.ts'
 import { cohortLimits, cohortSchema } from './schema.ts'
 import type { Cohort } from './types.ts'
 
@@ -37,11 +37,5 @@ export async function saveCohort(cohort: Cohort, file: string): Promise<void> {
   if (Buffer.byteLength(text) > cohortLimits.bytes) {
     throw new InputError(`As JSON this cohort is over the limit of ${megabytes(cohortLimits.bytes)}. Split it.`)
   }
-  try {
-    await mkdir(path.dirname(file), { recursive: true })
-    await writeFile(file, text)
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException
-    throw new InputError(`${file} could not be written (${code}). Name a file in a folder that you can write to.`)
-  }
+  await saveFile(file, (partial) => writeFile(partial, text))
 }

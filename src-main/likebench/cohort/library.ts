@@ -1,6 +1,5 @@
-import { randomUUID } from 'node:crypto'
 import { existsSync, readdirSync } from 'node:fs'
-import { readFile, rename } from 'node:fs/promises'
+import { readFile } from 'node:fs/promises'
 import path from 'node:path'
 import { min } from 'd3'
 import { suggestion } from '../../datasets/validate.ts'
@@ -88,10 +87,7 @@ export async function keepCohort(lab: Lab, cohort: Cohort, options: KeepOptions)
     name !== shippedName && (options.replace || (await isFreeFor(lab, name, cohort)))
   let name = slug(options.name)
   for (let copy = 2; !(await mayTake(name)); copy++) name = `${slug(options.name)}-${copy}`
-  // Written aside first, so that a crash leaves no half a cohort and spoils no old one.
-  const draft = `${fileOf(lab, name)}.${randomUUID()}.part`
-  await saveCohort(cohort, draft)
-  await rename(draft, fileOf(lab, name))
+  await saveCohort(cohort, fileOf(lab, name))
   return entryOf(lab, name, cohort)
 }
 

@@ -1,0 +1,47 @@
+// Where a run differs from the paper, in the words of its manifest.
+import type { Run } from '../store/runs.ts'
+import { likebenchSpec, type LikeBenchSpec } from './spec.ts'
+
+export const notComparable =
+  "The cohort, rubrics and prompts are not the paper's, so scores are not comparable with its scores."
+const separateJudge = 'The judge is another model than the simulated user. In the paper they are one.'
+
+export function departuresOf(spec: LikeBenchSpec, profiles: number): string[] {
+  const size = [profiles, spec.sessions, spec.turns].join(' × ')
+  return [
+    notComparable,
+    size !== '50 × 10 × 5' && `Profiles × sessions × turns: ${size}, where the paper has 50 × 10 × 5.`,
+    spec.models.judge !== spec.models.user && separateJudge,
+    spec.cohort.detail === 'brief' && 'The simulated user and the judge see brief profiles, with 4 of the 35 facets.',
+    spec.assistants.some(({ mode }) => mode === 'duels') &&
+      "Duel assistants get the simulated user's A/B choices. The paper's assistants get no feedback.",
+    spec.contextPolicy !== 'refuse' && 'Where a prompt outgrows its window, the oldest sessions are left out of it.',
+  ].filter((departure) => departure !== false)
+}
+
+/** All that bears on a score, but for the judge's model. */
+function judgeSettings(spec: LikeBenchSpec): Record<string, string | number> {
+  const { reasons, seed, contextTokens, contextPolicy } = spec
+  return {
+    'cohort.detail': spec.cohort.detail,
+    reasons,
+    'tokens.reason': spec.tokens.reason,
+    'temperature.judge': spec.temperature.judge,
+    seed,
+    contextTokens,
+    contextPolicy,
+  }
+}
+
+/** A run that scores again keeps its source's departures, and names each setting that changed with the judge. */
+export function rescoreDepartures(spec: LikeBenchSpec, source: Run, user: string): string[] {
+  const before = judgeSettings(likebenchSpec.parse(source.spec))
+  return [
+    ...source.manifest.departures.filter((departure) => departure !== separateJudge),
+    ...(spec.models.judge === user ? [] : [separateJudge]),
+    `Scores again the conversations of run ${source.id}.`,
+    ...Object.entries(judgeSettings(spec))
+      .filter(([key, value]) => value !== before[key])
+      .map(([key, value]) => `The judge has ${key}: ${value}, where that of run ${source.id} had ${before[key]}.`),
+  ]
+}
