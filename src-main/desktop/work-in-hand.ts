@@ -14,8 +14,7 @@ export interface WorkInHand {
 const deadlineMilliseconds = 2000
 
 export async function workInHand(dispatch: Dispatch): Promise<WorkInHand> {
-  const { promise: late, resolve } = Promise.withResolvers<null>()
-  const timer = setTimeout(resolve, deadlineMilliseconds, null)
+  const late = new Promise<null>((resolve) => setTimeout(resolve, deadlineMilliseconds, null))
   async function ask<Name extends RouteName>(name: Name): Promise<OutputOf<Name> | null> {
     const answer = await Promise.race([dispatch(name, {}, 'researcher'), late])
     return answer?.ok ? (answer.value as OutputOf<Name>) : null
@@ -26,7 +25,6 @@ export async function workInHand(dispatch: Dispatch): Promise<WorkInHand> {
     ask('cohorts.generation'),
     ask('models.jobs'),
   ])
-  clearTimeout(timer)
   const others = [
     studyIsBusy && 'A study is at work: its model judge can go on later, but a rehearsal is discarded.',
     cohort?.status === 'running' && 'A cohort is being written: the same request resumes it.',
