@@ -1,6 +1,6 @@
 // Where a run differs from the paper, in the words of its manifest.
 import type { Run } from '../store/runs.ts'
-import { likebenchSpec, type LikeBenchSpec } from './spec.ts'
+import { judgeKeys, settingOf, type LikeBenchSpec } from './spec.ts'
 
 export const notComparable =
   "The cohort, rubrics and prompts are not the paper's, so scores are not comparable with its scores."
@@ -19,29 +19,15 @@ export function departuresOf(spec: LikeBenchSpec, profiles: number): string[] {
   ].filter((departure) => departure !== false)
 }
 
-/** All that bears on a score, but for the judge's model. */
-function judgeSettings(spec: LikeBenchSpec): Record<string, string | number> {
-  const { reasons, seed, contextTokens, contextPolicy } = spec
-  return {
-    'cohort.detail': spec.cohort.detail,
-    reasons,
-    'tokens.reason': spec.tokens.reason,
-    'temperature.judge': spec.temperature.judge,
-    seed,
-    contextTokens,
-    contextPolicy,
-  }
-}
-
 /** A run that scores again keeps its source's departures, and names each setting that changed with the judge. */
-export function rescoreDepartures(spec: LikeBenchSpec, source: Run, user: string): string[] {
-  const before = judgeSettings(likebenchSpec.parse(source.spec))
+export function rescoreDepartures(spec: LikeBenchSpec, source: Run, before: LikeBenchSpec, user: string): string[] {
   return [
     ...source.manifest.departures.filter((departure) => departure !== separateJudge),
     ...(spec.models.judge === user ? [] : [separateJudge]),
     `Scores again the conversations of run ${source.id}.`,
-    ...Object.entries(judgeSettings(spec))
-      .filter(([key, value]) => value !== before[key])
-      .map(([key, value]) => `The judge has ${key}: ${value}, where that of run ${source.id} had ${before[key]}.`),
+    ...[...judgeKeys, 'contextTokens'].flatMap((key) => {
+      const [now, then] = [spec, before].map((each) => String(settingOf(each, key)))
+      return now === then ? [] : `The judge has ${key}: ${now}, where that of run ${source.id} had ${then}.`
+    }),
   ]
 }

@@ -11,7 +11,7 @@ import { profileSchema } from './cohort/schema.ts'
 import type { Cohort, Profile } from './cohort/types.ts'
 import { rescoreDepartures } from './departures.ts'
 import { judgeSteps } from './speaker.ts'
-import { assistantSpec, likebenchSpec, type LikeBenchSpec } from './spec.ts'
+import { assistantSpec, likebenchSpec, settingOf, type judgeKeys, type LikeBenchSpec } from './spec.ts'
 
 const designSchema = z.object({
   sessions: z.int().min(1).max(100),
@@ -25,6 +25,7 @@ const designSchema = z.object({
 export type Design = z.output<typeof designSchema>
 
 const documentName = 'likebench-design'
+const inheritedDocument = 'likebench-inherited-spec'
 
 export function likebenchRun(db: Database, id: string): Run {
   const run = getRun(db, id)
@@ -41,6 +42,11 @@ export function readDesign(db: Database, runId: string): Design | undefined {
   return designSchema.optional().parse(readRunDocument(db, runId, documentName))
 }
 
+/** The spec that a run's judge works by: its own, with what it inherited from the run that it scores again. */
+export function judgedSpec(db: Database, run: Run): LikeBenchSpec {
+  return likebenchSpec.parse(readRunDocument(db, run.id, inheritedDocument) ?? run.spec)
+}
+
 export function readProfile(db: Database, runId: string, id: string): Profile {
   const profile = readRunProfile(db, runId, id)
   if (!profile) throw new InputError(`The run ${runId} has no profile "${id}".`)
@@ -51,13 +57,13 @@ export function readProfiles(db: Database, runId: string): Profile[] {
   return listRunProfiles(db, runId).map(({ id }) => readProfile(db, runId, id))
 }
 
-/** The design and profiles that a spec asks for: its own, or those of the run that it scores again. */
+/** The settings, design and profiles that a spec asks for: its own, or those of the run that it scores again. */
 export async function resolveDesign(
   spec: LikeBenchSpec,
   db: Database,
-): Promise<{ design: Design; profiles: Profile[] }> {
+): Promise<{ spec: LikeBenchSpec; design: Design; profiles: Profile[] }> {
   if (spec.rescore === undefined) {
-    return { design: designOf(spec), profiles: selectProfiles(await loadCohort(spec.cohort.file), spec) }
+    return { spec, design: designOf(spec), profiles: selectProfiles(await loadCohort(spec.cohort.file), spec) }
   }
   const source = findRun(db, spec.rescore)
   if (source?.kind !== 'likebench') {
@@ -69,7 +75,28 @@ export async function resolveDesign(
     throw new InputError(`rescore: the run ${source.id} is ${source.status}. Let it finish before scoring it again.`)
   }
   refuseChanges(spec, likebenchSpec.parse(source.spec))
-  return { design: readDesign(db, source.id)!, profiles: readProfiles(db, source.id) }
+  return {
+    spec: inheriting(spec, judgedSpec(db, source)),
+    design: readDesign(db, source.id)!,
+    profiles: readProfiles(db, source.id),
+  }
+}
+
+/** A key that was filled in after the spec was parsed, as in a form, is no longer left out. */
+function inheriting(spec: LikeBenchSpec, source: LikeBenchSpec): LikeBenchSpec {
+  const defaults = likebenchSpec.parse({ kind: spec.kind, rescore: spec.rescore })
+  const from = (key: (typeof judgeKeys)[number]): LikeBenchSpec =>
+    spec.inherit?.includes(key) && settingOf(spec, key) === settingOf(defaults, key) ? source : spec
+  return {
+    ...spec,
+    inherit: [],
+    cohort: { detail: from('cohort.detail').cohort.detail },
+    reasons: from('reasons').reasons,
+    tokens: { ...spec.tokens, reason: from('tokens.reason').tokens.reason },
+    temperature: { ...spec.temperature, judge: from('temperature.judge').temperature.judge },
+    seed: from('seed').seed,
+    contextPolicy: from('contextPolicy').contextPolicy,
+  }
 }
 
 /** Scoring again cannot change the conversations. A key about them may be left out, or repeat the stored run's. */
@@ -100,7 +127,9 @@ export function storeDesign(
     saveRunProfiles(db, runId, profiles)
     if (spec.rescore !== undefined) {
       copyConversations(db, spec.rescore, runId, judgeSteps)
-      const departures = rescoreDepartures(spec, getRun(db, spec.rescore), design.user)
+      saveRunDocument(db, runId, inheritedDocument, spec)
+      const source = getRun(db, spec.rescore)
+      const departures = rescoreDepartures(spec, source, judgedSpec(db, source), design.user)
       updateRun(db, runId, { manifest: { ...getRun(db, runId).manifest, departures } })
     }
     saveRunDocument(db, runId, documentName, design)

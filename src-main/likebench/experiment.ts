@@ -4,12 +4,20 @@ import type { ReportProgress } from '../foundation/progress.ts'
 import type { Gateway, Workload } from '../models/types.ts'
 import { readMemories, readTurnOutcomes } from '../store/conversations.ts'
 import type { Database } from '../store/database.ts'
-import { listRuns, readRunDocument, saveRunDocument, type Manifest } from '../store/runs.ts'
+import { getRun, listRuns, readRunDocument, saveRunDocument, type Manifest } from '../store/runs.ts'
 import { loadCohort } from './cohort/file.ts'
 import type { Profile } from './cohort/types.ts'
 import { converse, judgeConversation, type Sitting } from './conversation.ts'
 import { departuresOf, notComparable } from './departures.ts'
-import { readDesign, readProfiles, resolveDesign, selectProfiles, storeDesign, type Design } from './design.ts'
+import {
+  judgedSpec,
+  readDesign,
+  readProfiles,
+  resolveDesign,
+  selectProfiles,
+  storeDesign,
+  type Design,
+} from './design.ts'
 import { checkJudge, checkPeople, judgeCheckCalls, judgeCheckDocument, type JudgeCheck } from './judge-check.ts'
 import { rubrics } from './rubrics.ts'
 import type { LikeBenchSpec } from './spec.ts'
@@ -53,8 +61,8 @@ export async function likebenchWorkload(
   context: { db: Database; gateway: Gateway },
 ): Promise<Workload[]> {
   const { db } = context
-  const { design, profiles } = await resolveDesign(spec, db)
-  const workloads = await planWorkload(spec, { ...context, design, profiles })
+  const { spec: settled, design, profiles } = await resolveDesign(spec, db)
+  const workloads = await planWorkload(settled, { ...context, design, profiles })
   // Each prompt depends on the replies before it, so what the store holds is judged by how far the same spec has run.
   const unnamed = (given: unknown): string => hashOf({ ...(given as object), name: undefined })
   const begun = listRuns(db).find((run) => run.origin === 'local' && unnamed(run.spec) === unnamed(spec))
@@ -72,13 +80,14 @@ export function checkLikeBenchJudge(spec: LikeBenchSpec, gateway: Gateway): Prom
  * Scores never feed back, so a profile's conversations are played first, one model after another, and then scored.
  * Each call thus extends a prompt that the server has cached, and a paused run holds whole, paired profiles.
  */
-export async function runLikeBench(spec: LikeBenchSpec, context: LikeBenchRunContext): Promise<void> {
+export async function runLikeBench(given: LikeBenchSpec, context: LikeBenchRunContext): Promise<void> {
   const { db, gateway, runId, progress, signal } = context
   if (!readDesign(db, runId)) {
-    const resolved = await resolveDesign(spec, db)
-    await planWorkload(spec, { db, gateway, ...resolved })
-    storeDesign(db, runId, spec, resolved.design, resolved.profiles)
+    const { spec, design, profiles } = await resolveDesign(given, db)
+    await planWorkload(spec, { db, gateway, design, profiles })
+    storeDesign(db, runId, spec, design, profiles)
   }
+  const spec = judgedSpec(db, getRun(db, runId))
   if (!readRunDocument(db, runId, judgeCheckDocument)) {
     let done = 0
     const onScoring = (): void => progress({ stage: 'Checking the judge', done: ++done, total: judgeCheckCalls(spec) })

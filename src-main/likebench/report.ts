@@ -10,6 +10,7 @@ import { compare, summarise, type AssistantSummary, type Comparison } from './me
 import { likebenchFigures } from './reporting/figures.ts'
 import * as tables from './reporting/tables.ts'
 import { provenance, warningsOf } from './reporting/wording.ts'
+import { judgeKeys, settingOf } from './spec.ts'
 
 export interface ReportOptions {
   /** The label that the other assistants are tested against. By default the first. */
@@ -60,7 +61,10 @@ export function likebenchReport(db: Database, run: Run, options: ReportOptions =
       createdAt: run.createdAt,
       spec: run.spec,
       ...run.manifest,
-      ...(results.spec.rescore !== undefined && { conversations: results.design }),
+      ...(results.spec.rescore !== undefined && {
+        conversations: results.design,
+        judgeSettings: Object.fromEntries(judgeKeys.map((key) => [key, settingOf(results.spec, key)])),
+      }),
     },
   }
 }

@@ -44,7 +44,21 @@ export const assistantSpec = z
 
 export type AssistantSpec = z.output<typeof assistantSpec>
 
-export const likebenchSpec = z
+/** What bears on a score, beside the judge's model and its window. */
+export const judgeKeys = [
+  'cohort.detail',
+  'reasons',
+  'tokens.reason',
+  'temperature.judge',
+  'seed',
+  'contextPolicy',
+] as const
+
+export function settingOf(spec: unknown, key: string): unknown {
+  return key.split('.').reduce((node, part) => (node as Record<string, unknown> | null | undefined)?.[part], spec)
+}
+
+const filledSpec = z
   .strictObject({
     kind: z.literal('likebench'),
     name: text.optional(),
@@ -62,6 +76,8 @@ export const likebenchSpec = z
     assistants: z.array(assistantSpec).max(50).default([]),
     /** The id of a finished run, whose conversations this run's judge scores again. */
     rescore: text.optional(),
+    /** With `rescore`: the keys that the spec left out, whose defaults give way to that run's settings. */
+    inherit: z.array(z.enum(judgeKeys)).optional(),
     models: z
       .strictObject({
         user: text.default(defaultModels.judge),
@@ -112,5 +128,13 @@ export const likebenchSpec = z
       }
     })
   })
+
+export const likebenchSpec = z.preprocess(
+  (given: z.input<typeof filledSpec>) =>
+    settingOf(given, 'rescore') === undefined
+      ? given
+      : { inherit: judgeKeys.filter((key) => settingOf(given, key) === undefined), ...given },
+  filledSpec,
+)
 
 export type LikeBenchSpec = z.output<typeof likebenchSpec>

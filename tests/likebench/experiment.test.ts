@@ -374,12 +374,11 @@ test("scoring again keeps the source's departures, and names each setting that c
   await useFakeServer(likeServer)
   const lab = scratchLab()
   const first = await runSpec(lab, likeSpec({ sessions: 1, turns: 1 }))
-  const { models, cohort, judgeCheckPairs } = likeSpec()
+  const { models, judgeCheckPairs } = likeSpec()
   const second = await runSpec(lab, {
     kind: 'likebench',
     rescore: first.id,
     models: { judge: models.user },
-    cohort,
     judgeCheckPairs,
     reasons: 'per-metric',
   })
@@ -390,6 +389,28 @@ test("scoring again keeps the source's departures, and names each setting that c
     `Scores again the conversations of run ${first.id}.`,
     `The judge has reasons: per-metric, where that of run ${first.id} had per-turn.`,
   ])
+})
+
+test('scoring again asks the new judge exactly what the first was asked, also at second hand', async () => {
+  const server = await useFakeServer(likeServer)
+  const lab = scratchLab()
+  const asked = () =>
+    server.requests
+      .splice(0)
+      .filter((chat) => stepOf(chat) === 'scoring')
+      .map(({ body, model }) => JSON.stringify(body).replace(model, ''))
+  const unusual = { sessions: 1, turns: 1, seed: 7, tokens: { reason: 9 }, temperature: { judge: 0.3 } }
+  let run = await runSpec(lab, likeSpec(unusual))
+  const first = asked().sort()
+  expect(first).toHaveLength(2)
+  for (const judge of ['second-model', 'first-model']) {
+    run = await runSpec(lab, { kind: 'likebench', rescore: run.id, models: { judge }, judgeCheckPairs: 0 })
+    expect(asked().sort()).toEqual(first)
+  }
+  expect(run.manifest.departures.join()).not.toContain('The judge has')
+  expect(likebenchReport(lab.db, run).manifest).toMatchObject({
+    judgeSettings: { 'cohort.detail': 'brief', 'tokens.reason': 9 },
+  })
 })
 
 test('an imported run draws its report and transcripts without the cohort file', async () => {

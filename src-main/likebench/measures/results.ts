@@ -12,9 +12,9 @@ import {
 import type { Database } from '../../store/database.ts'
 import { listRunProfiles, type ProfileEntry } from '../../store/run-profiles.ts'
 import { readRunDocument, type Run } from '../../store/runs.ts'
-import { designOf, readDesign, type Design } from '../design.ts'
+import { designOf, judgedSpec, readDesign, type Design } from '../design.ts'
 import { judgeCheckDocument, type JudgeCheck } from '../judge-check.ts'
-import { likebenchSpec, type AssistantSpec, type LikeBenchSpec } from '../spec.ts'
+import type { AssistantSpec, LikeBenchSpec } from '../spec.ts'
 
 export interface Conversation {
   profile: ProfileEntry
@@ -42,7 +42,7 @@ const storedCheck = z.object({ table: tableSchema, warnings: z.array(z.string())
 
 /** All that the measures need, and no text. */
 export function loadResults(db: Database, run: Run): Results {
-  const spec = likebenchSpec.parse(run.spec)
+  const spec = judgedSpec(db, run)
   const design = readDesign(db, run.id) ?? designOf(spec)
   const profiles = listRunProfiles(db, run.id)
   type Keys = { assistant: string; profile: string }
