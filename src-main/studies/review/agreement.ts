@@ -2,10 +2,11 @@ import { mean, spearman, weightedKappa } from '../../analysis/statistics.ts'
 import { counted } from '../../figures/format.ts'
 import type { Report, Table } from '../../figures/types.ts'
 import { metricNames, metrics, type Metric } from '../../likebench/cohort/types.ts'
+import { likebenchRun } from '../../likebench/design.ts'
 import { readTurnOutcomes } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
 import { readReviewItems, type SampledTurn } from '../../store/reviews.ts'
-import { likebenchRun, listReviews } from './review.ts'
+import { listReviews } from './review.ts'
 
 type Rating = SampledTurn & {
   reviewer: string

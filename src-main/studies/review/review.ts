@@ -3,14 +3,14 @@ import { InputError } from '../../foundation/errors.ts'
 import { randomFor, shuffled } from '../../foundation/random.ts'
 import { describePrior, describeProfile } from '../../likebench/cohort/describe.ts'
 import { metricNames, metrics, type Metric } from '../../likebench/cohort/types.ts'
-import { readProfile } from '../../likebench/design.ts'
+import { likebenchRun, readProfile } from '../../likebench/design.ts'
 import { dialogueOf, type Dialogue } from '../../likebench/dialogue.ts'
 import { rubrics, type Rubric } from '../../likebench/rubrics.ts'
 import type { LikeBenchSpec } from '../../likebench/spec.ts'
 import { readTurnOutcomes, readTurns } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
 import { readReviewItems, saveReviewSample, type ReviewItem, type ReviewKey } from '../../store/reviews.ts'
-import { getRun, type Run } from '../../store/runs.ts'
+import type { Run } from '../../store/runs.ts'
 import { newCode } from '../privacy/codes.ts'
 
 export interface ReviewSummary {
@@ -27,12 +27,6 @@ export interface ReviewTask {
   /** The last reply is the one to rate. */
   dialogue: Dialogue
   rubrics: (Rubric & { metric: Metric; name: string })[]
-}
-
-export function likebenchRun(db: Database, id: string): Run {
-  const run = getRun(db, id)
-  if (run.kind !== 'likebench') throw new InputError(`"${run.name}" is not a LikeBench run.`)
-  return run
 }
 
 /**
