@@ -9,8 +9,8 @@ export interface SeriesStyle {
 
 /** Okabe and Ito's colour-blind-safe set, with the blue lightened for dark pages. */
 export const safeColours = ['#1f7fc9', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9']
-const furtherColours = ['#8a63d2', '#22b3b0', '#c04fc4', '#a6a12c']
-const lastColours = ['#a0693a', '#d6455d']
+const furtherColours = ['#8a63d2', '#22b3b0', '#a0693a', '#a6a12c']
+const lastColours = ['#c04fc4', '#d6455d']
 const symbols = [symbolCircle, symbolSquare, symbolTriangle, symbolDiamond, symbolCross, symbolStar]
 const dashes = ['6 3', '2 3', '9 3 2 3', '12 4']
 
@@ -37,9 +37,10 @@ export function seriesStyles(series: Iterable<string>): (series: string) => Seri
   const names = [...new Set(parts.map(([name]) => name))].sort()
   const runs = [...new Set(parts.flatMap(([, run]) => run ?? []))]
   const methodOf = (name: string): string | undefined => [...methods.keys()].find((method) => name.startsWith(method))
-  const [first, second] = names.some(methodOf)
+  // Beside methods, the safe colours are theirs. Otherwise the first four come first: the last two resemble them.
+  const [first, second] = names.some((name) => methods.has(name.split(' (')[0]))
     ? [furtherColours, [...lastColours, ...safeColours]]
-    : [safeColours, [...furtherColours, ...lastColours]]
+    : [safeColours.slice(0, 4), [...safeColours.slice(4), ...furtherColours, ...lastColours]]
 
   const styles = new Map([...methods].filter(([name]) => names.includes(name)))
   for (const name of names.filter((name) => !methods.has(name))) {
