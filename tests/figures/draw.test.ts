@@ -59,3 +59,9 @@ test.each([
 ])('%j as a %s reads %s', (cell, format, text) => {
   expect(formatCell(cell, format)).toBe(text)
 })
+
+test('bars that are all zero have no length', () => {
+  const bars = ['a', 'b'].map((category) => ({ category, series: 's', value: 0 }))
+  const { svg } = drawFigure({ ...frame, kind: 'bars', bars }, svgDocument(), 600)
+  expect([...svg.querySelectorAll('rect[rx]')].map((bar) => bar.getAttribute('width'))).toEqual(['0', '0'])
+})

@@ -29,8 +29,7 @@ async function visit(route: string) {
   await app.goto(route)
   await app.page.locator('main h1').waitFor()
   await app.page.waitForFunction(() => !document.querySelector('main .loading'))
-  for (const text of await app.page.locator('main .callout-danger').allInnerTexts())
-    app.problems.push(`${route}: ${text}`)
+  for (const text of await app.page.locator('main .tone-danger').allInnerTexts()) app.problems.push(`${route}: ${text}`)
   visited.push(route.replace(/^#/, '').replace(run.id, 'duels').replace(sample.id, 'likebench'))
 }
 await app.page.locator('nav a[href]').first().waitFor()

@@ -29,7 +29,13 @@ export function drawBars(figure: FigureOf<'bars'>, { width, styleOf }: Canvas): 
     plot: {
       ...frame,
       marginRight: 20,
-      x: { type: 'linear', zero: true, nice: ticks },
+      // A domain of zero width would stretch bars of zero over the whole frame.
+      x: {
+        type: 'linear',
+        zero: true,
+        nice: ticks,
+        domain: placed.every((bar) => bar.value === 0) ? [0, 1] : undefined,
+      },
       marks: [
         ...frame.marks,
         Plot.gridX({ ...grid, ticks }),
