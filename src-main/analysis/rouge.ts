@@ -1,3 +1,4 @@
+import { wordsOf } from '../foundation/words.ts'
 import { porterStem } from './porter.ts'
 
 /** `compatible` is rouge_score's, which keeps a–z and 0–9 only. `unicode` keeps every script. */
@@ -43,8 +44,7 @@ export function tokenScorer(tokens: string[]): (predicted: string[]) => RougeSco
 }
 
 export function tokenize(text: string, { stem, tokenizer }: RougeOptions): string[] {
-  const lower = text.toLowerCase()
-  const tokens = tokenizer === 'compatible' ? (lower.match(/[a-z0-9]+/g) ?? []) : unicodeWords(lower)
+  const tokens = tokenizer === 'compatible' ? (text.toLowerCase().match(/[a-z0-9]+/g) ?? []) : wordsOf(text)
   return stem ? tokens.map(stemOf) : tokens
 }
 
@@ -53,18 +53,6 @@ export function erasedByCompatibleTokenizer(text: string): boolean {
   const letters = text.match(/\p{L}/gu)?.length ?? 0
   const kept = text.match(/[a-zA-Z]/g)?.length ?? 0
   return letters > 0 && 3 * (letters - kept) >= letters
-}
-
-const unspacedScript = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u
-const segmenter = new Intl.Segmenter('en', { granularity: 'word' })
-
-// Intl.Segmenter keeps "don't" and "3.5" whole, unlike rouge_score, so it only splits scripts written without spaces.
-function unicodeWords(text: string): string[] {
-  const runs = text.normalize('NFC').match(/[\p{L}\p{Nd}][\p{L}\p{Nd}\p{M}]*/gu) ?? []
-  if (!unspacedScript.test(text)) return runs
-  return runs.flatMap((run) =>
-    unspacedScript.test(run) ? Array.from(segmenter.segment(run), ({ segment }) => segment) : run,
-  )
 }
 
 const stems = new Map<string, string>()

@@ -1,13 +1,11 @@
 import { range } from 'd3'
+import { quotationsOf, quotedWords, wordsOf } from '../foundation/words.ts'
 import type { Moment } from '../store/conversations.ts'
 import { cuesAt, describePrior } from './cohort/describe.ts'
 import type { Prior } from './cohort/types.ts'
 import type { Dialogue } from './dialogue.ts'
 import { sentencesOf } from './phrase.ts'
 
-/** Shorter texts, such as "Thanks!", are repeated in good faith. */
-const tellingLength = 24
-const quotedWords = 8
 /** What follows these titles is there to be said. It is recited only while it still addresses the user as "you". */
 const toBeSaid = /^(Reveal|From earlier conversations): /
 
@@ -16,8 +14,9 @@ export function planOf(prior: Prior, { turn }: Moment, turns: number): string {
   return [describePrior(prior), ...cuesAt(prior, turn, turns)].join('\n')
 }
 
-function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
+/** Shorter texts, such as "Thanks!", are repeated in good faith. Bytes are counted, since a Chinese character says more. */
+function isTelling(text: string): boolean {
+  return Buffer.byteLength(text) >= 24
 }
 
 /** The word runs that give away a plan or profile: any eight words, a shorter sentence, or a line's title and start. */
@@ -25,12 +24,10 @@ export function secretsOf(text: string): Set<string> {
   const secrets = text.split('\n').flatMap((line) => {
     const title = /^[^:.]+: /.exec(line)?.[0] ?? ''
     const body = line.slice(title.length)
-    const words = wordsOf(body)
-    const runs = range(words.length - quotedWords + 1).map((start) => words.slice(start, start + quotedWords))
-    const quotes = [...runs, ...sentencesOf(body).map(wordsOf)]
-      .map((quote) => quote.join(' '))
-      .filter((quote) => quote.length >= tellingLength && (!toBeSaid.test(line) || /\byour?\b/.test(quote)))
-    return title ? [...quotes, [...wordsOf(title), ...words.slice(0, 2)].join(' ')] : quotes
+    const quotes = [...quotationsOf(body), ...sentencesOf(body).map((sentence) => wordsOf(sentence).join(' '))].filter(
+      (quote) => isTelling(quote) && (!toBeSaid.test(line) || /\byour?\b/.test(quote)),
+    )
+    return title ? [...quotes, [...wordsOf(title), ...wordsOf(body).slice(0, 2)].join(' ')] : quotes
   })
   return new Set(secrets)
 }
@@ -54,7 +51,7 @@ export function withoutRecitals(message: string, secrets: Set<string>[]): string
 
 /** How a message plainly copies earlier text, if it does. Subtler slips go unnoticed. */
 export function roleSlip(message: string, dialogue: Dialogue): string | undefined {
-  if (message.length < tellingLength) return undefined
+  if (!isTelling(message)) return undefined
   if (dialogue.some(({ reply }) => reply.includes(message))) return 'It copies a reply of the assistant.'
   return dialogue.some((earlier) => earlier.message === message) ? 'It repeats an earlier message.' : undefined
 }

@@ -28,3 +28,8 @@ test.each([
 ])('acting on the plan is no recital: %s', (message) => {
   expect(withoutRecitals(message, [secrets])).toBe(message)
 })
+
+test('a recital is also found in a script without spaces', () => {
+  const plan = secretsOf('Agenda: 先问好。查一查哪趟夜车能在博物馆开门之前到达维也纳。')
+  expect(withoutRecitals('你好！哪趟夜车能在博物馆开门之前到达呢？谢谢。', [plan])).toBe('你好！谢谢。')
+})

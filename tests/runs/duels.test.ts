@@ -224,6 +224,15 @@ test('non-Latin references are scored by the Unicode tokenizer, and the run says
   )
 })
 
+test("one stray non-Latin reference leaves a data set on rouge-score's tokenizer, with a warning", async () => {
+  const bank = generatedBank({ users: 7 })
+  bank.users[0].queries[0].reference = '今天天气很好'
+  const data = { bank: writeJson(scratchFolder(), 'bank.json', bank) }
+  const { manifest } = await runSpec(scratchLab(), { kind: 'duels', data, methods: ['naive'] })
+  expect(manifest.data[0].tokenizer).toBe('compatible')
+  expect(manifest.warnings.join()).toContain('in 1 of 21 references')
+})
+
 test('a replay explains each stored round: the champion has the top utility, the challenger the lowest ratio', async () => {
   const lab = scratchLab()
   const run = await runSpec(lab, {

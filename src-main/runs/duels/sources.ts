@@ -1,10 +1,11 @@
 import { sum } from 'd3'
-import { erasedByCompatibleTokenizer, tokenize, type Tokenizer } from '../../analysis/rouge.ts'
+import { erasedByCompatibleTokenizer, type Tokenizer } from '../../analysis/rouge.ts'
 import { readBank } from '../../datasets/bank.ts'
 import { readDataset } from '../../datasets/read.ts'
 import type { BankPool, Dataset, DatasetUser, Target } from '../../datasets/types.ts'
 import { InputError } from '../../foundation/errors.ts'
 import { hashOf } from '../../foundation/hash.ts'
+import { wordsOf } from '../../foundation/words.ts'
 import type { DataEntry, DuelsSpec } from './spec.ts'
 
 export interface SourceUser extends DatasetUser {
@@ -21,6 +22,9 @@ export interface Source extends Omit<Dataset, 'users' | 'totals'> {
   /** A bank's own account of where it comes from. */
   credit?: string
 }
+
+/** A smaller share of non-Latin references must not cost a data set its comparability with published scores. */
+const strayShare = 0.05
 
 /** Whether the reference is a model's, written now or when a bank was recorded. */
 export function isWritten(target: Target): boolean {
@@ -41,13 +45,15 @@ export async function loadSources(spec: DuelsSpec): Promise<Source[]> {
     const name = entry.name ?? (taken(read.name) ? `${read.name} (${sources.length + 1})` : read.name)
     if (taken(name)) throw new InputError(`data: two data sets are called "${name}". Give one its own "name".`)
 
-    const erased = users.some((user) => user.queries.some(({ target }) => erasedByCompatibleTokenizer(target.text)))
-    const tokenizer = spec.tokenizer === 'auto' ? (erased ? 'unicode' : 'compatible') : spec.tokenizer
+    const references = users.flatMap((user) => user.queries.map(({ target }) => target.text))
+    const erased = references.filter(erasedByCompatibleTokenizer).length
+    const fitting = erased >= strayShare * references.length ? 'unicode' : 'compatible'
+    const tokenizer = spec.tokenizer === 'auto' ? fitting : spec.tokenizer
     const warnings = [
-      erased &&
+      erased > 0 &&
         tokenizer === 'compatible' &&
-        `${name}: the compatible tokenizer erases non-Latin text, which then scores 0. Set "tokenizer: unicode".`,
-      erased &&
+        `${name}: rouge-score's tokenizer erases non-Latin text, here in ${erased} of ${references.length} references. To score it, set "tokenizer: unicode".`,
+      tokenizer === 'unicode' &&
         spec.tokenizer === 'auto' &&
         `${name} has non-Latin references, so its ROUGE uses the Unicode tokenizer and is not comparable with rouge-score's.`,
       entry.users !== undefined &&
@@ -71,7 +77,7 @@ export async function loadSources(spec: DuelsSpec): Promise<Source[]> {
 }
 
 function hasWords({ text }: Target): boolean {
-  return tokenize(text, { stem: false, tokenizer: 'unicode' }).length > 0
+  return wordsOf(text).length > 0
 }
 
 function withScorableQueries(user: SourceUser, most?: number): SourceUser {
