@@ -75,7 +75,8 @@ export async function playQuery(play: QueryPlay): Promise<PlayedQuery> {
     play.onRound?.(played)
     rounds.push(played)
   }
-  const returned = rounds.at(-1)?.returned ?? method.best()
+  // A method that stops early may have read more since its last duel.
+  const returned = rounds[play.rounds - 1]?.returned ?? method.best()
   return { rounds, returned, paid: [...paid.add(returned)] }
 }
 

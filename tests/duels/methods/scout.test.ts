@@ -226,6 +226,17 @@ test('it stops early only when asked to, and then with the same answer', async (
   expect(duels.hasty).toBeLessThan(30)
 })
 
+test('when it stops early, it returns its leader among all that it has read', async () => {
+  const hasty = start(60, { confidence: 0.6 })
+  let overtaken = 0
+  for (const query of range(30)) {
+    const { rounds, returned } = await play(hasty, query)
+    expect(returned).toBe(hasty.best())
+    if (rounds.length > 0 && rounds.at(-1)!.returned !== returned) overtaken++
+  }
+  expect(overtaken).toBeGreaterThan(0)
+})
+
 test.skipIf(withoutShared)('on users of the shared bank that it was not tuned on, it beats a knockout', async () => {
   const whole = await readBank(sharedPath('data', 'banks', 'alpaca-styles.json'))
   const bank = { ...whole, users: whole.users.filter((_, user) => user % 4 === 1) }
