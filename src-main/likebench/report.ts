@@ -1,3 +1,4 @@
+import { manifestOf } from '../analysis/manifest.ts'
 import { InputError } from '../foundation/errors.ts'
 import type { Report, Table } from '../figures/types.ts'
 import type { Database } from '../store/database.ts'
@@ -54,13 +55,7 @@ export function likebenchReport(db: Database, run: Run, options: ReportOptions =
       return tidyRows(results)
     },
     manifest: {
-      run: run.id,
-      name: run.name,
-      status: run.status,
-      source: run.source,
-      createdAt: run.createdAt,
-      spec: run.spec,
-      ...run.manifest,
+      ...manifestOf(run),
       ...(results.spec.rescore !== undefined && {
         conversations: results.design,
         judgeSettings: Object.fromEntries(judgeKeys.map((key) => [key, settingOf(results.spec, key)])),

@@ -4,13 +4,14 @@ import path from 'node:path'
 import { InputError } from '../foundation/errors.ts'
 import { hashOf } from '../foundation/hash.ts'
 import { packageFolder } from '../foundation/locations.ts'
+import { mapPaths } from '../foundation/spec-paths.ts'
 import type { Lab } from '../store/lab.ts'
 import { removeRun } from '../store/run-removal.ts'
 import { findRun, getRun, insertRun, listRuns, updateRun, type Manifest, type Run } from '../store/runs.ts'
 import type { Experiment } from './kind.ts'
 import { experimentOf } from './kinds.ts'
 import { lockRun } from './lock.ts'
-import { mapPaths, type Spec } from './spec.ts'
+import type { Spec } from './spec.ts'
 
 export function newRunId(): string {
   return randomBytes(4).toString('hex')

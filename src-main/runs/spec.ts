@@ -5,6 +5,7 @@ import { stringify } from 'yaml'
 import { z } from 'zod'
 import { readDocument, validate } from '../datasets/document.ts'
 import { saveFile } from '../foundation/save-file.ts'
+import { mapPaths } from '../foundation/spec-paths.ts'
 import { likebenchSpec } from '../likebench/spec.ts'
 import { duelsSpec } from './duels/spec.ts'
 import { respelled } from './spelling.ts'
@@ -43,11 +44,4 @@ export async function saveSpec(file: string, spec: SpecInput): Promise<void> {
 
 export function withAbsolutePaths<Shape extends SpecInput | Spec>(spec: Shape, folder: string): Shape {
   return mapPaths(spec, (file) => path.resolve(folder, file.trim().replace(/^~(?=[/\\])/, homedir())))
-}
-
-/** Changes each path in a valid spec. */
-export function mapPaths<Shape extends SpecInput | Spec>(spec: Shape, change: (file: string) => string): Shape {
-  return JSON.parse(JSON.stringify(spec), (key, value: unknown) =>
-    (key === 'file' || key === 'bank') && typeof value === 'string' ? change(value) : value,
-  ) as Shape
 }

@@ -1,5 +1,4 @@
 import { createReadStream, createWriteStream } from 'node:fs'
-import path from 'node:path'
 import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import { createGunzip, createGzip } from 'node:zlib'
@@ -8,6 +7,7 @@ import { z } from 'zod'
 import { hashData } from '../datasets/fingerprint.ts'
 import { InputError, messageOf } from '../foundation/errors.ts'
 import { saveFile } from '../foundation/save-file.ts'
+import { withoutFolders } from '../foundation/spec-paths.ts'
 import { openDatabase, prepareDatabase, type Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
 import { migrations } from '../store/migrations/index.ts'
@@ -15,7 +15,7 @@ import { isCache, rehomed, rowInserter, runRows, type Row } from '../store/run-r
 import { getRun, listRuns, updateRun, type Run } from '../store/runs.ts'
 import { newRunId } from './registry.ts'
 import { reportOf, runDocument } from './report.ts'
-import { mapPaths, parseSpec, type Spec } from './spec.ts'
+import { parseSpec } from './spec.ts'
 
 // A run file is gzipped JSON Lines: a header, then one [table, row] a line, with bytes as { base64 }.
 const format = 'persona-lab-run'
@@ -27,7 +27,7 @@ const mostLineBytes = 50_000_000
 
 export async function exportRun(lab: Lab, runId: string, file: string): Promise<void> {
   const run = getRun(lab.db, runId)
-  const spec = JSON.stringify(mapPaths(run.spec as Spec, (data) => path.basename(data)))
+  const spec = JSON.stringify(withoutFolders(run.spec))
   // Its own connection gives one snapshot, also of a run under way.
   const snapshot = openDatabase(lab.db.name)
   function* lines(): Generator<string> {

@@ -10,6 +10,7 @@ import { renderReport, writeReport } from '../../src-main/analysis/export/index.
 import { tableToCsv } from '../../src-main/figures/csv.ts'
 import { escapeLatex, tableToLatex } from '../../src-main/figures/latex.ts'
 import { cliJson, startCli } from '../support/cli.ts'
+import { generatedBank, runSpec, writeJson } from '../support/experiments.ts'
 import { scratchFolder, scratchLab } from '../support/scratch.ts'
 import { storeRun, storeUser } from '../support/stored-run.ts'
 
@@ -92,6 +93,17 @@ test('report takes its format from the file name, and names what is wrong with b
     status: 2,
     stderr: expect.stringContaining('--format'),
   })
+})
+
+test("a folder gets every format, and none names the data's folder", async () => {
+  const lab = scratchLab()
+  const folder = scratchFolder()
+  const data = { bank: writeJson(folder, 'bank.json', generatedBank()) }
+  const { id } = await runSpec(lab, { kind: 'duels', data, methods: ['naive', 'knockout'] })
+  const { files } = await cliJson(['report', id, '--lab', lab.folder, '--out', path.join(lab.folder, 'paper')])
+  expect([...new Set(files.map(path.extname))]).toEqual(['.csv', '.md', '.tex', '.svg', '.html', '.json'])
+  expect(JSON.parse(readFileSync(files.at(-1), 'utf8')).spec.data[0].bank).toBe('bank.json')
+  expect(files.filter((file) => readFileSync(file, 'utf8').includes(path.basename(folder)))).toEqual([])
 })
 
 test('a path that cannot be written is named', async () => {

@@ -3,6 +3,7 @@ import type { Database } from '../../store/database.ts'
 import { listUserAnswers } from '../../store/results.ts'
 import type { Run } from '../../store/runs.ts'
 import { naivePersona } from '../../store/subjects.ts'
+import { manifestOf } from '../manifest.ts'
 import { datasetScopes, isMeasured, overallScopes } from './aggregate.ts'
 import { diagnosticsByPool } from './cache.ts'
 import { cutShortWarnings } from './cut-short.ts'
@@ -34,13 +35,7 @@ export function duelReport(db: Database, run: Run, options: ReportOptions = {}):
       return tidyRows(db, results)
     },
     manifest: {
-      run: run.id,
-      name: run.name,
-      status: run.status,
-      source: run.source,
-      createdAt: run.createdAt,
-      spec: run.spec,
-      ...run.manifest,
+      ...manifestOf(run),
       backends: [...new Set(results.users.flatMap((user) => user.methods.flatMap((scores) => scores.backends)))],
     },
   }

@@ -13,15 +13,13 @@ import { eraseStudy, getParticipant, getStudy, summarise } from '../../studies/r
 import { studyReport } from '../../studies/results/report.ts'
 import { labAction, type CommandResult } from '../command.ts'
 import { readPassphrase } from '../passphrase.ts'
-import { formatOf } from './report.ts'
+import { deliver, formatsOf, type OutputOptions } from '../report-output.ts'
 
-interface OutputOptions {
-  format?: ReportFormat
-  out?: string
+interface DocumentOptions extends OutputOptions {
   designVersion?: number
 }
 
-interface ExportOptions extends OutputOptions {
+interface ExportOptions extends DocumentOptions {
   role: Role
   withText?: boolean
   withTimes?: boolean
@@ -50,11 +48,12 @@ export function studyCommand(program: Command): void {
     .option('--with-times', 'add clock times, and durations to the millisecond')
     .option('--judge', 'first ask the model judge about the pairs that it has not seen')
   labAction<ExportOptions>(exporting, async ({ lab, args: [reference], options, progress, signal }) => {
-    const { designVersion: version, role, withText: text, withTimes: times, format = formatOf(options.out) } = options
+    const { designVersion: version, role, withText: text, withTimes: times } = options
+    const formats = formatsOf(options)
     const found = getStudy(lab, reference)
     const safe = await unlock(lab, found)
     if (options.judge) await judgeStudy(lab, safe, found.id, { progress, signal })
-    return deliver(studyReport(lab, safe, found, { version, role, text, times }), format, options.out)
+    return output(studyReport(lab, safe, found, { version, role, text, times }), formats, options)
   })
 
   const sheetFormats: ReportFormat[] = ['markdown', 'html']
@@ -62,11 +61,11 @@ export function studyCommand(program: Command): void {
     study.command('sheet').description('print or write the data sheet for an ethics board'),
     sheetFormats,
   )
-  labAction<OutputOptions>(sheet, ({ lab, args: [reference], options }) => {
-    const { out, format = out === undefined ? 'markdown' : formatOf(out) } = options
-    if (!sheetFormats.includes(format))
-      throw new InputError('A data sheet is Markdown or HTML. End --out in .md or .html.')
-    return deliver(dataSheet(lab, getStudy(lab, reference), options.designVersion), format, out)
+  labAction<DocumentOptions>(sheet, ({ lab, args: [reference], options }) => {
+    const asked = formatsOf(options.out === undefined ? { format: 'markdown', ...options } : options)
+    const formats = asked.filter((format) => sheetFormats.includes(format))
+    if (formats.length === 0) throw new InputError('A data sheet is Markdown or HTML. End --out in .md or .html.')
+    return output(dataSheet(lab, getStudy(lab, reference), options.designVersion), formats, options)
   })
 
   const erase = study
@@ -109,12 +108,9 @@ async function unlock(lab: Lab, { id }: Study): Promise<Safe> {
   return unlockSafe(safeFolder(lab, id), await readPassphrase())
 }
 
-async function deliver(report: Report, format: ReportFormat, out: string | undefined): Promise<CommandResult> {
-  // Drawing takes a while to load, and no other command should wait for it.
-  const { renderReport, writeReport } = await import('../../analysis/export/index.ts')
-  if (out === undefined) return { json: report, text: renderReport(report, format)[0].content }
-  const files = await writeReport(report, format, out)
-  return { json: { files }, text: files.map((file) => `Wrote ${file}`).join('\n') }
+async function output(report: Report, formats: ReportFormat[], options: OutputOptions): Promise<CommandResult> {
+  const { json, text } = await deliver(report, formats, options)
+  return { json: options.out === undefined ? report : json, text }
 }
 
 function listAll(lab: Lab): CommandResult {
@@ -132,7 +128,10 @@ function listAll(lab: Lab): CommandResult {
 function listOne(lab: Lab, study: Study): CommandResult {
   const [participants, receipts] = [listParticipants(lab.db, study.id), listReceipts(lab.db, study.id)]
   const rows = [
-    ...participants.map((person) => ({ ...person, state: person.finished ? 'finished' : 'unfinished' })),
+    ...participants.map((person) => ({
+      ...person,
+      state: person.finished ? 'finished' : person.abandoned ? 'abandoned' : 'unfinished',
+    })),
     ...receipts.map((receipt) => ({ ...receipt, state: `erased on ${receipt.erasedOn}` })),
   ].map(({ code, version, role, state }) => ({ Code: code, Role: role, Version: version, State: state }))
   return {

@@ -1,6 +1,7 @@
 import { mean, spearman, weightedKappa } from '../../analysis/statistics.ts'
 import { counted } from '../../figures/format.ts'
 import type { Report, Table } from '../../figures/types.ts'
+import { withoutFolders } from '../../foundation/spec-paths.ts'
 import { metricNames, metrics, type Metric } from '../../likebench/cohort/types.ts'
 import { likebenchRun } from '../../likebench/design.ts'
 import { readTurnOutcomes } from '../../store/conversations.ts'
@@ -56,7 +57,7 @@ export function reviewReport(db: Database, runId: string): Report {
     ],
     figures: [],
     tidy: ratings,
-    manifest: { run: run.id, reviewers: finished, spec: run.spec },
+    manifest: { run: run.id, reviewers: finished, spec: withoutFolders(run.spec) },
   }
 }
 
