@@ -1,5 +1,7 @@
+import path from 'node:path'
 import { expect, test } from 'vitest'
 import { metrics } from '../../src-main/likebench/cohort/types.ts'
+import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
 import { readReviewItems, saveRating } from '../../src-main/store/reviews.ts'
 import { reviewReport } from '../../src-main/studies/review/agreement.ts'
 import { nextTask, startReview } from '../../src-main/studies/review/review.ts'
@@ -61,4 +63,22 @@ test('a review is blind, takes each assistant equally, and reports agreement onl
 
   lab.db.prepare("UPDATE runs SET status = 'paused'").run()
   expect(() => startReview(lab.db, run, 2)).toThrow('Let it finish')
+})
+
+test('an imported run gives its reviewers the same turns, and a rescored one the profile that its judge saw', async () => {
+  await useFakeServer({ ...likeServer, reply })
+  const lab = scratchLab()
+  const { id } = await runSpec(lab, likeSpec({ cohort: { profiles: 2, detail: 'brief' }, memory: false }))
+  const file = path.join(lab.folder, 'run.plrun')
+  await exportRun(lab, id, file)
+  const runs = [
+    id,
+    (await importRun(lab, file)).id,
+    (await runSpec(lab, { kind: 'likebench', rescore: id, models: { judge: 'second-model' } })).id,
+  ]
+  const [first, ...others] = runs.map((run) => {
+    const { profile, dialogue } = nextTask(lab.db, { run, reviewer: startReview(lab.db, run, 1) }).task!
+    return { profile, dialogue }
+  })
+  expect(others).toEqual([first, first])
 })

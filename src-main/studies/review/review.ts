@@ -3,10 +3,9 @@ import { InputError } from '../../foundation/errors.ts'
 import { randomFor, shuffled } from '../../foundation/random.ts'
 import { describePrior, describeProfile } from '../../likebench/cohort/describe.ts'
 import { metricNames, metrics, type Metric } from '../../likebench/cohort/types.ts'
-import { likebenchRun, readProfile } from '../../likebench/design.ts'
+import { judgedSpec, likebenchRun, readProfile } from '../../likebench/design.ts'
 import { dialogueOf, type Dialogue } from '../../likebench/dialogue.ts'
 import { rubrics, type Rubric } from '../../likebench/rubrics.ts'
-import type { LikeBenchSpec } from '../../likebench/spec.ts'
 import { readTurnOutcomes, readTurns } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
 import { readReviewItems, saveReviewSample, type ReviewItem, type ReviewKey } from '../../store/reviews.ts'
@@ -40,7 +39,7 @@ export function startReview(db: Database, runId: string, count: number): string 
   const scored = readTurnOutcomes(db, run.id).filter(({ status }) => status === 'scored')
   if (scored.length === 0) throw new InputError(`"${run.name}" has no scored turn. Review another run.`)
   const ranked = [...Map.groupBy(scored, ({ assistant }) => assistant)].flatMap(([assistant, turns]) =>
-    shuffled(turns, randomFor('review', run.identity, assistant)).map((turn, rank) => ({ ...turn, rank })),
+    shuffled(turns, randomFor('review', assistant)).map((turn, rank) => ({ ...turn, rank })),
   )
   const reviewer = newCode()
   const sample = sort(ranked, ({ rank }) => rank).slice(0, count)
@@ -69,7 +68,7 @@ function taskOf(db: Database, run: Run, item: ReviewItem): ReviewTask {
   const end = turns.findIndex(({ session, turn }) => session === item.session && turn === item.turn)
   return {
     position: item.position,
-    profile: describeProfile(profile, (run.spec as LikeBenchSpec).cohort.detail),
+    profile: describeProfile(profile, judgedSpec(db, run).cohort.detail),
     plan: describePrior(profile.priors[item.session - 1]),
     dialogue: dialogueOf(turns.slice(0, end + 1)),
     rubrics: metrics.map((metric) => ({ metric, name: metricNames[metric], ...rubrics[metric] })),

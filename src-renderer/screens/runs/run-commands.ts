@@ -46,7 +46,8 @@ export async function cancelRun({ id, name }: Named): Promise<void> {
 }
 
 export async function deleteRun({ id, name }: Named): Promise<void> {
-  const body = 'Its results are removed from this lab. This cannot be undone.'
+  const body =
+    'Its results are removed from this lab, with any ratings that people gave in a review of it. This cannot be undone.'
   if (!(await askToConfirm({ title: `Delete “${name}”?`, body, action: 'Delete run', danger: true }))) return
   await call('runs.delete', { id })
   navigate('/runs', { replace: true })
