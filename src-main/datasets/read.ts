@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import { InputError } from '../foundation/errors.ts'
 import { prompt } from '../foundation/prompts.ts'
 import { entriesOf } from './containers/index.ts'
@@ -19,7 +20,7 @@ interface ReadOptions {
 /** Streams a file, a pattern's files or a folder, whose layout is told from the content. */
 export async function readDataset(
   path: string,
-  { users: size = Infinity, seed = 0, signal }: ReadOptions = {},
+  { users: size = Infinity, seed = 1, signal }: ReadOptions = {},
 ): Promise<Dataset> {
   const files = await dataFiles(path)
   const layout = await detectLayout(files)
@@ -39,6 +40,10 @@ export async function readDataset(
   const splits = splitsOf(files)
   const mixed =
     splits.length > 1 ? [`The splits ${splits.join(', ')} are read together. For one, name ${splits[0]}*`] : []
+  const unread = layout.format.startsWith('lamp') ? [] : files.flatMap(({ answers }) => answers ?? [])
+  const passedOver = unread.map(
+    (file) => `${basename(file)} is named like LaMP's answers, and was not read. If it holds rows, rename it.`,
+  )
   return {
     format: layout.format,
     task: prompt(`tasks/${layout.task}`),
@@ -46,7 +51,7 @@ export async function readDataset(
     users,
     totals,
     skipped,
-    notes: [...mixed, ...tally.notes()],
+    notes: [...mixed, ...passedOver, ...tally.notes()],
   }
 }
 

@@ -87,6 +87,12 @@ test("a fingerprint follows the bytes, LaMP's answers included, and not their pl
   expect(await hashData(path.join(lamp('2'), 'dev_questions.json'))).not.toBe(hash)
 })
 
+test("a table that is named like LaMP's answers is not passed over in silence", async () => {
+  const table = 'user,input,output\na,One?,First\na,Two?,Second\n'
+  const { notes } = await readDataset(folderWith({ 'survey_questions.csv': table, 'survey_outputs.csv': table }))
+  expect(notes.join()).toContain('survey_outputs.csv')
+})
+
 test('inspect prints one document for a file, a list for several, and exits with 2 on bad input', async () => {
   const inspect = ['inspect', '--lab', scratchFolder()]
   const table = { format: 'table', users: 4, queries: 8, skipped: 0 }

@@ -20,7 +20,7 @@ export function departuresOf(spec: DuelsSpec, sources: Source[]): string[] {
       'The utility network is trained by the "fast" recipe, which projects longer embeddings to 128 dimensions.',
     ...new Set(spec.methods.flatMap(({ name, options }) => duelMethodNamed(name)?.departures?.(options) ?? [])),
     users.some((user) => user.queries.some(({ target }) => isWritten(target))) &&
-      'References are model-written where the data has none.',
+      'References are model-written where the data has none, and end at the responses’ token limit.',
     sources.some(({ format }) => format.includes('lamp')) &&
       'One row is used per author, and profile entries that are empty or repeat a reference are passed over.',
     sources.some(({ format }) => format.startsWith('ultrachat')) &&
