@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { promisify } from 'node:util'
-import { describe, expect, test, vi } from 'vitest'
+import { beforeEach, describe, expect, test, vi } from 'vitest'
 import { createRoutes } from '../../src-main/api/routes.ts'
 import { processScript } from '../../src-main/foundation/locations.ts'
 import { randomFor } from '../../src-main/foundation/random.ts'
@@ -37,6 +37,9 @@ const specs = {
   },
 }
 const patience = { timeout: 60_000, interval: 50 }
+
+// Results repeat exactly on one back end, and only a child of this process could load the native one.
+beforeEach(() => void vi.stubEnv('PERSONA_LAB_BACKEND', 'wasm'))
 
 /** The lab's one run: its numbers and its duels, without ids, timings or counts of calls. */
 function resultOf(lab: Lab) {
