@@ -1,4 +1,5 @@
 import { randomFor } from '../foundation/random.ts'
+import { addScaled } from '../foundation/vectors.ts'
 
 /** Components that this many steps cannot tell apart are so alike in variance that either draws as good a map. */
 const maxSteps = 40
@@ -33,10 +34,6 @@ function removeLeadingComponent(rows: Float64Array[]): number[] {
     addScaled(row, axis, -score)
     return score
   })
-}
-
-function addScaled(target: Float64Array, vector: Float64Array, factor: number): void {
-  for (let i = 0; i < target.length; i++) target[i] += factor * vector[i]
 }
 
 /** The shared `dot` meets many kinds of array, which makes it several times slower here. */

@@ -12,7 +12,7 @@ import { taxonomy } from '../likebench/cohort/taxonomy.ts'
 import { metricNames, type Profile } from '../likebench/cohort/types.ts'
 import type { Lab } from '../store/lab.ts'
 import { backgroundGeneration } from './cohort-generation.ts'
-import { route } from './route.ts'
+import { nothing, route } from './route.ts'
 
 const named = z.strictObject({ cohort: z.string().default(shippedName) })
 const filtered = named.extend({ text: z.string().max(500).default(''), tags: z.array(z.string()).max(100).default([]) })
@@ -31,8 +31,8 @@ export function cohortRoutes(lab: Lab) {
   const generation = backgroundGeneration(lab)
   const profilesOf = async (cohort: string): Promise<Profile[]> => (await openCohort(lab, cohort)).profiles
   return {
-    'cohorts.list': route(z.object({}), () => listCohorts(lab)),
-    'cohorts.taxonomy': route(z.object({}), () => ({ ...taxonomy, metricNames })),
+    'cohorts.list': route(nothing, () => listCohorts(lab)),
+    'cohorts.taxonomy': route(nothing, () => ({ ...taxonomy, metricNames })),
     'cohorts.search': route(filtered, async ({ cohort, ...filter }) => {
       const all = await profilesOf(cohort)
       return { total: all.length, menus: filterMenus(all), profiles: searchProfiles(all, filter).map(rowOf) }
@@ -58,7 +58,7 @@ export function cohortRoutes(lab: Lab) {
     'cohorts.export': route(named, async ({ cohort }) => cohortText(await openCohort(lab, cohort))),
     'cohorts.import': route(z.strictObject({ path: z.string() }), ({ path }) => importCohort(lab, path)),
     'cohorts.generate': route(generationRequest, generation.start),
-    'cohorts.generation': route(z.object({}), generation.state),
-    'cohorts.stop': route(z.object({}), generation.stop),
+    'cohorts.generation': route(nothing, generation.state),
+    'cohorts.stop': route(nothing, generation.stop),
   }
 }

@@ -3,12 +3,12 @@ import { homedir } from 'node:os'
 import path from 'node:path'
 import { z } from 'zod'
 import { parseSpec } from '../runs/spec.ts'
-import { route } from './route.ts'
+import { nothing, route } from './route.ts'
 
 export function formRoutes() {
   return {
     /** The least spec of each kind with its defaults filled in, for a form to show in its empty fields. */
-    'specs.defaults': route(z.object({}), () => ({
+    'specs.defaults': route(nothing, () => ({
       // The sweep brings out the default judge model, and leaves the default feedback as it is.
       duels: parseSpec(
         { kind: 'duels', data: { file: 'any' }, sweep: { feedback: { judge: ['model'] } } },

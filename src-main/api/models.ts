@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { readServerList, serverListFile, serverListSchema, writeServerList } from '../models/server-list.ts'
 import { remoteHosts } from '../models/status.ts'
 import type { Lab } from '../store/lab.ts'
-import { route } from './route.ts'
+import { nothing, route } from './route.ts'
 import { setupJobs } from './setup-jobs.ts'
 import { machineStatus } from './setup.ts'
 
@@ -16,12 +16,12 @@ export function modelRoutes(lab: Lab) {
   const jobs = setupJobs(lab)
   const servers = () => ({ file: serverListFile(lab.folder), ...readServerList(lab.folder) })
   return {
-    'models.status': route(z.object({}), () => machineStatus(lab)),
-    'models.remoteHosts': route(z.object({}), () => remoteHosts(lab)),
+    'models.status': route(nothing, () => machineStatus(lab)),
+    'models.remoteHosts': route(nothing, () => remoteHosts(lab)),
     'models.setup': route(setupRequest, jobs.start),
-    'models.jobs': route(z.object({}), jobs.list),
+    'models.jobs': route(nothing, jobs.list),
     'models.cancel': route(z.object({ id: z.string() }), ({ id }) => jobs.cancel(id)),
-    'models.servers': route(z.object({}), servers),
+    'models.servers': route(nothing, servers),
     'models.saveServers': route(serverListSchema, (list) => {
       writeServerList(lab.folder, list)
       return servers()

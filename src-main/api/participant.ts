@@ -3,9 +3,7 @@ import { choices } from '../store/person.ts'
 import { scalePoints } from '../studies/design.ts'
 import type { Desk } from '../studies/desk.ts'
 import { limits, writingText } from '../studies/play/course.ts'
-import { route } from './route.ts'
-
-const nothing = z.object({})
+import { nothing, route } from './route.ts'
 
 export const withPassphrase = z.strictObject({ passphrase: z.string().max(1000) })
 

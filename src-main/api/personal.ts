@@ -7,9 +7,7 @@ import { modelfile, systemPrompt } from '../studies/persona-export.ts'
 import { personalSettings, type Personal } from '../studies/personal.ts'
 import { limits, requestText } from '../studies/play/course.ts'
 import { decision, withPassphrase } from './participant.ts'
-import { route } from './route.ts'
-
-const nothing = z.object({})
+import { nothing, route } from './route.ts'
 
 export function personalRoutes(lab: Lab, personal: Personal) {
   return {

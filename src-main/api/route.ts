@@ -1,4 +1,4 @@
-import type { z } from 'zod'
+import { z } from 'zod'
 
 export interface Route<Input extends z.ZodType = z.ZodType, Output = unknown> {
   input: Input
@@ -7,7 +7,10 @@ export interface Route<Input extends z.ZodType = z.ZodType, Output = unknown> {
   handle(input: z.output<Input>): Output | Promise<Output>
 }
 
-/** Inputs and outputs are JSON. A route with no input takes `z.object({})`. */
+/** The input of a route that takes none. */
+export const nothing = z.object({})
+
+/** Inputs and outputs are JSON. */
 export function route<Input extends z.ZodType, Output>(
   input: Input,
   handle: (input: z.output<Input>) => Output | Promise<Output>,

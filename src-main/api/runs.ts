@@ -14,9 +14,8 @@ import { parseSpec, readSpecFile, saveSpec, withAbsolutePaths, type Spec, type S
 import { exportRun, importRun } from '../runs/transfer.ts'
 import type { Lab } from '../store/lab.ts'
 import { getRun, updateRun, type Run } from '../store/runs.ts'
-import { route } from './route.ts'
+import { nothing, route } from './route.ts'
 
-const nothing = z.object({})
 const path = z.string().min(1)
 const byId = z.object({ id: z.string() })
 const withSpec = z.object({ spec: z.record(z.string(), z.unknown()) })

@@ -29,9 +29,8 @@ import { studyReport } from '../studies/results/report.ts'
 import { participantRoutes, withPassphrase } from './participant.ts'
 import { personalRoutes } from './personal.ts'
 import { reportFiles } from './report-files.ts'
-import { route } from './route.ts'
+import { nothing, route } from './route.ts'
 
-const nothing = z.object({})
 const written = {
   name: z.string().trim().min(1, 'Name the study.').max(200),
   design: z.record(z.string(), z.unknown()),

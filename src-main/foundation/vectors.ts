@@ -4,6 +4,10 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   return sum
 }
 
+export function addScaled(target: Float64Array, source: Float64Array, scale: number): void {
+  for (let i = 0; i < target.length; i++) target[i] += scale * source[i]
+}
+
 /** The zero vector stays zero. */
 export function unit(vector: ArrayLike<number>): Float32Array {
   const length = Math.sqrt(dot(vector, vector)) || 1

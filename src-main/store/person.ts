@@ -4,9 +4,6 @@ import type { Database } from './database.ts'
 export const choices = ['left', 'right', 'tie', 'skip'] as const
 export type Choice = (typeof choices)[number]
 
-/** Stands for the reply written with no persona. */
-export const naivePersona = -1
-
 export interface PersonQuery {
   /** From 0, with no gaps. */
   position: number

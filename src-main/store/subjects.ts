@@ -1,6 +1,7 @@
 import { bytesToVector, vectorToBytes } from '../foundation/vectors.ts'
 import type { Database } from './database.ts'
 
+/** Stands for the response written with no persona. */
 export const naivePersona = -1
 
 export interface StoredPool {

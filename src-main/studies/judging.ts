@@ -18,7 +18,7 @@ export interface Work {
   signal: AbortSignal
 }
 
-const sides = { first: 'left', second: 'right', tie: 'tie', none: 'failed' } as const
+export const sides = { first: 'left', second: 'right', tie: 'tie', none: 'failed' } as const
 
 /** Asks the model judge about each pair that a finished participant answered, unless it has been asked already. */
 export async function judgeStudy(lab: Lab, safe: Safe, study: string, { progress, signal }: Work): Promise<void> {

@@ -9,7 +9,7 @@ import type { Gateway, TextCall } from '../models/types.ts'
 import type { Lab } from '../store/lab.ts'
 import type { Design } from './design.ts'
 import { checkModels, enrol, withdraw } from './enrolment.ts'
-import type { Work } from './judging.ts'
+import { sides, type Work } from './judging.ts'
 import { keep } from './play/course.ts'
 import type { Answer } from './play/player.ts'
 import { preferenceJudge } from './preference-judge.ts'
@@ -23,7 +23,6 @@ interface Actor {
   rate(statement: string): Promise<number | null>
 }
 
-const sides = { first: 'left', second: 'right', tie: 'tie', none: 'failed' } as const
 const agreement = z.object({ agreement: z.enum(['1', '2', '3', '4', '5']) })
 
 /** The judge model plays a shipped LikeBench profile through the latest version. One that is cut short leaves nothing. */

@@ -1,4 +1,5 @@
 import { greatest } from 'd3'
+import { addScaled } from '../../foundation/vectors.ts'
 import type { Arm } from '../types.ts'
 import { type PersonaKernel, personaKernel } from './persona-kernel.ts'
 
@@ -132,8 +133,4 @@ function lastingCovariance(reputation: Reputation, arm: Arm): Float64Array {
     rows.set(arm, row)
   }
   return row.slice()
-}
-
-function addScaled(target: Float64Array, source: Float64Array, scale: number): void {
-  for (let i = 0; i < target.length; i++) target[i] += scale * source[i]
 }

@@ -1,5 +1,6 @@
 import type { DuelMethod } from '../../duels/types.ts'
-import { naivePersona, type PersonQuery } from '../../store/person.ts'
+import type { PersonQuery } from '../../store/person.ts'
+import { naivePersona } from '../../store/subjects.ts'
 
 /** The method that plays a query. A held-out prompt gets a copy, so that nothing is learned from it. */
 export function methodFor({ block, phase }: PersonQuery, methods: DuelMethod[]): DuelMethod {

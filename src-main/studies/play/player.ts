@@ -10,12 +10,12 @@ import {
   finishQuery,
   readDuels,
   readQueries,
-  naivePersona,
   saveVerdict,
   type Choice,
   type DuelKey,
   type PersonQuery,
 } from '../../store/person.ts'
+import { naivePersona } from '../../store/subjects.ts'
 import { methodFor } from './blind-test.ts'
 import { keep, kept } from './course.ts'
 import { lookAhead } from './look-ahead.ts'

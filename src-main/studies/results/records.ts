@@ -1,12 +1,6 @@
 import type { Database } from '../../store/database.ts'
-import {
-  findReply,
-  naivePersona,
-  readDuels,
-  readQueries,
-  type PersonDuel,
-  type PersonQuery,
-} from '../../store/person.ts'
+import { findReply, readDuels, readQueries, type PersonDuel, type PersonQuery } from '../../store/person.ts'
+import { naivePersona } from '../../store/subjects.ts'
 import type { Participant } from '../../store/studies.ts'
 import { kept, type StoredPool } from '../play/course.ts'
 
