@@ -254,7 +254,7 @@ test('a replay explains each stored round: the champion has the top utility, the
   }
 })
 
-test('a reference with no words is left out and counted, and a bank keeps its credit and its labels', async () => {
+test('a reference with no words scores 0 with a warning, and a bank keeps its credit and its labels', async () => {
   const bank = generatedBank({ users: 2 })
   bank.users[0].queries[0].reference = '…'
   Object.assign(bank.users[1].queries[0], { modelWritten: true })
@@ -266,13 +266,14 @@ test('a reference with no words is left out and counted, and a bank keeps its cr
   })
 
   const { answers } = duelRows(lab.db, run.id)
-  expect(answers).toHaveLength(5)
-  expect(answers[0].rouge_l).toBe(
+  expect(answers).toHaveLength(6)
+  expect(answers[0].rouge_l).toBe(0)
+  expect(answers[1].rouge_l).toBe(
     rouge(bank.users[0].queries[1].reference, bank.pools[0].queries[1].naive, { stem: true, tokenizer: 'compatible' })
       .rougeL.f,
   )
   expect(reportOf(lab.db, run)).toMatchObject({
-    warnings: [expect.stringContaining('1 queries are left out')],
+    warnings: [expect.stringContaining('no word is in 1 of 6 references')],
     provenance: expect.stringMatching(/references of generated are model-written.*Random words/),
   })
 })

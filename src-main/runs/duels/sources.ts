@@ -1,4 +1,3 @@
-import { sum } from 'd3'
 import { erasedByCompatibleTokenizer, type Tokenizer } from '../../analysis/rouge.ts'
 import { readBank } from '../../datasets/bank.ts'
 import { readDataset } from '../../datasets/read.ts'
@@ -35,17 +34,15 @@ export async function loadSources(spec: DuelsSpec): Promise<Source[]> {
   const sources: Source[] = []
   for (const entry of spec.data) {
     const read = entry.bank === undefined ? await fileSource(entry) : await bankSource(entry, spec)
-    const users = read.users
-      .map((user) => withScorableQueries(user, entry.queries))
-      .filter((user) => user.queries.length > 0)
-    if (users.length === 0)
+    const users = read.users.map((user) => withFirstQueries(user, entry.queries))
+    const references = users.flatMap((user) => user.queries.map(({ target }) => target.text))
+    const wordless = references.filter((text) => wordsOf(text).length === 0).length
+    if (wordless === references.length)
       throw new InputError(`${entry.file ?? entry.bank}: no reference has a word in it, so nothing can be scored.`)
-    const wordless = sum(read.users, (user) => user.queries.filter(({ target }) => !hasWords(target)).length)
     const taken = (name: string): boolean => sources.some((source) => source.name === name)
     const name = entry.name ?? (taken(read.name) ? `${read.name} (${sources.length + 1})` : read.name)
     if (taken(name)) throw new InputError(`data: two data sets are called "${name}". Give one its own "name".`)
 
-    const references = users.flatMap((user) => user.queries.map(({ target }) => target.text))
     const erased = references.filter(erasedByCompatibleTokenizer).length
     const fitting = erased >= strayShare * references.length ? 'unicode' : 'compatible'
     const tokenizer = spec.tokenizer === 'auto' ? fitting : spec.tokenizer
@@ -59,7 +56,8 @@ export async function loadSources(spec: DuelsSpec): Promise<Source[]> {
       entry.users !== undefined &&
         users.length < entry.users &&
         `${name} has only ${users.length} usable users, not the ${entry.users} asked for.`,
-      wordless > 0 && `${name}: ${wordless} queries are left out, because their references have no words to score.`,
+      wordless > 0 &&
+        `${name}: no word is in ${wordless} of ${references.length} references. Every method scores 0 there, as in rouge-score.`,
       ...read.notes.map((note) => `${name}: ${note}`),
     ].filter((warning) => warning !== false)
     const task = entry.task ?? read.task
@@ -76,17 +74,11 @@ export async function loadSources(spec: DuelsSpec): Promise<Source[]> {
   return sources
 }
 
-function hasWords({ text }: Target): boolean {
-  return wordsOf(text).length > 0
-}
-
-function withScorableQueries(user: SourceUser, most?: number): SourceUser {
-  const kept = <Query>(queries: Query[]): Query[] =>
-    queries.filter((_, index) => hasWords(user.queries[index].target)).slice(0, most)
+function withFirstQueries(user: SourceUser, most?: number): SourceUser {
   return {
     ...user,
-    queries: kept(user.queries),
-    recorded: user.recorded && { ...user.recorded, queries: kept(user.recorded.queries) },
+    queries: user.queries.slice(0, most),
+    recorded: user.recorded && { ...user.recorded, queries: user.recorded.queries.slice(0, most) },
   }
 }
 
