@@ -22,7 +22,8 @@ export function PlanCard({ draft, children }: { draft: Draft; children: ReactNod
   const start = useAction('runs.start')
   const [checking, setChecking] = useState(false)
   const { name: _name, ...unnamed } = draft
-  const planned = useSettled(JSON.stringify(unnamed))
+  const typed = JSON.stringify(unnamed)
+  const planned = useSettled(typed)
   const lacking = lackOf(draft)
   const judgedByModel = draft.kind === 'likebench' || valueAt(draft, ['feedback', 'judge']) === 'model'
 
@@ -47,7 +48,9 @@ export function PlanCard({ draft, children }: { draft: Draft; children: ReactNod
       {lacking ? (
         <p className="muted">{lacking}</p>
       ) : (
-        !lackOf(JSON.parse(planned)) && <Estimate key={planned} spec={JSON.parse(planned)} />
+        !lackOf(JSON.parse(planned)) && (
+          <Estimate key={planned} spec={JSON.parse(planned)} outdated={planned !== typed} />
+        )
       )}
       {judgedByModel && (
         <Button icon={Scale} disabled={lacking !== null} onClick={() => setChecking(true)}>
@@ -67,7 +70,7 @@ function lackOf(draft: Draft): string | null {
 }
 
 /** Counts come at once. Time takes a pilot of real calls, so it waits to be asked for. */
-function Estimate({ spec }: { spec: Draft }): ReactNode {
+function Estimate({ spec, outdated }: { spec: Draft; outdated: boolean }): ReactNode {
   const [pilot, setPilot] = useState(false)
   const [detailed, setDetailed] = useState(false)
   const query = useRoute('runs.plan', { spec, pilot }, { keepPrevious: true, freshFor: pilot ? 'static' : 0 })
@@ -116,12 +119,18 @@ function Estimate({ spec }: { spec: Draft }): ReactNode {
         </Callout>
       ))}
       {plan.calls > 0 && (
-        <Button icon={List} onClick={() => setDetailed(true)}>
+        <Button icon={List} disabled={outdated} onClick={() => setDetailed(true)}>
           Calls by purpose
         </Button>
       )}
       {live > 0 && plan.hours === null && (
-        <Button icon={Timer} busy={pilot} title="Makes a few real calls" onClick={() => setPilot(true)}>
+        <Button
+          icon={Timer}
+          disabled={outdated}
+          busy={pilot}
+          title="Makes a few real calls"
+          onClick={() => setPilot(true)}
+        >
           Measure the time
         </Button>
       )}
