@@ -47,6 +47,8 @@ export interface Exchange {
   reply: string | null
   persona: string
   choices: number
+  /** The method had no pair left before the rounds were spent. */
+  endedEarly: boolean
 }
 
 export interface Workspace {
@@ -175,14 +177,15 @@ export function createPersonal(lab: Lab): Personal {
 function workspaceOf({ db, scene }: Sitting): Workspace {
   const [course, pool, queries] = [kept(db, 'course')!, kept(db, 'pool'), readQueries(db)]
   const open = queries.find(({ returned }) => returned === null)
-  const exchanges = queries.flatMap(({ position, input, returned }) => {
+  const exchanges = queries.flatMap(({ position, input, rounds, returned }) => {
     if (returned === null) return []
-    const choices = readDuels(db, position).filter(({ verdict }) => verdict !== 'none').length
+    const duels = readDuels(db, position)
     return {
       request: input,
       reply: findReply(db, position, returned) ?? null,
       persona: pool!.personas[returned],
-      choices,
+      choices: duels.filter(({ verdict }) => verdict !== 'none').length,
+      endedEarly: duels.length < rounds,
     }
   })
   return {

@@ -12,8 +12,8 @@ let ollama: TestOllama
 beforeAll(async () => void (ollama = await startTestOllama()))
 afterAll(() => ollama.stop())
 
-/** Screenshots need replies of a real length. */
-const replyTokens = process.env.SCREENSHOTS ? '70' : '8'
+/** Screenshots need replies of a real length. Much shorter ones are often identical, which leaves no pair to show. */
+const replyTokens = process.env.SCREENSHOTS ? '70' : '24'
 
 async function open() {
   const [lab, temporary] = [scratchFolder(), scratchFolder()]
@@ -156,7 +156,7 @@ test('a user personalises a model, and the created Ollama model answers with the
   await fill({
     Generator: tinyModels.generator,
     Embedder: tinyModels.embedder,
-    Personas: '3',
+    Personas: '6',
     'Longest reply (tokens)': replyTokens,
     Passphrase: passphrase,
     'Repeat it': passphrase,

@@ -54,6 +54,7 @@ test('what was learned carries over to the next request, a restart and an update
     reply: best.reply.replace(`About ${marker}`, 'Next'),
     persona: best.persona,
     choices: 0,
+    endedEarly: false,
   })
   expect(server.requests.slice(before).filter(({ kind }) => kind === 'generate')).toHaveLength(1)
   const { system, modelfile } = await call('personal.export')
@@ -63,6 +64,16 @@ test('what was learned carries over to the next request, a restart and an update
   await call('personal.erase')
   expect(filesUnder(path.join(folder, 'vaults'))).toEqual([])
   expect(await call('personal.view')).toEqual({ state: 'new' })
+})
+
+test('identical replies are not set against each other, and the answer says that it ended early', async () => {
+  await useFakeServer({ reply: () => 'Always the same.' })
+  const { call } = engineOn(scratchFolder())
+  await call('personal.create', { passphrase, models, personas: { count: 4 } })
+  expect(await ask(call, 'Anything', 2)).toMatchObject({
+    seen: [],
+    best: { reply: 'Always the same.', choices: 0, endedEarly: true },
+  })
 })
 
 test('the default method goes on after a restart as it would have without one', async () => {

@@ -130,7 +130,7 @@ function Duel({
   )
 }
 
-function Answer({ exchange: { request, reply, choices } }: { exchange: Exchange }): ReactNode {
+function Answer({ exchange: { request, reply, choices, endedEarly } }: { exchange: Exchange }): ReactNode {
   return (
     <article className="stack">
       <p className="people-bubble prose">{request}</p>
@@ -139,7 +139,10 @@ function Answer({ exchange: { request, reply, choices } }: { exchange: Exchange 
       ) : (
         <p className="prose">{reply}</p>
       )}
-      <p className="muted small">After {counted(choices, 'choice')}</p>
+      <p className="muted small">
+        After {counted(choices, 'choice')}
+        {endedEarly && '. No further pair was worth asking about: the other replies were alike or already beaten.'}
+      </p>
     </article>
   )
 }
