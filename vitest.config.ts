@@ -1,11 +1,24 @@
+import { availableParallelism } from 'node:os'
+import path from 'node:path'
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // Tests start hundreds of processes from the sources.
+    env: { NODE_COMPILE_CACHE: path.join(import.meta.dirname, 'node_modules', '.cache', 'node') },
     projects: [
-      { extends: true, test: { name: 'unit', include: ['tests/**/*.test.ts'], exclude: ['tests/{live,e2e}/**'] } },
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['tests/**/*.test.ts'],
+          exclude: ['tests/{live,e2e}/**'],
+          maxWorkers: availableParallelism(),
+          sequence: { groupOrder: 1 },
+        },
+      },
       ...['live', 'e2e'].map((name, index) => ({
         extends: true as const,
         test: {
@@ -16,7 +29,7 @@ export default defineConfig({
           hookTimeout: 600_000,
           // Model servers and browsers each want every core.
           maxWorkers: 1,
-          sequence: { groupOrder: index + 1 },
+          sequence: { groupOrder: index + 2 },
         },
       })),
     ],
