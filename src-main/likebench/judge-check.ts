@@ -136,7 +136,7 @@ function summarise(model: string, trials: Trial[]): JudgeCheck {
     all.spread !== null && all.spread < 0.5 && `The judge ${model} gives good and bad replies almost the same score.`,
     all.naDue !== null &&
       all.naDue < 0.5 &&
-      `The judge ${model} answered NA in only ${percent(all.naDue)} of the cases that call for it.`,
+      `The judge ${model} answered NA in ${percent(all.naDue)} of the cases that call for it.`,
     all.agreement !== null &&
       all.agreement < 0.6 &&
       `The judge ${model} kept only ${percent(all.agreement)} of its scores when the rubrics came in reverse order.`,

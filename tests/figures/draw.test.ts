@@ -65,3 +65,11 @@ test('bars that are all zero have no length', () => {
   const { svg } = drawFigure({ ...frame, kind: 'bars', bars }, svgDocument(), 600)
   expect([...svg.querySelectorAll('rect[rx]')].map((bar) => bar.getAttribute('width'))).toEqual(['0', '0'])
 })
+
+test('an axis whose values are all equal is labelled without trailing zeros', () => {
+  const dots = [1, 2].map((index) => ({ x: 100, y: 2.5, title: `${index}`, series: 's' }))
+  const { svg } = drawFigure({ ...frame, kind: 'scatter', dots }, svgDocument(), 600)
+  expect([...svg.querySelectorAll('text')].map((text) => text.textContent)).toEqual(
+    expect.arrayContaining(['100', '2.5']),
+  )
+})

@@ -53,7 +53,7 @@ test('a judge with the opposite taste is caught', async () => {
 test('a judge that gives one score and no NA is caught', async () => {
   const { all, warnings } = await check(() => scoring(() => 4))
   expect(all).toMatchObject({ right: 0, tied: 1, spread: 0, naDue: 0 })
-  expect(warnings).toMatch(/almost the same score[^]*NA in only 0%/)
+  expect(warnings).toMatch(/almost the same score[^]*NA in 0%/)
 })
 
 test('a judge that scores by the order of the rubrics disagrees with itself', async () => {

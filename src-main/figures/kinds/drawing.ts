@@ -36,7 +36,14 @@ export interface Drawing {
 }
 
 export const grid = { stroke: 'currentColor', strokeOpacity: 0.09 }
-const axis = { tickSize: 0, tickPadding: 8, labelArrow: false, labelAnchor: 'center', fillOpacity: 0.78 } as const
+const axis = {
+  tickSize: 0,
+  tickPadding: 8,
+  labelArrow: false,
+  labelAnchor: 'center',
+  fillOpacity: 0.78,
+  tickFormat: ',~f',
+} as const
 
 export function xAxis(label: string, options: Plot.AxisXOptions = {}): Plot.Markish {
   return Plot.axisX({ ...axis, label: printable(label) || null, labelOffset: 40, ...options })
