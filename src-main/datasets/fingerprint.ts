@@ -1,6 +1,4 @@
-import { createHash } from 'node:crypto'
-import { createReadStream } from 'node:fs'
-import { hashOf } from '../foundation/hash.ts'
+import { hashOf, sha256Of } from '../foundation/hash.ts'
 import { dataFiles } from './files.ts'
 import { fileError } from './text.ts'
 
@@ -14,12 +12,8 @@ export async function hashData(path: string): Promise<string> {
   return hashOf(digests)
 }
 
-async function hashFile(path: string): Promise<string> {
-  const hash = createHash('sha256')
-  try {
-    for await (const bytes of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(bytes)
-  } catch (error) {
+function hashFile(path: string): Promise<string> {
+  return sha256Of(path).catch((error: unknown) => {
     throw fileError(path, error)
-  }
-  return hash.digest('hex')
+  })
 }

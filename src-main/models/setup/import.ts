@@ -5,7 +5,7 @@ import type { CreateRequest } from 'ollama'
 import type { ReportProgress } from '../../foundation/progress.ts'
 import { serverFetch, type Connection } from '../http.ts'
 import { ollamaClient } from '../ollama/client.ts'
-import { sha256Of } from './download.ts'
+import { sha256Of } from '../../foundation/hash.ts'
 import { downloadSnapshot } from './hub.ts'
 import { recipeFor } from './recipe.ts'
 
