@@ -1,4 +1,5 @@
 import { messageOf } from '../foundation/errors.ts'
+import { tellParent } from '../runs/child.ts'
 import { openLab } from '../store/lab.ts'
 import { dispatcher, type Answer, type Audience } from './dispatch.ts'
 import { createRoutes } from './routes.ts'
@@ -8,9 +9,7 @@ export type ToEngine = { type: 'call'; id: number; name: string; input: unknown;
 export type FromEngine =
   { type: 'ready' } | { type: 'refused'; message: string } | { type: 'answer'; id: number; answer: Answer }
 
-function tell(message: FromEngine): void {
-  if (process.connected) process.send!(message)
-}
+const tell = tellParent<FromEngine>
 
 function start(folder: string): void {
   const lab = openLab(folder)
@@ -26,7 +25,8 @@ function start(folder: string): void {
 }
 
 try {
-  start(process.argv[2])
+  // The shell may have gone while this module was loading.
+  if (process.connected) start(process.argv[2])
 } catch (error) {
   tell({ type: 'refused', message: messageOf(error) })
   process.exitCode = 1

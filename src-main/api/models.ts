@@ -16,7 +16,7 @@ export function modelRoutes(lab: Lab) {
   const jobs = setupJobs(lab)
   const servers = () => ({ file: serverListFile(lab.folder), ...readServerList(lab.folder) })
   return {
-    'models.status': route(nothing, () => machineStatus(lab)),
+    'models.status': route(nothing, () => machineStatus(lab, lab.closing)),
     'models.remoteHosts': route(nothing, () => remoteHosts(lab)),
     'models.setup': route(setupRequest, jobs.start),
     'models.jobs': route(nothing, jobs.list),

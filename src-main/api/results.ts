@@ -33,6 +33,7 @@ export function resultsRoutes(lab: Lab) {
   const resultsOf = (id: string): Results => loadResults(lab.db, duelRun(id))
   // Each replay is a process of its own.
   const replays = new PQueue({ concurrency: 2 })
+  lab.onClose(() => replays.onIdle())
 
   return {
     'results.outline': route(ofRun, ({ run }) => outline(resultsOf(run))),

@@ -39,7 +39,7 @@ export async function setUp(
 }
 
 export async function machineStatus(lab: Lab, signal?: AbortSignal): Promise<MachineStatus> {
-  const [models, backend] = await Promise.all([modelsStatus(lab, signal), backendStatus()])
+  const [models, backend] = await Promise.all([modelsStatus(lab, signal), backendStatus(signal)])
   return { ...models, backend }
 }
 

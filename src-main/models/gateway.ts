@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events'
-import { Interruption } from '../foundation/errors.ts'
 import type { Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
 import type { Channel } from './channel.ts'
@@ -23,8 +22,8 @@ interface GatewayOptions {
 
 /** Cheap and lazy: servers are found, or Ollama is started, at first need. */
 export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
-  const { scheduler, closed } = sharedBy(lab)
-  const signal = AbortSignal.any(options.signal ? [options.signal, closed] : [closed])
+  const scheduler = schedulerOf(lab)
+  const signal = AbortSignal.any(options.signal ? [options.signal, lab.closing] : [lab.closing])
   setMaxListeners(0, signal)
   const { contextTokens = 4096 } = options
   const pins = new Map(Object.entries(options.pinned ?? {}))
@@ -69,16 +68,12 @@ export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
   }
 }
 
-const shared = new WeakMap<Lab, { scheduler: Scheduler; closed: AbortSignal }>()
+const schedulers = new WeakMap<Lab, Scheduler>()
 
 /** A lab's gateways share one scheduler, so that a server's limit holds over all of them. */
-function sharedBy(lab: Lab): { scheduler: Scheduler; closed: AbortSignal } {
-  if (!shared.has(lab)) {
-    const closing = new AbortController()
-    lab.onClose(() => closing.abort(new Interruption('The lab was closed.')))
-    shared.set(lab, { scheduler: new Scheduler(), closed: closing.signal })
-  }
-  return shared.get(lab)!
+function schedulerOf(lab: Lab): Scheduler {
+  if (!schedulers.has(lab)) schedulers.set(lab, new Scheduler())
+  return schedulers.get(lab)!
 }
 
 /** Adds up the time during which at least one timed action is running. */

@@ -1,4 +1,5 @@
 import { fork, type ChildProcess, type Serializable } from 'node:child_process'
+import { once } from 'node:events'
 import { computeEnvironment } from '../duels/backend/index.ts'
 import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
 import { processScript } from '../foundation/locations.ts'
@@ -29,18 +30,26 @@ export function ask<Result>(child: ChildProcess, job: Serializable): Promise<Res
   return promise.finally(() => child.off('message', onMessage).off('exit', onExit).off('error', reject))
 }
 
+export async function exitOf(child: ChildProcess): Promise<void> {
+  if (child.exitCode === null && child.signalCode === null) await once(child, 'exit')
+}
+
+/** Sending fails only if the parent has gone, and then `disconnect` follows. */
+export function tellParent<Message extends object>(message: Message): void {
+  process.send!(message, () => undefined)
+}
+
 /** The child's side of `ask`. */
 export function answerJobs<Job, Result>(work: (job: Job) => Promise<Result>): void {
   // Ctrl-C reaches the whole process group. The parent decides what it means.
   process.on('SIGINT', () => undefined)
   process.on('disconnect', () => process.exit())
   process.on('message', (job: Job) => {
-    const send = (reply: Reply<Result>): unknown => process.connected && process.send!(reply)
     work(job).then(
-      (result) => send({ result }),
+      (result) => tellParent<Reply<Result>>({ result }),
       (error: unknown) => {
         if (process.env.PERSONA_LAB_DEBUG) console.error(error)
-        send({ error: messageOf(error), name: error instanceof Error ? error.name : 'Error' })
+        tellParent<Reply<Result>>({ error: messageOf(error), name: error instanceof Error ? error.name : 'Error' })
       },
     )
   })

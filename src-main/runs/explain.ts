@@ -1,6 +1,6 @@
 import type { Explanation } from '../duels/types.ts'
 import type { Lab } from '../store/lab.ts'
-import { ask, forkCompute } from './child.ts'
+import { ask, exitOf, forkCompute } from './child.ts'
 
 export interface ExplainJob {
   folder: string
@@ -13,10 +13,18 @@ export interface ExplainJob {
  * than the run itself, so the stored duels are replayed, with no model.
  */
 export async function explainQuery(lab: Lab, trialId: string, query: number): Promise<(Explanation | null)[]> {
+  lab.closing.throwIfAborted()
   const child = forkCompute('runs/explain.process')
+  const stop = (): boolean => child.kill('SIGKILL')
+  lab.closing.addEventListener('abort', stop)
   try {
     return await ask(child, { folder: lab.folder, trialId, query } satisfies ExplainJob)
+  } catch (error) {
+    lab.closing.throwIfAborted()
+    throw error
   } finally {
-    child.kill('SIGKILL')
+    lab.closing.removeEventListener('abort', stop)
+    stop()
+    await exitOf(child)
   }
 }

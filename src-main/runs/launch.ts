@@ -2,7 +2,7 @@ import { InputError, Interruption } from '../foundation/errors.ts'
 import { ownOllamaEnvironment } from '../models/ollama/local.ts'
 import type { Lab } from '../store/lab.ts'
 import type { Run } from '../store/runs.ts'
-import { ask, forkCompute } from './child.ts'
+import { ask, exitOf, forkCompute } from './child.ts'
 import { currentRun, stopRun } from './registry.ts'
 import type { Sitting } from './sitting.ts'
 
@@ -29,5 +29,6 @@ export async function launchRun(lab: Lab, runId: string, signal: AbortSignal): P
   } finally {
     signal.removeEventListener('abort', pause)
     if (child.connected) child.disconnect()
+    await exitOf(child)
   }
 }

@@ -18,16 +18,12 @@ export interface RunQueue {
 export function runQueue(lab: Lab): RunQueue {
   const queue = new PQueue({ concurrency: 1 })
   let active: string | undefined
-  const closing = new AbortController()
-  lab.onClose(() => {
-    closing.abort()
-    return queue.onIdle()
-  })
+  lab.onClose(() => queue.onIdle())
 
   async function take(runId: string): Promise<void> {
-    if (closing.signal.aborted || findRun(lab.db, runId)?.status !== 'queued') return
+    if (lab.closing.aborted || findRun(lab.db, runId)?.status !== 'queued') return
     active = runId
-    const { status, cause } = await launchRun(lab, runId, closing.signal).catch((error: unknown) => ({
+    const { status, cause } = await launchRun(lab, runId, lab.closing).catch((error: unknown) => ({
       status: 'failed' as const,
       cause: messageOf(error),
     }))

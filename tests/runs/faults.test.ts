@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { readdirSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { promisify } from 'node:util'
 import { beforeEach, describe, expect, test, vi } from 'vitest'
@@ -14,6 +14,7 @@ import { cliJson, startCli } from '../support/cli.ts'
 import { duelRows, generatedBank, liveSpec, runSpec, writeJson } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels, faults } from '../support/fake-server.ts'
+import { processesMarked } from '../support/processes.ts'
 import { scratchFolder, scratchLab } from '../support/scratch.ts'
 
 const specs = {
@@ -56,20 +57,6 @@ async function uninterrupted(spec: object) {
   const lab = scratchLab()
   expect(await runSpec(lab, spec)).toMatchObject({ status: 'finished', cause: null })
   return resultOf(lab)
-}
-
-/** The processes that carry this mark in their environment. */
-function processesMarked(mark: string) {
-  const environment = (pid: string) => {
-    try {
-      return readFileSync(`/proc/${pid}/environ`, 'utf8')
-    } catch {
-      return 'ended'
-    }
-  }
-  return readdirSync('/proc')
-    .filter((pid) => /^\d+$/.test(pid) && environment(pid).includes(`TEST_MARK=${mark}\0`))
-    .map(Number)
 }
 
 function command(lab: Lab, spec: object) {

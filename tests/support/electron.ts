@@ -29,9 +29,11 @@ export async function openInElectron(lab: string, environment?: Record<string, s
   })
   const child = app.process()
   const closed = once(child, 'exit')
+  // Chromium's helpers outlive the main process by a moment, write into the lab, and hold its output until they end.
+  const helpersEnded = once(child, 'close')
   onTestFinished(async () => {
     child.kill()
-    await closed
+    await helpersEnded
   })
   const page = await app.firstWindow()
   page.setDefaultTimeout(60_000)

@@ -19,8 +19,8 @@ export interface BackendStatus extends Backend {
 const run = promisify(execFile)
 
 /** What a run started now would use. It takes a second or two, because a new process really loads it. */
-export function backendStatus(): Promise<BackendStatus> {
-  return probe(process.env.PERSONA_LAB_BACKEND)
+export function backendStatus(signal?: AbortSignal): Promise<BackendStatus> {
+  return probe(process.env.PERSONA_LAB_BACKEND, signal)
 }
 
 /**
@@ -61,9 +61,9 @@ export async function installNativeBackend(progress: ReportProgress, signal?: Ab
   }
 }
 
-async function probe(backend = ''): Promise<BackendStatus> {
+async function probe(backend = '', signal?: AbortSignal): Promise<BackendStatus> {
   const env = { ...process.env, ...preloadedLibraries(), PERSONA_LAB_BACKEND: backend, ELECTRON_RUN_AS_NODE: '1' }
-  const { stdout } = await run(process.execPath, [processScript('duels/backend/probe.process')], { env })
+  const { stdout } = await run(process.execPath, [processScript('duels/backend/probe.process')], { env, signal })
   return JSON.parse(stdout)
 }
 

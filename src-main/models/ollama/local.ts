@@ -1,4 +1,4 @@
-import { InputError, Interruption } from '../../foundation/errors.ts'
+import { InputError } from '../../foundation/errors.ts'
 import type { Lab } from '../../store/lab.ts'
 import { lookupSeconds, withDeadline } from '../deadline.ts'
 import { isLoopback, serverUrl } from '../hosts.ts'
@@ -12,7 +12,6 @@ export const missingOllama =
   'No Ollama is running or installed. Run "persona-lab setup", or get it from https://ollama.com/download.'
 
 const started = new WeakMap<Lab, Promise<StartedOllama | undefined>>()
-const closed = new WeakSet<Lab>()
 
 /** Where the user's own Ollama would be. */
 export function usersOllamaUrl(lab: Lab): string {
@@ -46,13 +45,12 @@ export async function findOrStartOllama(
 /** The lab's own server, which is started at first need, and again if it has died. It stops with the lab. */
 export function ownOllama(lab: Lab): Promise<StartedOllama | undefined> {
   const start = async (): Promise<StartedOllama | undefined> => {
-    if (closed.has(lab)) throw new Interruption('The lab was closed.')
+    lab.closing.throwIfAborted()
     const program = findOllama()
     return program && startOllama(program)
   }
   if (!started.has(lab)) {
     lab.onClose(async () => {
-      closed.add(lab)
       const [last] = await Promise.allSettled([started.get(lab)])
       if (last.status === 'fulfilled') await last.value?.stop()
     })

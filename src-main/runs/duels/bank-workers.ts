@@ -4,7 +4,7 @@ import PQueue from 'p-queue'
 import type { Tokenizer } from '../../analysis/rouge.ts'
 import type { Backend } from '../../duels/backend/index.ts'
 import type { Subject } from '../../store/subjects.ts'
-import { ask, forkCompute } from '../child.ts'
+import { ask, exitOf, forkCompute } from '../child.ts'
 import type { QueryRecord } from './player.ts'
 import type { PlannedTrial } from './units.ts'
 
@@ -29,7 +29,7 @@ export interface BankResult {
 export interface BankWorkers {
   size: number
   play(user: BankUser, trial: PlannedTrial): Promise<BankResult>
-  stop(): void
+  stop(): Promise<void>
 }
 
 /** One single-threaded process per core, started at first need. They only compute: the caller stores the results. */
@@ -46,10 +46,11 @@ export function bankWorkers(signal: AbortSignal): BankWorkers {
     children.push(child)
     return child
   }
-  function stop(): void {
+  async function stop(): Promise<void> {
     for (const child of children) child.kill('SIGKILL')
+    await Promise.all(children.map(exitOf))
   }
-  signal.addEventListener('abort', stop)
+  signal.addEventListener('abort', () => void stop())
 
   return {
     size,

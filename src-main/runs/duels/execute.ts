@@ -68,7 +68,7 @@ export async function runUnits(
   const queue = new PQueue({ concurrency })
   for (const unit of waiting) void queue.add(() => runUnit(unit).catch((error: unknown) => failed.abort(error)))
   await queue.onIdle()
-  workers.stop()
+  await workers.stop()
   stopped.throwIfAborted()
   refreshDuelCache(db, runId)
 }
