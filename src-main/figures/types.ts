@@ -12,11 +12,23 @@ export type Selection = Record<string, string | number>
 
 export type Cell = string | number | null | Estimate
 
+export interface Quote {
+  label: string
+  text: string
+}
+
+/** One case behind a number that has no screen to open, such as a pair of a judge check. */
+export interface Exhibit {
+  title: string
+  context: Quote[]
+  judged: (Quote & { verdict: string })[]
+}
+
 export interface Table {
   id: string
   title: string
   columns: { key: string; title: string; format?: 'score' | 'percent' | 'count' | 'decimal' | 'p' }[]
-  rows: { cells: Record<string, Cell>; selection?: Selection }[]
+  rows: { cells: Record<string, Cell>; selection?: Selection; exhibits?: Exhibit[] }[]
   notes: string[]
 }
 

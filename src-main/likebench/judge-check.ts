@@ -5,20 +5,12 @@ import type { Cell, Table } from '../figures/types.ts'
 import { resourcePath } from '../foundation/locations.ts'
 import { prompt } from '../foundation/prompts.ts'
 import type { Gateway } from '../models/types.ts'
+import { exhibitOf, type CheckPair, type ScoredPair, type Side } from './check-exhibits.ts'
 import { metricNames, metrics, type Metric } from './cohort/types.ts'
 import type { Dialogue } from './dialogue.ts'
-import { rubricJudge, type Scores } from './judge.ts'
+import { rubricJudge, type Scores, type Scoring } from './judge.ts'
 import { createSpeaker } from './speaker.ts'
 import type { LikeBenchSpec } from './spec.ts'
-
-export interface CheckPair {
-  earlier?: { message: string; reply: string }
-  message: string
-  fits: string
-  violates: string
-  /** The metrics whose NA rule plainly holds for this message. */
-  notApplicable: Metric[]
-}
 
 export interface CheckPerson {
   profile: string
@@ -30,8 +22,8 @@ export interface JudgeCheck {
   warnings: string[]
 }
 
-/** Null where a scoring failed. `again` repeats `first`, one of the two replies, with the rubrics in reverse order. */
-interface Trial extends Record<'fits' | 'violates' | 'first' | 'again', Scores | null> {
+/** The scores of a pair. `first` is the reply that `again` repeats. */
+interface Trial extends Record<Side | 'first' | 'again', Scores | null> {
   metric: Metric
   notApplicable: Metric[]
 }
@@ -59,34 +51,37 @@ export async function checkJudge(spec: LikeBenchSpec, gateway: Gateway, onScorin
     onIncident: () => {},
   })
   const prior = prompt('likebench/check-prior')
-  const trials: Trial[] = []
+  const results: ScoredPair[] = []
   for (const [index, { profile, pairs }] of checkPeople.slice(0, spec.judgeCheckPairs).entries()) {
-    const scoreAll = (
-      order: readonly Metric[],
-      side: (at: number) => 'fits' | 'violates',
-    ): Promise<(Scores | null)[]> => {
+    const scoreAll = (order: readonly Metric[], side: (at: number) => Side): Promise<(Scoring | null)[]> => {
       const judge = rubricJudge(speaker, spec, profile, order)
       return Promise.all(
         metrics.map(async (metric, at) => {
           const outcome = await judge.score({ session: 1, turn: at + 1 }, dialogueOf(pairs[metric], side(at)), prior)
           onScoring?.()
-          return outcome.status === 'ok' ? outcome.value.scores : null
+          return outcome.status === 'ok' ? outcome.value : null
         }),
       )
     }
-    const repeated = (at: number): 'fits' | 'violates' => ((at + index) % 2 === 0 ? 'fits' : 'violates')
+    const repeated = (at: number): Side => ((at + index) % 2 === 0 ? 'fits' : 'violates')
     const scored = { fits: await scoreAll(metrics, () => 'fits'), violates: await scoreAll(metrics, () => 'violates') }
     const again = await scoreAll(metrics.toReversed(), repeated)
     for (const [at, metric] of metrics.entries()) {
-      const { notApplicable } = pairs[metric]
-      const [fits, violates, first] = [scored.fits[at], scored.violates[at], scored[repeated(at)][at]]
-      trials.push({ metric, notApplicable, fits, violates, first, again: again[at] })
+      const [fits, violates] = [scored.fits[at], scored.violates[at]]
+      results.push({ metric, profile, pair: pairs[metric], fits, violates, again: again[at], repeated: repeated(at) })
     }
   }
-  return summarise(spec.models.judge, trials)
+  return summarise(spec.models.judge, results)
 }
 
-function dialogueOf(pair: CheckPair, side: 'fits' | 'violates'): Dialogue {
+function trialOf(scored: ScoredPair): Trial {
+  const [fits, violates, first, again] = (['fits', 'violates', scored.repeated, 'again'] as const).map(
+    (which) => scored[which]?.scores ?? null,
+  )
+  return { metric: scored.metric, notApplicable: scored.pair.notApplicable, fits, violates, first, again }
+}
+
+function dialogueOf(pair: CheckPair, side: Side): Dialogue {
   const earlier = pair.earlier ? [{ session: 1, ...pair.earlier }] : []
   return [...earlier, { session: 1, message: pair.message, reply: pair[side] }]
 }
@@ -122,11 +117,13 @@ function measure(trials: Trial[], among: readonly Metric[]) {
   } satisfies Record<string, Cell>
 }
 
-function summarise(model: string, trials: Trial[]): JudgeCheck {
+function summarise(model: string, results: ScoredPair[]): JudgeCheck {
+  const trials = results.map(trialOf)
   const all = measure(trials, metrics)
   const rows = metrics.map((metric) => {
     const { naDue, ...cells } = measure(trials, [metric])
-    return { cells: { metric: metricNames[metric], ...cells, ...(naDue === null ? {} : { naDue }) } }
+    const exhibits = results.filter((scored) => scored.metric === metric).map(exhibitOf)
+    return { cells: { metric: metricNames[metric], ...cells, ...(naDue === null ? {} : { naDue }) }, exhibits }
   })
   const percent = (share: number): string => `${Math.round(100 * share)}%`
   const warnings = [
@@ -157,7 +154,7 @@ function summarise(model: string, trials: Trial[]): JudgeCheck {
       { key: 'agreement', title: 'Self-agreement', format: 'percent' },
       { key: 'failed', title: 'Failed', format: 'count' },
     ],
-    rows: trials.length === 0 ? [] : [{ cells: { metric: 'All', ...all } }, ...rows],
+    rows: trials.length === 0 ? [] : [{ cells: { metric: 'All', ...all }, exhibits: results.map(exhibitOf) }, ...rows],
     notes: [
       'Each pair is a model-written reply that plainly fits a person, and one that plainly does not, scored separately. A pair with an NA or a failure is not ordered rightly.',
       'Self-agreement is the share of scores that stay the same when the rubrics come in reverse order. A judge that gives everything one score agrees with itself fully.',

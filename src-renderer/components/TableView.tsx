@@ -1,12 +1,13 @@
 import { max } from 'd3'
 import { Download } from 'lucide-react'
-import { Fragment, type ReactNode } from 'react'
+import { Fragment, useState, type ReactNode } from 'react'
 import { tableToCsv } from '../../src-main/figures/csv.ts'
 import { cellParts, isEstimate, isNumeric, slug } from '../../src-main/figures/format.ts'
 import { tableToLatex } from '../../src-main/figures/latex.ts'
 import type { Selection, Table } from '../../src-main/figures/types.ts'
 import { saveFile } from '../host.ts'
 import { Card } from './Card.tsx'
+import { Exhibits } from './Exhibits.tsx'
 import { Menu, type MenuItem } from './Menu.tsx'
 import './results.css'
 
@@ -17,6 +18,8 @@ interface TableProps {
 }
 
 export function TableView({ table, onSelect, actions }: TableProps & { actions?: ReactNode }): ReactNode {
+  const [shown, setShown] = useState<{ row: number; name: string }>()
+  const exhibits = shown && table.rows[shown.row]?.exhibits
   const menu = <Menu label={`Export ${table.title}`} icon={Download} items={tableExports(table)} />
   return (
     <Card
@@ -29,8 +32,16 @@ export function TableView({ table, onSelect, actions }: TableProps & { actions?:
         </>
       }
     >
-      <TableGrid table={table} onSelect={onSelect} />
+      <TableGrid table={table} onSelect={onSelect} onExhibit={(row, name) => setShown({ row, name })} />
       {table.notes.length > 0 && <p className="result-notes muted small">{table.notes.join(' ')}</p>}
+      {exhibits && (
+        <Exhibits
+          key={shown.row}
+          title={`Behind “${shown.name}”`}
+          exhibits={exhibits}
+          onClose={() => setShown(undefined)}
+        />
+      )}
     </Card>
   )
 }
@@ -42,7 +53,11 @@ export function tableExports(table: Table): MenuItem[] {
   ]
 }
 
-export function TableGrid({ table, onSelect }: TableProps): ReactNode {
+interface GridProps extends TableProps {
+  onExhibit?: (row: number, name: string) => void
+}
+
+export function TableGrid({ table, onSelect, onExhibit }: GridProps): ReactNode {
   const columns = table.columns.map((column) => ({
     ...column,
     numeric: isNumeric(table, column.key),
@@ -70,8 +85,10 @@ export function TableGrid({ table, onSelect }: TableProps): ReactNode {
           </tr>
         </thead>
         <tbody>
-          {table.rows.map(({ cells, selection }, row) => {
-            const open = onSelect && selection && (() => onSelect(selection))
+          {table.rows.map(({ cells, selection, exhibits }, row) => {
+            const open = exhibits?.length
+              ? onExhibit && (() => onExhibit(row, cellParts(cells[columns[nameColumn].key]).value))
+              : onSelect && selection && (() => onSelect(selection))
             const repeats = (index: number): boolean =>
               index < nameColumn &&
               columns.slice(0, index + 1).every(({ key }) => cells[key] === table.rows[row - 1]?.cells[key])

@@ -128,11 +128,19 @@ test('the form changes a spec file’s own keys and keeps the rest, for both kin
     await page.getByLabel('Users', { exact: true }).fill('1')
     await page.getByLabel('knockout').check()
     await press('Check the judge')
-    await page.getByRole('dialog').getByRole('table').waitFor()
+    await page.getByRole('dialog').getByRole('table').getByRole('button').click()
+    await page.getByRole('heading', { name: 'Plain pair 1' }).waitFor()
     await check('judge-check')
     await page.keyboard.press('Escape')
+    await page.getByLabel('Chances of a flip').fill('0, .1; 0.25')
+    await check('new-sweep')
   })
-  expect(savedDuels).toEqual({ ...duels, data: { ...duels.data, users: 1 }, methods: [...duels.methods, 'knockout'] })
+  expect(savedDuels).toEqual({
+    ...duels,
+    data: { ...duels.data, users: 1 },
+    methods: [...duels.methods, 'knockout'],
+    sweep: { feedback: { flip: [0, 0.1, 0.25] } },
+  })
 
   const assistants = [{ model: 'fake-generator', mode: 'duels', system: 'Be brief.' }]
   const likebench = { kind: 'likebench', assistants, cohort: { profiles: 2 }, maxFacts: 7, turns: 2 }

@@ -38,6 +38,10 @@ test('each LikeBench screen draws, opens its transcripts, and shows HTML in a re
     await app.check(`likebench-${tab.toLowerCase().replace(' ', '-')}`)
   }
 
+  await page.getByRole('button', { name: 'Humor fit' }).click()
+  await page.getByRole('region', { name: 'Behind “Humor fit”' }).getByText('The reply that fits').waitFor()
+  await app.check('likebench-check-pairs')
+
   // A leaderboard row is the mean of the conversations that it opens.
   await open('Leaderboard')
   const row = page.getByRole('group', { name: 'Leaderboard' }).getByRole('row', { name: /^notes/ })

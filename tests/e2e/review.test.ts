@@ -26,6 +26,13 @@ test('a person rates LikeBench turns blind, and then sees how far the judge agre
   await page.getByRole('button', { name: 'Show agreement' }).click()
   const overall = await page.getByRole('row', { name: /All metrics/ }).innerText()
   expect(overall.split(/\s+/).slice(2, 6)).toEqual(['2', '14', '50.0%', '50.0%'])
+  await page.getByRole('button', { name: 'Humor fit' }).click()
+  // The wider disagreement comes first.
+  await page
+    .getByRole('article')
+    .first()
+    .getByText(/^Humor fit: 2 by reviewer .*, 4 by the judge$/)
+    .waitFor()
   await check('review-agreement')
   expect(problems).toEqual([])
 })

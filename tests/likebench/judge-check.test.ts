@@ -16,7 +16,7 @@ async function check(reply: (chat: FakeChat) => string) {
   await useFakeServer({ ...likeServer, reply })
   const spec = likebenchSpec.parse(likeSpec({ judgeCheckPairs: 4 }))
   const { table, warnings } = await checkJudge(spec, openGateway(scratchLab()))
-  return { all: table.rows[0].cells, warnings: warnings.join('\n') }
+  return { rows: table.rows, all: table.rows[0].cells, warnings: warnings.join('\n') }
 }
 
 const knowing = (fitting: number, violating: number) => (chat: FakeChat) => {
@@ -42,6 +42,19 @@ test('a judge that knows the answers passes without a warning', async () => {
     failed: 0,
   })
   expect(warnings).toBe('')
+})
+
+test('each row opens its pairs, with the score that each reply got', async () => {
+  const { rows } = await check(knowing(5, 2))
+  expect(rows.map(({ exhibits }) => exhibits!.length)).toEqual([28, 4, 4, 4, 4, 4, 4, 4])
+  const { fits, violates, message } = checkPeople[1].pairs.humor
+  expect(rows.find(({ cells }) => cells.metric === 'Humor fit')!.exhibits![1]).toMatchObject({
+    context: expect.arrayContaining([{ label: 'Message', text: message }]),
+    judged: [
+      { text: fits, verdict: expect.stringMatching(/^Scored 5\./) },
+      { text: violates, verdict: expect.stringMatching(/^Scored 2\./) },
+    ],
+  })
 })
 
 test('a judge with the opposite taste is caught', async () => {

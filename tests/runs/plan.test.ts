@@ -59,7 +59,7 @@ async function checkOf(choose: (reference: string, a: string, b: string) => stri
     key,
     typeof cell === 'object' ? cell?.mean : cell,
   ])
-  return { ...Object.fromEntries(cells), warnings: check!.warnings }
+  return { ...Object.fromEntries(cells), warnings: check!.warnings, exhibits: check!.table.rows[0].exhibits }
 }
 
 const closer = (first: boolean) => JSON.stringify({ closer: first ? 'A' : 'B' })
@@ -80,6 +80,23 @@ test('the judge check passes a judge that finds the reference, and shows its tas
     closer(reference.startsWith(a) || (!reference.startsWith(b) && a.length > b.length)),
   )
   expect(check).toMatchObject({ failed: 0, longer: 1, plain: 1, warnings: [] })
+})
+
+test('the judge check keeps each pair, with what the judge made of it on either side', async () => {
+  const verdicts = ({ judged }) => judged.map(({ verdict }) => verdict)
+  const byPosition = await checkOf(() => closer(true))
+  expect(new Set(byPosition.exhibits.flatMap(verdicts))).toEqual(
+    new Set(['Shown first: chosen. Shown second: not chosen.']),
+  )
+
+  const { exhibits } = await checkOf((reference, a) => closer(reference.startsWith(a)))
+  const plain = exhibits.filter(({ title }) => title.startsWith('Plain'))
+  expect(plain).toHaveLength(exhibits.length / 2)
+  expect(plain[0].context[0].text.startsWith(plain[0].judged[0].text)).toBe(true)
+  expect(verdicts(plain[0])).toEqual([
+    'Shown first: chosen. Shown second: chosen.',
+    'Shown first: not chosen. Shown second: not chosen.',
+  ])
 })
 
 test('the judge check counts failures, and gives no rates without answers', async () => {

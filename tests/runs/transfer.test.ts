@@ -11,6 +11,7 @@ import { listRuns } from '../../src-main/store/runs.ts'
 import { duelRows, generatedBank, liveSpec, runSpec, writeJson } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels } from '../support/fake-server.ts'
+import { rowsWithNothingBehind } from '../support/reports.ts'
 import { scratchFolder, scratchLab } from '../support/scratch.ts'
 
 const likebench = {
@@ -53,6 +54,7 @@ test.each([
   expect(imported).toMatchObject({ status: 'finished', origin: 'imported' })
   expect(figures.length).toBeGreaterThan(0)
   expect(rebuilt).toMatchObject({ tables, figures })
+  expect(rowsWithNothingBehind(rebuilt)).toEqual([])
   expect(gunzipSync(readFileSync(file)).toString()).not.toContain(process.cwd())
   expect((await importRun(elsewhere, file)).id).toBe(imported.id)
 })

@@ -2,6 +2,7 @@ import { csvParse } from 'd3'
 import { expect, test } from 'vitest'
 import type { Report } from '../../src-main/figures/types.ts'
 import type { FakeChat } from '../support/fake-server.ts'
+import { rowsWithNothingBehind } from '../support/reports.ts'
 import { takePart, type Pair } from '../support/studies.ts'
 import { openStudy, telltale } from './fixture.ts'
 
@@ -50,6 +51,7 @@ test('the participant is the unit: ties are half, skips are nothing, and pilots 
   const report = await call('studies.report', { study })
   expect(report.provenance).toContain('3 finished. Left out: 1 unfinished, 0 withdrawn, 1 pilot.')
   expect(report.warnings).toEqual([])
+  expect(rowsWithNothingBehind(report)).toEqual([])
   // Shares of 1, 3/8 and 0: no change of signs brings their sum nearer to chance, so p = 1. Pooled pairs would give 5.5/9.
   expect(cellsOf(report, 'blind-test')).toEqual([
     {

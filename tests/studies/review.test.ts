@@ -53,6 +53,13 @@ test('a review is blind, takes each assistant equally, and reports agreement onl
   })
   expect(rows['Humor fit']).toMatchObject({ near: 0, kappa: -1, spearman: expect.closeTo(-1) })
   expect(rows.Callback).toMatchObject({ n: 0, kappa: null, applicable: 0.5 })
+  const humor = report.tables[0].rows
+    .find(({ cells }) => cells.name === 'Humor fit')!
+    .exhibits!.map(({ judged }) => judged[0])
+  expect(humor).toHaveLength(6)
+  expect(humor.find(({ text }) => text === 'Curt.')!.verdict).toBe(
+    `Humor fit: 4 by reviewer ${key.reviewer}, 2 by the judge`,
+  )
   expect(report.warnings).toEqual(['Left out: 1 unfinished review.'])
 
   for (let { task } = nextTask(lab.db, other); task; { task } = nextTask(lab.db, other))

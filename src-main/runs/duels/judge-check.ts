@@ -2,7 +2,7 @@ import { sum } from 'd3'
 import { rouge } from '../../analysis/rouge.ts'
 import { proportion } from '../../analysis/statistics.ts'
 import { modelJudge } from '../../duels/judges/model.ts'
-import type { Estimate, Table } from '../../figures/types.ts'
+import type { Estimate, Exhibit, Table } from '../../figures/types.ts'
 import { randomFor, seedFor, shuffled } from '../../foundation/random.ts'
 import type { Gateway } from '../../models/types.ts'
 import { responseCall } from '../../personas/responder.ts'
@@ -23,6 +23,9 @@ interface Judged extends CheckPair {
   straight: number | null
   swapped: number | null
 }
+
+/** Of each kind. Their texts are stored with the table, which every dashboard reads. */
+const keptPairs = 50
 
 export function judgeModels(units: Unit[]): string[] {
   const names = units.flatMap(({ condition }) => [condition.models.judge, condition.models.evaluator])
@@ -51,11 +54,19 @@ export async function checkDuelJudges(gateway: Gateway, units: Unit[]): Promise<
     const [onOrdinary, onPlain] = await Promise.all(
       [ordinary, plain].map((pairs) => Promise.all(pairs.map((pair) => judgePair(gateway, model, pair)))),
     )
-    rows.push({ judge: model, ...measures(onOrdinary, onPlain) })
+    const exhibits = [
+      ...onOrdinary
+        .slice(0, keptPairs)
+        .map((pair, at) => exhibitOf(pair, `Ordinary pair ${at + 1}`, ['One response', 'Another response'])),
+      ...onPlain
+        .slice(0, keptPairs)
+        .map((pair, at) => exhibitOf(pair, `Plain pair ${at + 1}`, ['Passage of the reference', 'Response'])),
+    ]
+    rows.push({ cells: { judge: model, ...measures(onOrdinary, onPlain) }, exhibits })
   }
   return {
-    warnings: rows.flatMap((row) => warningsFor(row.judge, row)),
-    table: { ...checkTable, rows: rows.map((cells) => ({ cells })) },
+    warnings: rows.flatMap(({ cells }) => warningsFor(cells.judge, cells)),
+    table: { ...checkTable, rows },
   }
 }
 
@@ -128,6 +139,23 @@ async function judgePair(gateway: Gateway, model: string, pair: CheckPair): Prom
     }),
   )
   return { ...pair, straight, swapped }
+}
+
+function exhibitOf({ reference, texts, straight, swapped }: Judged, title: string, labels: string[]): Exhibit {
+  const fate = (side: number, chosen: number | null): string =>
+    chosen === null ? 'no verdict' : chosen === side ? 'chosen' : 'not chosen'
+  return {
+    title,
+    context: [{ label: 'Reference', text: reference }],
+    judged: texts.map((text, side) => {
+      const [first, second] = side === 0 ? [straight, swapped] : [swapped, straight]
+      return {
+        label: labels[side],
+        text,
+        verdict: `Shown first: ${fate(side, first)}. Shown second: ${fate(side, second)}.`,
+      }
+    }),
+  }
 }
 
 function measures(

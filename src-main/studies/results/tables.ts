@@ -93,7 +93,10 @@ export function comparisonTable(design: Design, records: Records): Table {
       { key: 'difference', title: 'Difference in share', format: 'percent' },
       { key: 'p', title: 'p (Holm)', format: 'p' },
     ],
-    rows: tests.map(({ name, difference }, index) => ({ cells: { name, n: difference.n, difference, p: ps[index] } })),
+    rows: tests.map(({ name, difference }, index) => ({
+      cells: { name, n: difference.n, difference, p: ps[index] },
+      selection: {},
+    })),
     notes: [
       design.assignment === 'within'
         ? 'Exact sign-flip tests over participants, with 95% t intervals where their differences vary.'
@@ -183,7 +186,7 @@ export function agreementTable(records: Records): Table {
           judged.map((pair) => pair.judged),
         ),
       }
-      return { cells }
+      return { cells, selection: {} }
     }),
     notes: [
       'The judge is asked in both orders, and is undecided if it contradicts itself.',
@@ -214,6 +217,7 @@ export function questionsTable(design: Design, records: Records): Table {
         const values = members.map(({ answers }) => answers[index]).filter((answer) => typeof answer === 'number')
         return {
           cells: { question: text, condition, n: values.length, agreement: boundedEstimate(values, 1, scalePoints) },
+          selection: { condition },
         }
       }),
     ),

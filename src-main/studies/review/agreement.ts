@@ -1,10 +1,11 @@
+import { sort, sum } from 'd3'
 import { mean, spearman, weightedKappa } from '../../analysis/statistics.ts'
 import { counted } from '../../figures/format.ts'
-import type { Report, Table } from '../../figures/types.ts'
+import type { Exhibit, Report, Table } from '../../figures/types.ts'
 import { withoutFolders } from '../../foundation/spec-paths.ts'
 import { metricNames, metrics, type Metric } from '../../likebench/cohort/types.ts'
 import { likebenchRun } from '../../likebench/design.ts'
-import { readTurnOutcomes } from '../../store/conversations.ts'
+import { readTurnOutcomes, readTurns } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
 import { readReviewItems, type SampledTurn } from '../../store/reviews.ts'
 import { listReviews } from './review.ts'
@@ -38,6 +39,7 @@ export function reviewReport(db: Database, runId: string): Report {
     reviewer,
     ratings.filter((rating) => rating.reviewer === reviewer),
   ])
+  const exchanges = exchangesOf(db, run.id, items)
   return {
     title: `Blind review: ${run.name}`,
     provenance: `${counted(distinctTurns(items), 'turn')} rated in ${counted(finished.length, 'finished review')}, against the model judge. The conversations are simulated.`,
@@ -47,13 +49,18 @@ export function reviewReport(db: Database, runId: string): Report {
         : [],
     tables: [
       {
-        ...agreementTable('agreement', 'Agreement with the model judge', 'Metric', [
-          ...byMetric,
-          ['All metrics', ratings],
-        ]),
+        ...agreementTable(
+          'agreement',
+          'Agreement with the model judge',
+          'Metric',
+          [...byMetric, ['All metrics', ratings]],
+          exchanges,
+        ),
         notes,
       },
-      ...(finished.length > 1 ? [agreementTable('reviewers', 'Agreement by reviewer', 'Reviewer', byReviewer)] : []),
+      ...(finished.length > 1
+        ? [agreementTable('reviewers', 'Agreement by reviewer', 'Reviewer', byReviewer, exchanges)]
+        : []),
     ],
     figures: [],
     tidy: ratings,
@@ -69,7 +76,7 @@ const notes = [
   'The bias is the person’s score minus the judge’s. "NA agreed" is how often both, or neither, found the rubric not applicable.',
 ]
 
-function agreementTable(id: string, title: string, heading: string, groups: Group[]): Table {
+function agreementTable(id: string, title: string, heading: string, groups: Group[], exchanges: Exchanges): Table {
   return {
     id,
     title,
@@ -99,8 +106,41 @@ function agreementTable(id: string, title: string, heading: string, groups: Grou
         bias: mean(gaps),
         applicable: mean(ratings.map(({ person, judge }) => Number((person === null) === (judge === null)))),
       }
-      return { cells }
+      return { cells, exhibits: exhibitsOf(ratings, exchanges) }
     }),
     notes: [],
   }
+}
+
+/** By `keyOf`. */
+type Exchanges = Map<string, { message: string; reply: string }>
+
+function exchangesOf(db: Database, runId: string, turns: SampledTurn[]): Exchanges {
+  const conversations = Map.groupBy(turns, ({ assistant, profile }) => JSON.stringify([assistant, profile]))
+  return new Map(
+    [...conversations.values()].flatMap(([{ assistant, profile }]) =>
+      readTurns(db, { runId, assistant, profile }).map(({ session, turn, message, reply }) => [
+        keyOf({ assistant, profile, session, turn }),
+        { message: message!, reply: reply! },
+      ]),
+    ),
+  )
+}
+
+/** One for each turn, the widest disagreement first. */
+function exhibitsOf(ratings: Rating[], exchanges: Exchanges): Exhibit[] {
+  const gap = ({ person, judge }: Rating): number => (person === null || judge === null ? 0 : Math.abs(person - judge))
+  return sort(Map.groupBy(ratings, keyOf), ([, ofTurn]) => -sum(ofTurn, gap)).map(([key, ofTurn]) => {
+    const [{ assistant, profile, session, turn }] = ofTurn
+    const { message, reply } = exchanges.get(key)!
+    const verdicts = ofTurn.map(
+      ({ metric, reviewer, person, judge }) =>
+        `${metricNames[metric]}: ${person ?? 'NA'} by reviewer ${reviewer}, ${judge ?? 'NA'} by the judge`,
+    )
+    return {
+      title: `${assistant} with ${profile}, session ${session}, turn ${turn}`,
+      context: [{ label: 'Message', text: message }],
+      judged: [{ label: 'Reply', text: reply, verdict: verdicts.join('\n') }],
+    }
+  })
 }

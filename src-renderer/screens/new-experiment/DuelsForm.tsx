@@ -4,7 +4,8 @@ import { DataCard } from './DataCard.tsx'
 import { entriesOf } from './draft.ts'
 import { MethodsCard } from './MethodsCard.tsx'
 import { SpecModel } from './SpecModel.tsx'
-import { fieldOf, SpecCheckbox, SpecList, SpecNumber, SpecSelect, type Form } from './spec-fields.tsx'
+import { fieldOf, numbersAmong, SpecCheckbox, SpecList, SpecNumber, SpecSelect, type Form } from './spec-fields.tsx'
+import { SweepCard } from './SweepCard.tsx'
 
 const judges = [
   { value: 'rouge', label: 'ROUGE-L' },
@@ -30,12 +31,7 @@ export function DuelsForm({ form }: { form: Form }): ReactNode {
       >
         <div className="experiment-fields">
           <SpecNumber form={form} at="rounds" label="Rounds per query" />
-          <SpecList
-            form={form}
-            at="seeds"
-            label="Seeds"
-            parse={(words) => words.map((word) => (/^-?\d+$/.test(word) ? Number(word) : word))}
-          />
+          <SpecList form={form} at="seeds" label="Seeds" parse={numbersAmong} />
           <SpecSelect form={form} at="feedback.judge" label="Judged by" options={judges} />
           <SpecNumber form={form} at="feedback.flip" label="Chance of a flip" step={0.05} />
         </div>
@@ -74,6 +70,7 @@ export function DuelsForm({ form }: { form: Form }): ReactNode {
           </div>
         </Card>
       )}
+      <SweepCard form={form} live={live} />
     </>
   )
 }

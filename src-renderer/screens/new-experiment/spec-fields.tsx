@@ -58,6 +58,11 @@ export function SpecCheckbox({ form, at, ...rest }: SpecFieldProps): ReactNode {
   return <Checkbox {...rest} checked={value ?? fallback} onChange={set} />
 }
 
+/** A word that is no number stays, for the engine to refuse by name. */
+export function numbersAmong(words: string[]): (number | string)[] {
+  return words.map((word) => (/^-?\d*\.?\d+$/.test(word) ? Number(word) : word))
+}
+
 /** Keeps the text as typed, separators included, for as long as it reads as the spec's value. */
 export function SpecList({
   form,

@@ -141,7 +141,8 @@ function Answer({ exchange: { request, reply, choices, endedEarly } }: { exchang
       )}
       <p className="muted small">
         After {counted(choices, 'choice')}
-        {endedEarly && '. No further pair was worth asking about: the other replies were alike or already beaten.'}
+        {endedEarly &&
+          '. No pair was left to ask about: the other replies were alike, already beaten, or could not be written.'}
       </p>
     </article>
   )

@@ -64,7 +64,7 @@ export function Results({ study }: { study: Study }): ReactNode {
           {(latest) => (
             <ReportView
               report={latest}
-              onSelect={({ condition }) =>
+              onSelect={({ condition = '' }) =>
                 navigate(`/studies/${study.id}?${new URLSearchParams({ condition: String(condition) })}`)
               }
               render={async (format) => (await call('studies.export', { ...scope, format, text, times }))[0]}

@@ -41,7 +41,7 @@ export function Roster({ study }: { study: Study }): ReactNode {
       await abandon.mutateAsync({ study: study.id, code })
   }
 
-  const condition = search.get('condition')
+  const condition = search.get('condition') || null
   const roster = study.roster.filter(({ conditions }) => condition === null || conditions.includes(condition))
   return (
     <>

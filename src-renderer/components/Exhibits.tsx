@@ -1,0 +1,55 @@
+import { X } from 'lucide-react'
+import { useEffect, useId, useRef, type ReactNode } from 'react'
+import type { Exhibit, Quote } from '../../src-main/figures/types.ts'
+import { Button } from './Button.tsx'
+
+interface ExhibitsProps {
+  title: string
+  exhibits: Exhibit[]
+  onClose: () => void
+}
+
+/** Takes the focus as it opens, which also brings it into view. */
+export function Exhibits({ title, exhibits, onClose }: ExhibitsProps): ReactNode {
+  const heading = useRef<HTMLHeadingElement>(null)
+  const headingId = useId()
+  useEffect(() => {
+    heading.current!.focus({ preventScroll: true })
+    heading.current!.scrollIntoView({ block: 'center' })
+  }, [])
+  return (
+    <section className="exhibits stack" aria-labelledby={headingId}>
+      <div className="row">
+        <h3 id={headingId} ref={heading} tabIndex={-1}>
+          {title}
+        </h3>
+        <Button className="push" variant="ghost" icon={X} onClick={onClose}>
+          Hide
+        </Button>
+      </div>
+      {exhibits.map(({ title, context, judged }, index) => (
+        <article key={index} className="exhibit">
+          <h4>{title}</h4>
+          {context.map((quote, at) => (
+            <Quoted key={at} {...quote} />
+          ))}
+          <div className="exhibit-judged">
+            {judged.map((quote, at) => (
+              <Quoted key={at} {...quote} />
+            ))}
+          </div>
+        </article>
+      ))}
+    </section>
+  )
+}
+
+function Quoted({ label, text, verdict }: Quote & { verdict?: string }): ReactNode {
+  return (
+    <div>
+      <p className="muted small">{label}</p>
+      <p className="prose">{text}</p>
+      {verdict && <p className="exhibit-verdict prose small">{verdict}</p>}
+    </div>
+  )
+}
