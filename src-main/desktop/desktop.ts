@@ -3,7 +3,7 @@ import path from 'node:path'
 import { app, BrowserWindow, dialog, Menu, nativeTheme } from 'electron'
 import { isSeatTaken } from '../api/seat.ts'
 import { defaultLabFolder } from '../foundation/locations.ts'
-import { startEngine, type Engine } from './engine.ts'
+import { startEngine } from './engine.ts'
 import { buildMenu } from './menu.ts'
 import { createPageSession, registerPageScheme } from './page-session.ts'
 import { participantMode } from './participant-mode.ts'
@@ -11,7 +11,7 @@ import { relayMessages } from './relay.ts'
 import { watchRuns } from './run-watch.ts'
 import { readWindowState, saveWindowState } from './window-state.ts'
 import { openWindow, tellPage } from './window.ts'
-import { isActive, workInHand } from './work-in-hand.ts'
+import { isActive, workTracker, type WorkInHand } from './work-in-hand.ts'
 
 const lab = path.resolve(app.commandLine.getSwitchValue('lab') || defaultLabFolder)
 const page = app.commandLine.getSwitchValue('page') || null
@@ -44,7 +44,8 @@ function open(): void {
   // The researcher's page gets no answer until it is known whose screen this is.
   const settled = isSeatTaken(engine.dispatch).then((taken) => taken && participant.enter())
   relayMessages(window, participant, (...call) => settled.then(() => engine.dispatch(...call)))
-  watchRuns(window, engine.dispatch)
+  const workInHand = workTracker(engine.dispatch)
+  watchRuns(window, workInHand)
 
   let quitting = false
   async function quit(): Promise<void> {
@@ -61,7 +62,7 @@ function open(): void {
 
   window.on('close', (event) => {
     event.preventDefault()
-    if (!participant.window()) void mayClose(window, engine).then(async (may) => may && quit())
+    if (!participant.window()) void workInHand().then(async (work) => (await mayClose(window, work)) && quit())
   })
   app.on('second-instance', (_event, _argv, _folder, request) => {
     const front = participant.window() ?? window
@@ -75,10 +76,9 @@ function open(): void {
   process.send?.('opened', (alreadyEnded: Error | null) => alreadyEnded && void quit())
 }
 
-async function mayClose(window: BrowserWindow, engine: Engine): Promise<boolean> {
-  const work = await workInHand(engine.dispatch)
+async function mayClose(window: BrowserWindow, work: WorkInHand): Promise<boolean> {
   // The runs of a command line carry on.
-  const runs = (work.runs ?? []).filter((run) => isActive(run) && run.here)
+  const runs = work.runs.filter((run) => isActive(run) && run.here)
   if (runs.length + work.others.length === 0) return true
   const ofRuns = runs.length === 1 ? `“${runs[0].name}” has not finished.` : `${runs.length} runs have not finished.`
   const pausing = runs.length > 0 ? ['Closing pauses a run, and nothing of it is lost: resume it from Runs.'] : []

@@ -1,20 +1,18 @@
 import { Notification, powerSaveBlocker, type BrowserWindow } from 'electron'
-import type { Dispatch } from '../api/dispatch.ts'
 import { tellPage } from './window.ts'
-import { isActive, workInHand, type ListedRun } from './work-in-hand.ts'
+import { isActive, type ListedRun, type WorkInHand } from './work-in-hand.ts'
 
 const pollMilliseconds = 2000
 
 /** Keeps the machine awake during work, shows the progress of runs on the app's icon, and says when one ends. */
-export function watchRuns(window: BrowserWindow, dispatch: Dispatch): void {
+export function watchRuns(window: BrowserWindow, workInHand: () => Promise<WorkInHand>): void {
   let blocker: number | null = null
   let active = new Set<string>()
 
   async function look(): Promise<void> {
-    const { runs, others } = await workInHand(dispatch)
+    const { runs, others } = await workInHand()
     if (window.isDestroyed()) return
     setTimeout(look, pollMilliseconds)
-    if (!runs) return
     for (const run of runs) if (active.has(run.id) && !isActive(run)) announce(window, run)
     active = new Set(runs.filter(isActive).map((run) => run.id))
 

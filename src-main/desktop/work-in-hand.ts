@@ -4,8 +4,7 @@ import type { OutputOf, RouteName } from '../api/routes.ts'
 export type ListedRun = OutputOf<'runs.list'>[number]
 
 export interface WorkInHand {
-  /** Null while the engine restarts, or is stuck. */
-  runs: ListedRun[] | null
+  runs: ListedRun[]
   /** A sentence for each other kind of work under way, saying what closing does to it. */
   others: string[]
 }
@@ -13,13 +12,20 @@ export interface WorkInHand {
 /** A stuck engine must not keep the window from closing. */
 const deadlineMilliseconds = 2000
 
-export async function workInHand(dispatch: Dispatch): Promise<WorkInHand> {
+/** While the engine is busy or restarts, its last answers stand. */
+export function workTracker(dispatch: Dispatch): () => Promise<WorkInHand> {
+  const known = new Map<RouteName, unknown>()
+  return () => workInHand(dispatch, known)
+}
+
+async function workInHand(dispatch: Dispatch, known: Map<RouteName, unknown>): Promise<WorkInHand> {
   const late = new Promise<null>((resolve) => setTimeout(resolve, deadlineMilliseconds, null))
-  async function ask<Name extends RouteName>(name: Name): Promise<OutputOf<Name> | null> {
+  async function ask<Name extends RouteName>(name: Name): Promise<OutputOf<Name> | undefined> {
     const answer = await Promise.race([dispatch(name, {}, 'researcher'), late])
-    return answer?.ok ? (answer.value as OutputOf<Name>) : null
+    if (answer?.ok) known.set(name, answer.value)
+    return known.get(name) as OutputOf<Name> | undefined
   }
-  const [runs, studyIsBusy, cohort, setups] = await Promise.all([
+  const [runs = [], studyIsBusy, cohort, setups] = await Promise.all([
     ask('runs.list'),
     ask('studies.busy'),
     ask('cohorts.generation'),

@@ -1,12 +1,27 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { workInHand } from '../../src-main/desktop/work-in-hand.ts'
+import { workTracker } from '../../src-main/desktop/work-in-hand.ts'
 
 test('an engine that never answers has no work in hand, so the window can close', async () => {
   vi.useFakeTimers()
   onTestFinished(() => void vi.useRealTimers())
-  const work = workInHand(() => new Promise(() => {}))
+  const work = workTracker(() => new Promise(() => {}))()
   await vi.advanceTimersByTimeAsync(2000)
-  expect(await work).toEqual({ runs: null, others: [] })
+  expect(await work).toEqual({ runs: [], others: [] })
+})
+
+test('an engine that is too busy to answer still has the run that it last named', async () => {
+  vi.useFakeTimers()
+  onTestFinished(() => void vi.useRealTimers())
+  const runs = [{ id: 'a', status: 'running' }]
+  let busy = false
+  const workInHand = workTracker(async (name) =>
+    busy ? new Promise(() => {}) : { ok: true, value: name === 'runs.list' ? runs : null },
+  )
+  await workInHand()
+  busy = true
+  const work = workInHand()
+  await vi.advanceTimersByTimeAsync(2000)
+  expect((await work).runs).toEqual(runs)
 })
 
 test.each<[string, object, RegExp]>([
@@ -22,6 +37,6 @@ test.each<[string, object, RegExp]>([
     'models.jobs': [{ status: 'finished' }],
     ...busy,
   }
-  const { others } = await workInHand(async (name) => ({ ok: true, value: answers[name] }))
+  const { others } = await workTracker(async (name) => ({ ok: true, value: answers[name] }))()
   expect(others.join()).toMatch(sentence)
 })
