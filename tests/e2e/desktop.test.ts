@@ -175,7 +175,11 @@ test.skipIf(withoutShared)('the page has no Node and no network, and a participa
   expect(await windowsOf(electron)).toEqual(['#/participant'])
 
   // No study has seated anyone, so any passphrase will do.
-  await participant.evaluate(() => void window.personaLab.call('participant.leave', { passphrase: 'any passphrase' }))
+  await Promise.all([
+    participant.waitForEvent('close'),
+    // The window may close before it has answered.
+    call(participant, 'participant.leave', { passphrase: 'any passphrase' }).catch(() => undefined),
+  ])
   await expect.poll(() => windowsOf(electron), patiently).toEqual(['#/runs'])
   await chooseInMenu(electron, 'New Experiment')
   await page.getByRole('heading', { name: 'New experiment' }).waitFor()

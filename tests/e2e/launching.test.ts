@@ -45,6 +45,8 @@ test('a researcher goes from a data file to a finished run, and then manages it'
   await page.getByLabel('scout', { exact: true }).uncheck()
   await press('Add ablation')
   await page.getByRole('menuitem', { name: 'id-tap, warm start: off' }).click()
+  // A closing menu hands the focus back, which would cut short the typing below.
+  await page.getByRole('button', { name: 'Add ablation' }).and(page.locator(':focus')).waitFor()
   await page.getByLabel('Rounds per query').fill('2')
   await page.getByLabel('Seeds').pressSequentially('4, 7')
   await page.getByLabel('Personas per user').fill('4')

@@ -54,7 +54,8 @@ test('two participants go through a study, one withdraws, and what they typed is
     Name: 'Everyday advice',
     'Rounds per prompt': '1',
     'For adapting': 'Explain why the sky is blue.\n\nSuggest a quick dinner.\n',
-    'Held out for the blind test': 'How can I sleep better?\nWhy do cats purr?',
+    'Held out for the blind test':
+      'How can I sleep better?\nWhy do cats purr?\nWhat is a good first pet?\nWhat is a comet?',
     'Consent text': 'You will compare pairs of replies written by a language model. It takes about five minutes.',
     'Question that asks for their writing': 'Describe your last weekend.',
     Generator: tinyModels.generator,
@@ -71,7 +72,7 @@ test('two participants go through a study, one withdraws, and what they typed is
   const [{ id: study }] = await call('studies.list')
 
   async function begin(writing: string, look: typeof check) {
-    await click('Start a participant')
+    await Promise.all([page.waitForEvent('load'), click('Start a participant')])
     await page.getByText('It takes about five minutes.').waitFor()
     await look('participant-consent')
     await click('I agree to take part')
@@ -79,7 +80,14 @@ test('two participants go through a study, one withdraws, and what they typed is
     await click('Continue')
   }
   async function finish(remark: string, look: typeof check) {
-    await page.getByRole('radio', { name: 'Agree', exact: true }).check()
+    const agree = page.getByRole('radio', { name: 'Agree', exact: true })
+    // Two of the six pairs are spares. Each participant gets new replies, and a pair with an unfit one is rightly withheld.
+    for (;;) {
+      await leftButton(page).or(agree).waitFor()
+      if (await agree.isVisible()) break
+      await page.keyboard.press('ArrowLeft')
+    }
+    await agree.check()
     await fill({ 'What made you prefer one reply to another?': remark })
     await look('participant-questions')
     await click('Finish')
@@ -106,7 +114,8 @@ test('two participants go through a study, one withdraws, and what they typed is
   await click('Leave')
   await page.getByText('That passphrase is wrong').waitFor()
   await leave()
-  expect(await call('studies.record', { study, code: first })).toMatchObject({
+  const record = await call('studies.record', { study, code: first })
+  expect({ ...record, pairs: record.pairs.filter(({ showings }) => showings > 0).slice(0, 4) }).toMatchObject({
     writing: `I walked my dog ${marker}.`,
     answers: [4, `They mentioned ${marker}.`],
     pairs: ['left', 'right', 'tie', 'skip'].map((choice) => ({
@@ -129,7 +138,7 @@ test('two participants go through a study, one withdraws, and what they typed is
   await check('study-results')
   await click('Export report')
   const csv = await download(page, 'Tidy CSV')
-  expect(csv.split('\n').filter((line) => line.startsWith(first))).toHaveLength(5)
+  expect(csv.split('\n').filter((line) => line.startsWith(first))).toHaveLength(7)
   expect(csv).not.toContain(marker)
 
   await page.getByRole('link', { name: 'Participants' }).click()

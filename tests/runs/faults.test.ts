@@ -14,7 +14,7 @@ import { cliJson, startCli } from '../support/cli.ts'
 import { duelRows, generatedBank, liveSpec, runSpec, writeJson } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels, faults } from '../support/fake-server.ts'
-import { processesMarked } from '../support/processes.ts'
+import { killAll, processesMarked } from '../support/processes.ts'
 import { scratchFolder, scratchLab } from '../support/scratch.ts'
 
 const specs = {
@@ -89,8 +89,7 @@ describe.each(Object.entries(specs))('a %s run', (kind, spec) => {
         const { child, done } = run.start()
         let left = 1 + Math.floor((random() * calls) / 30)
         const everyProcess = random() < 0.5
-        const strike = () =>
-          everyProcess ? run.processes().forEach((pid) => process.kill(pid, 'SIGKILL')) : child.kill('SIGKILL')
+        const strike = () => (everyProcess ? killAll(run.processes()) : child.kill('SIGKILL'))
         // The blow lands while a request waits, or a moment later, while its reply is being stored and used.
         server.settings.reply = () =>
           void (--left === 0 && (random() < 0.5 ? strike() : setTimeout(strike, random() * 3)))

@@ -1,6 +1,5 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { text as readText } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import PQueue from 'p-queue'
@@ -8,6 +7,7 @@ import { hashOf } from '../../src-main/foundation/hash.ts'
 import { defaultModels, modelNames, tinyModels } from '../../src-main/models/catalog.ts'
 import { estimateTokens } from '../../src-main/models/tokens.ts'
 import { bagOfWords, defaultReply, type FakeChat } from './fake-replies.ts'
+import { listenOnOwnPort } from './ports.ts'
 
 export type { FakeChat }
 
@@ -184,8 +184,7 @@ export async function startFakeServer({ slots = 1, ...given }: Partial<FakeSetti
     server.closeAllConnections()
     await closed
   }
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  const { port } = server.address() as AddressInfo
+  const port = await listenOnOwnPort(server)
   const url = `http://127.0.0.1:${port}`
   return {
     url,

@@ -13,3 +13,14 @@ export function processesMarked(mark: string) {
     .filter((pid) => /^\d+$/.test(pid) && environment(pid).includes(`TEST_MARK=${mark}\0`))
     .map(Number)
 }
+
+/** Killing one process can end the next before its own turn comes. */
+export function killAll(pids: number[]) {
+  for (const pid of pids) {
+    try {
+      process.kill(pid, 'SIGKILL')
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error
+    }
+  }
+}

@@ -83,23 +83,28 @@ export async function takePart(call: Call, study: string, conduct: Conduct = {})
   }
 }
 
-export function filesUnder(folder: string) {
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => path.join(entry.parentPath, entry.name))
+/** Another process may remove a write-ahead log, or an erased person's folder, while a test looks at it. */
+function unlessGone<Value>(read: () => Value, gone: Value) {
+  try {
+    return read()
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return gone
+    throw error
+  }
+}
+
+export function filesUnder(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const file = path.join(folder, entry.name)
+    return entry.isDirectory() ? unlessGone(() => filesUnder(file), []) : entry.isFile() ? [file] : []
+  })
 }
 
 /** The files whose bytes hold the text, in UTF-8, UTF-16 or lower case. */
 export function filesHolding(folder: string, text: string) {
   const forms = [text, text.toLowerCase()].flatMap((form) => [Buffer.from(form), Buffer.from(form, 'utf16le')])
   return filesUnder(folder).filter((file) => {
-    try {
-      const bytes = readFileSync(file)
-      return forms.some((form) => bytes.includes(form))
-    } catch (error) {
-      // A write-ahead log goes when another process closes its database.
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return false
-      throw error
-    }
+    const bytes = unlessGone(() => readFileSync(file), Buffer.alloc(0))
+    return forms.some((form) => bytes.includes(form))
   })
 }
