@@ -6,7 +6,6 @@ data:
   file: ../resources/samples/notices.csv
   name: notices
   users: 6
-  queries: 3
   task: Write the short notice that the user asks for, in the way that this user writes.
 methods: [naive, knockout, id-tap, scout]
 models: { generator: smollm2-360m, embedder: all-minilm-l6 }
