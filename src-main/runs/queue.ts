@@ -18,16 +18,20 @@ export interface RunQueue {
 export function runQueue(lab: Lab): RunQueue {
   const queue = new PQueue({ concurrency: 1 })
   let active: string | undefined
+  /** Asked for since their last sitting began. */
+  const resumed = new Set<string>()
   lab.onClose(() => queue.onIdle())
 
   async function take(runId: string): Promise<void> {
     if (lab.closing.aborted || findRun(lab.db, runId)?.status !== 'queued') return
     active = runId
+    resumed.delete(runId)
     const { status, cause } = await launchRun(lab, runId, lab.closing).catch((error: unknown) => ({
       status: 'failed' as const,
       cause: messageOf(error),
     }))
     active = undefined
+    if (resumed.has(runId)) return
     // The run's own process could not always say so: it may have crashed, or found the disk full.
     if (cause !== null && status !== 'running' && findRun(lab.db, runId)) updateRun(lab.db, runId, { status, cause })
   }
@@ -39,7 +43,9 @@ export function runQueue(lab: Lab): RunQueue {
     holds: ({ id, status }) => status === 'queued' || id === active,
     add(runId) {
       requireLocal(getRun(lab.db, runId))
-      if (requestRun(lab, runId)) schedule(runId)
+      if (!requestRun(lab, runId)) return
+      resumed.add(runId)
+      schedule(runId)
     },
   }
 }

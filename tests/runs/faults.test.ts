@@ -230,3 +230,16 @@ test('a bank run killed midway gives the uninterrupted result exactly', async ()
   await cliJson(run.args)
   expect(resultOf(lab)).toEqual(await uninterrupted(spec))
 })
+
+test('a run that is resumed the moment it pauses goes on', async () => {
+  const server = await useFakeServer()
+  const lab = scratchLab()
+  const routes = createRoutes(lab)
+  const status = () => listRuns(lab.db)[0].status
+  server.inject('500', { after: 3, times: Infinity })
+  const { id } = await routes['runs.start'].handle({ spec: specs.duels, fresh: false })
+  await vi.waitUntil(() => status() === 'paused', { ...patience, interval: 1 })
+  await server.heal()
+  await routes['runs.resume'].handle({ id })
+  await expect.poll(status, patience).toBe('finished')
+})
