@@ -3,10 +3,11 @@ import { openGateway } from '../../src-main/models/gateway.ts'
 import { experimentOf } from '../../src-main/runs/kinds.ts'
 import { planSpec } from '../../src-main/runs/plan.ts'
 import { parseSpec } from '../../src-main/runs/spec.ts'
-import { dataFixture, liveSpec, runSpec } from '../support/experiments.ts'
+import { cliJson } from '../support/cli.ts'
+import { dataFixture, liveSpec, runSpec, writeJson } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels } from '../support/fake-server.ts'
-import { scratchLab } from '../support/scratch.ts'
+import { scratchFolder, scratchLab } from '../support/scratch.ts'
 
 test('a plan counts the calls that the run then makes, and afterwards finds them all stored', async () => {
   const server = await useFakeServer()
@@ -111,4 +112,16 @@ test('the judge check counts failures, and gives no rates without answers', asyn
 test('the judge check warns of a judge that gets plain pairs right but goes by position on ordinary ones', async () => {
   const check = await checkOf((reference, _, b) => closer(!reference.startsWith(b)))
   expect(check).toMatchObject({ plain: 1, swap: 0, warnings: [expect.stringContaining('sides are swapped')] })
+})
+
+test("a plan's JSON has the judge check's figures, and none of its texts", async () => {
+  await useFakeServer()
+  const folder = scratchFolder()
+  const spec = writeJson(
+    folder,
+    'spec.json',
+    liveSpec({ models: fakeModels, feedback: { judge: 'model' }, judgeCheckPairs: 2 }),
+  )
+  const { judgeCheck } = await cliJson(['plan', spec, '--check-judge', '--lab', folder])
+  expect(judgeCheck.table.rows).toEqual([{ cells: expect.objectContaining({ judge: fakeModels.judge }) }])
 })

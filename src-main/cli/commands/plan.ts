@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { terminalTable } from '../../analysis/export/terminal.ts'
 import { formatDuration } from '../../figures/duration.ts'
 import { openGateway } from '../../models/gateway.ts'
+import type { JudgeCheck } from '../../runs/kind.ts'
 import { experimentOf } from '../../runs/kinds.ts'
 import { planSpec, planTable, type Plan } from '../../runs/plan.ts'
 import { loadSpec } from '../../runs/spec.ts'
@@ -22,7 +23,7 @@ export function planCommand(program: Command): void {
       : null
     const warnings = [...plan.warnings, ...(judgeCheck?.warnings ?? [])].map((warning) => `Warning: ${warning}`)
     return {
-      json: { ...plan, judgeCheck },
+      json: { ...plan, judgeCheck: judgeCheck && withoutTexts(judgeCheck) },
       text: [describe(plan), ...(judgeCheck ? [terminalTable(judgeCheck.table)] : []), ...warnings].join('\n'),
     }
   })
@@ -32,4 +33,9 @@ function describe(plan: Plan): string {
   if (plan.calls === 0) return `${plan.users} users, and no model calls: every response is recorded.`
   const time = plan.hours === null ? '' : ` About ${formatDuration(plan.hours * 3600)} of model time.`
   return `${terminalTable(planTable(plan))}\n${plan.users} users, ${plan.calls} calls, ${plan.storedCalls} of them from the store.${time}`
+}
+
+/** The check's pairs quote the data set, and a plan may be shared where the data may not. */
+function withoutTexts(check: JudgeCheck): JudgeCheck {
+  return { ...check, table: { ...check.table, rows: check.table.rows.map(({ cells }) => ({ cells })) } }
 }
