@@ -62,3 +62,12 @@ test('an engine whose shell has gone before it is ready ends cleanly, with no da
   expect(await once(engine, 'exit')).toEqual([0, null])
   expect(readdirSync(folder)).not.toContain('lab.db-wal')
 })
+
+test('closing a lab interrupts the check of the back end, which is no defect', async () => {
+  const { lab, call, started } = await markedEngine()
+  const answer = call('models.status')
+  await started()
+  await lab.close()
+
+  expect(await answer).toEqual(closed)
+})

@@ -20,7 +20,7 @@ const run = promisify(execFile)
 
 /** What a run started now would use. It takes a second or two, because a new process really loads it. */
 export function backendStatus(signal?: AbortSignal): Promise<BackendStatus> {
-  return probe(process.env.PERSONA_LAB_BACKEND, signal)
+  return probe(process.env.PERSONA_LAB_BACKEND, signal).finally(() => signal?.throwIfAborted())
 }
 
 /**
