@@ -60,6 +60,15 @@ test('a review is blind, takes each assistant equally, and reports agreement onl
   expect(humor.find(({ text }) => text === 'Curt.')!.verdict).toBe(
     `Humor fit: 4 by reviewer ${key.reviewer}, 2 by the judge`,
   )
+  const callback = report.tables[0].rows.find(({ cells }) => cells.name === 'Callback')!.exhibits!
+  expect(callback.map(({ judged }) => judged[0].verdict.startsWith('Callback: 3'))).toEqual([
+    true,
+    true,
+    true,
+    false,
+    false,
+    false,
+  ])
   expect(report.warnings).toEqual(['Left out: 1 unfinished review.'])
 
   for (let { task } = nextTask(lab.db, other); task; { task } = nextTask(lab.db, other))

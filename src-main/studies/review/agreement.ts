@@ -1,4 +1,4 @@
-import { sort, sum } from 'd3'
+import { sort } from 'd3'
 import { mean, spearman, weightedKappa } from '../../analysis/statistics.ts'
 import { counted } from '../../figures/format.ts'
 import type { Exhibit, Report, Table } from '../../figures/types.ts'
@@ -129,8 +129,10 @@ function exchangesOf(db: Database, runId: string, turns: SampledTurn[]): Exchang
 
 /** One for each turn, the widest disagreement first. */
 function exhibitsOf(ratings: Rating[], exchanges: Exchanges): Exhibit[] {
-  const gap = ({ person, judge }: Rating): number => (person === null || judge === null ? 0 : Math.abs(person - judge))
-  return sort(Map.groupBy(ratings, keyOf), ([, ofTurn]) => -sum(ofTurn, gap)).map(([key, ofTurn]) => {
+  // An NA on one side alone counts as one point.
+  const gap = ({ person, judge }: Rating): number =>
+    person === null || judge === null ? Number(person !== judge) : Math.abs(person - judge)
+  return sort(Map.groupBy(ratings, keyOf), ([, ofTurn]) => -mean(ofTurn.map(gap))!).map(([key, ofTurn]) => {
     const [{ assistant, profile, session, turn }] = ofTurn
     const { message, reply } = exchanges.get(key)!
     const verdicts = ofTurn.map(
