@@ -215,14 +215,18 @@ test('a rehearsal plays a hidden profile through every step, and neither freezes
     frozen: false,
     participants: 0,
   })
-  expect(await call('studies.record', { study, code: roster[0].code })).toMatchObject({
+  const record = await call('studies.record', { study, code: roster[0].code })
+  expect(record).toMatchObject({
     profile: profile.id,
     pool: 'writing',
     answers: [expect.any(Number), expect.any(String)],
   })
+  expect(record.pairs.map(({ choice }) => choice)).toEqual(Array(6).fill(expect.stringMatching(/^(left|right)$/)))
+  // A method may offer the same pair again, which the store then answers.
+  const distinct = new Set(record.pairs.map(({ request, left, right }) => JSON.stringify([request, left, right])))
   expect(
     server.requests.filter(({ model, text }) => model === 'fake-judge' && text.includes(profile.name)),
-  ).toHaveLength(1 + 6 + 2)
+  ).toHaveLength(1 + distinct.size + 2)
   expect((await call('studies.report', { study, role: 'rehearsal' })).provenance).toMatch(/^Simulated.* 1 finished/)
   expect((await call('studies.report', { study })).provenance).toContain('0 finished')
 
