@@ -1,11 +1,12 @@
 import { erasedByCompatibleTokenizer, type Tokenizer } from '../../analysis/rouge.ts'
 import { readBank } from '../../datasets/bank.ts'
+import type { DataEntry } from '../../datasets/entry.ts'
 import { readDataset } from '../../datasets/read.ts'
 import type { BankPool, Dataset, DatasetUser, Target } from '../../datasets/types.ts'
 import { InputError } from '../../foundation/errors.ts'
 import { hashOf } from '../../foundation/hash.ts'
 import { wordsOf } from '../../foundation/words.ts'
-import type { DataEntry, DuelsSpec } from './spec.ts'
+import type { DuelsSpec } from './spec.ts'
 
 export interface SourceUser extends DatasetUser {
   /** Banks only: the user's pool, the hash of its content, and each query's entry in it. */

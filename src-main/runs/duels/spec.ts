@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { dataEntry } from '../../datasets/entry.ts'
 import { methodChoiceSchema } from '../../duels/method-choice.ts'
 import { duelMethods } from '../../duels/methods/index.ts'
 import { defaultModels } from '../../models/catalog.ts'
@@ -18,24 +19,6 @@ const judge = z.enum(['rouge', 'model'])
 const flip = z.number().min(0).max(1)
 const count = whole(2, 10_000)
 const construction = z.enum(['rephrase', 'keywords'])
-
-const dataEntry = z
-  .strictObject({
-    bank: text.optional(),
-    file: text.optional(),
-    /** What reports call it. Default: the bank's name, or the detected format. */
-    name: text.optional(),
-    /** A seeded sample of a file, or the first so many of a bank. Default: all. */
-    users: whole(1, 100_000).optional(),
-    /** The first so many of each user's queries. */
-    queries: whole(1, 1000).optional(),
-    seed: z.number().int().default(1),
-    /** Replaces the instruction that opens each response prompt. */
-    task: text.optional(),
-  })
-  .refine(({ bank, file }) => (bank === undefined) !== (file === undefined), 'Give either "bank" or "file".')
-
-export type DataEntry = z.output<typeof dataEntry>
 
 export const duelsSpec = z
   .strictObject({
