@@ -8,15 +8,19 @@ import {
 } from '@tanstack/react-query'
 import type { Fault } from '../src-main/api/dispatch.ts'
 import type { InputOf, OutputOf, RouteName } from '../src-main/api/routes.ts'
+import type { FieldProblem } from '../src-main/foundation/field-errors.ts'
 import { send } from './transport.ts'
 
 export type { InputOf, OutputOf, RouteName }
 
 export class RouteError extends Error {
   readonly kind: Fault['kind']
-  constructor({ kind, message }: Fault) {
+  /** A `<Form>` shows these at their fields. */
+  readonly fields: FieldProblem[]
+  constructor({ kind, message, fields = [] }: Fault) {
     super(message)
     this.kind = kind
+    this.fields = fields
   }
 }
 
@@ -38,6 +42,8 @@ export interface RouteOptions<Output> {
   enabled?: boolean
   /** Milliseconds between refreshes, or false. A function decides from the latest answer. */
   poll?: number | false | ((latest: Output | undefined) => number | false)
+  /** Polls in a hidden tab too, and asks when the tab is shown, for what must leave the screen once it is stale. */
+  watch?: boolean
   /** Asks again when this changes, such as a run's `updatedAt`. Implies `keepPrevious`. */
   version?: string | number
   /** Keeps the last answer on screen while the next input's loads. */
@@ -53,6 +59,7 @@ export function useRoute<Name extends RouteName>(
   {
     enabled,
     poll = false,
+    watch = false,
     freshFor = 0,
     version,
     keepPrevious = version !== undefined,
@@ -64,6 +71,8 @@ export function useRoute<Name extends RouteName>(
     enabled,
     staleTime: freshFor,
     refetchInterval: (query) => (typeof poll === 'function' ? poll(query.state.data) : poll),
+    refetchIntervalInBackground: watch,
+    refetchOnWindowFocus: watch,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     ...(version !== undefined && { gcTime: 10_000 }),
   })

@@ -1,4 +1,6 @@
+import { wording } from '../datasets/validate.ts'
 import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
+import { FieldError, fieldProblems, type FieldProblem } from '../foundation/field-errors.ts'
 import type { Route } from './route.ts'
 
 export type Audience = Route['audience']
@@ -7,6 +9,8 @@ export interface Fault {
   /** The user can mend `input`, and retry after an `interruption`. `internal` is a defect of ours. */
   kind: 'input' | 'interruption' | 'forbidden' | 'internal'
   message: string
+  /** For bad input whose place in the request is known. */
+  fields?: FieldProblem[]
 }
 
 export type Answer = { ok: true; value: unknown } | { ok: false; fault: Fault }
@@ -22,11 +26,12 @@ export function dispatcher(routes: object): Dispatch {
       return refusal('forbidden', 'A participant is using this lab. The researcher’s passphrase ends their turn.')
     if (!route) return refusal('input', `There is no route "${name}".`)
     try {
-      const parsed = route.input.safeParse(input)
+      const parsed = route.input.safeParse(input, { reportInput: true, error: wording })
       if (parsed.success) return { ok: true, value: (await route.handle(parsed.data)) ?? null }
-      const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.') || name}: ${message}`)
-      return refusal('input', problems.join('\n'))
+      const fields = fieldProblems(parsed.error.issues)
+      return refusal('input', fields.map(({ path, message }) => `${path || name}: ${message}`).join('\n'), fields)
     } catch (error) {
+      if (error instanceof FieldError) return refusal('input', error.message, error.fields)
       if (error instanceof InputError) return refusal('input', error.message)
       if (error instanceof Interruption) return refusal('interruption', error.message)
       console.error(`${name} failed:`, error)
@@ -35,6 +40,6 @@ export function dispatcher(routes: object): Dispatch {
   }
 }
 
-function refusal(kind: Fault['kind'], message: string): Answer {
-  return { ok: false, fault: { kind, message } }
+function refusal(kind: Fault['kind'], message: string, fields?: FieldProblem[]): Answer {
+  return { ok: false, fault: { kind, message, ...(fields && { fields }) } }
 }

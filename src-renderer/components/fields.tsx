@@ -1,10 +1,15 @@
-import { useId, type ComponentProps, type ReactNode } from 'react'
+import { useId, useState, type ComponentProps, type ReactNode } from 'react'
+import { FieldMessage, useFieldError } from './Form.tsx'
 
 interface Labelled {
   label: string
   hint?: ReactNode
   /** Keeps the label for screen readers only, as in a toolbar. */
   hideLabel?: boolean
+  /** The value's place in the request that the enclosing `<Form>` sends, such as "design.rounds". */
+  path?: string
+  /** A problem that the page found by itself. */
+  error?: string
 }
 
 type Controlled<Tag extends 'input' | 'textarea' | 'select', Value> = Labelled &
@@ -15,32 +20,65 @@ export interface Choice<Value extends string = string> {
   label: string
 }
 
-function Field({
-  label,
-  hint,
-  hideLabel,
-  children,
-}: Labelled & { children: (control: { id: string; className: string }) => ReactNode }): ReactNode {
+interface Control {
+  id: string
+  className: string
+  'aria-describedby': string | undefined
+  'aria-invalid': true | undefined
+}
+
+/** The attributes that tie a control to its error and hint, and those two as they stand below it. */
+function useNotes(
+  { hint, path, error }: Omit<Labelled, 'label'>,
+  value: unknown,
+): [Omit<Control, 'className'>, ReactNode] {
   const id = useId()
-  const control = { id, className: 'control', 'aria-describedby': hint ? `${id}-hint` : undefined }
-  return (
-    <div className="field">
-      <label htmlFor={id} className={hideLabel ? 'visually-hidden' : 'field-label'}>
-        {label}
-      </label>
-      {children(control)}
+  const refusal = useFieldError(path, value)
+  const message = error ?? refusal
+  const describedBy = [message && `${id}-error`, hint && `${id}-hint`].filter(Boolean).join(' ')
+  return [
+    { id, 'aria-describedby': describedBy || undefined, 'aria-invalid': message ? true : undefined },
+    <>
+      {message && <FieldMessage id={`${id}-error`}>{message}</FieldMessage>}
       {hint && (
         <div id={`${id}-hint`} className="muted small">
           {hint}
         </div>
       )}
+    </>,
+  ]
+}
+
+function Field({
+  label,
+  hideLabel,
+  value,
+  children,
+  ...rest
+}: Labelled & { value: unknown; children: (control: Control) => ReactNode }): ReactNode {
+  const [control, notes] = useNotes(rest, value)
+  return (
+    <div className="field">
+      <label htmlFor={control.id} className={hideLabel ? 'visually-hidden' : 'field-label'}>
+        {label}
+      </label>
+      {children({ ...control, className: 'control' })}
+      {notes}
     </div>
   )
 }
 
-export function TextField({ label, hint, hideLabel, onChange, ...rest }: Controlled<'input', string>): ReactNode {
+export function TextField({
+  label,
+  hint,
+  hideLabel,
+  path,
+  error,
+  onChange,
+  ...rest
+}: Controlled<'input', string>): ReactNode {
   return (
-    <Field {...{ label, hint, hideLabel }}>
+    <Field {...{ label, hint, hideLabel, path, error }} value={rest.value}>
       {(control) => (
         <input
           spellCheck={false}
@@ -54,9 +92,17 @@ export function TextField({ label, hint, hideLabel, onChange, ...rest }: Control
   )
 }
 
-export function TextArea({ label, hint, hideLabel, onChange, ...rest }: Controlled<'textarea', string>): ReactNode {
+export function TextArea({
+  label,
+  hint,
+  hideLabel,
+  path,
+  error,
+  onChange,
+  ...rest
+}: Controlled<'textarea', string>): ReactNode {
   return (
-    <Field {...{ label, hint, hideLabel }}>
+    <Field {...{ label, hint, hideLabel, path, error }} value={rest.value}>
       {(control) => (
         <textarea
           spellCheck={false}
@@ -72,12 +118,15 @@ export function TextArea({ label, hint, hideLabel, onChange, ...rest }: Controll
 }
 
 /** An empty field is `undefined`. */
-export function NumberField({ value, onChange, ...rest }: Controlled<'input', number | undefined>): ReactNode {
+export function NumberField({ value, onChange, error, ...rest }: Controlled<'input', number | undefined>): ReactNode {
+  const [isUnreadable, setUnreadable] = useState(false)
   return (
     <TextField
       type="number"
       {...rest}
+      error={isUnreadable && value === undefined ? 'Give a number.' : error}
       value={String(value ?? '')}
+      onInput={(event) => setUnreadable(event.currentTarget.validity.badInput)}
       onChange={(text) => onChange(text === '' ? undefined : Number(text))}
     />
   )
@@ -87,13 +136,15 @@ export function Select<Value extends string>({
   label,
   hint,
   hideLabel,
+  path,
+  error,
   options,
   onChange,
   ...rest
 }: Controlled<'select', Value> & { options: readonly (Value | Choice<Value>)[] }): ReactNode {
   const choices = options.map((option) => (typeof option === 'string' ? { value: option, label: option } : option))
   return (
-    <Field {...{ label, hint, hideLabel }}>
+    <Field {...{ label, hint, hideLabel, path, error }} value={rest.value}>
       {(control) => (
         <select {...control} {...rest} onChange={(event) => onChange(event.target.value as Value)}>
           {choices.map((choice) => (
@@ -107,31 +158,20 @@ export function Select<Value extends string>({
   )
 }
 
-interface CheckboxProps {
+interface CheckboxProps extends Pick<Labelled, 'hint' | 'path' | 'error'> {
   label: ReactNode
-  hint?: ReactNode
   checked: boolean
   disabled?: boolean
   onChange: (checked: boolean) => void
 }
 
-export function Checkbox({ label, hint, onChange, ...rest }: CheckboxProps): ReactNode {
-  const id = useId()
+export function Checkbox({ label, hint, path, error, onChange, ...rest }: CheckboxProps): ReactNode {
+  const [control, notes] = useNotes({ hint, path, error }, rest.checked)
   return (
     <div className="checkbox">
-      <input
-        id={id}
-        type="checkbox"
-        aria-describedby={hint ? `${id}-hint` : undefined}
-        {...rest}
-        onChange={(event) => onChange(event.target.checked)}
-      />
-      <label htmlFor={id}>{label}</label>
-      {hint && (
-        <div id={`${id}-hint`} className="muted small">
-          {hint}
-        </div>
-      )}
+      <input type="checkbox" {...control} {...rest} onChange={(event) => onChange(event.target.checked)} />
+      <label htmlFor={control.id}>{label}</label>
+      {notes}
     </div>
   )
 }

@@ -3,6 +3,7 @@ import { LoaderCircle, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button } from './Button.tsx'
 import { Callout } from './Callout.tsx'
+import { useUnplacedProblems } from './Form.tsx'
 
 interface EmptyProps {
   title: string
@@ -31,12 +32,22 @@ export function Loading({ label = 'Loading…' }: { label?: string }): ReactNode
   )
 }
 
+interface FailedProps {
+  error: unknown
+  onRetry?: () => void
+  /** Says nothing if fields show every problem, for a form that is small enough to be seen whole. */
+  quiet?: boolean
+}
+
 /** Nothing while `error` is null, so that it can take an action's `error` as it is. */
-export function Failed({ error, onRetry }: { error: unknown; onRetry?: () => void }): ReactNode {
-  if (!error) return null
+export function Failed({ error, onRetry, quiet }: FailedProps): ReactNode {
+  const unplaced = useUnplacedProblems(error)
+  if (!error || (quiet && unplaced?.length === 0)) return null
+  const message = error instanceof Error ? error.message : String(error)
+  const rest = unplaced?.map((problem) => (problem.path ? `${problem.path}: ${problem.message}` : problem.message))
   return (
     <Callout tone="danger" action={onRetry && <Button onClick={() => onRetry()}>Try again</Button>}>
-      {error instanceof Error ? error.message : String(error)}
+      {rest ? ['Check the marked fields. All that you typed is kept.', ...rest].join('\n') : message}
     </Callout>
   )
 }

@@ -12,9 +12,32 @@ test('a handler gets parsed input, and never input that its schema refuses', asy
   expect(await dispatch('double', {}, 'researcher')).toEqual({ ok: true, value: 8 })
   expect(await dispatch('double', { n: '4' }, 'researcher')).toEqual({
     ok: false,
-    fault: { kind: 'input', message: expect.stringMatching(/^n: .*number/) },
+    fault: {
+      kind: 'input',
+      message: expect.stringMatching(/^n: .*number/),
+      fields: [{ path: 'n', message: 'Expected a number, not "4".' }],
+    },
   })
   expect(double).toHaveBeenCalledOnce()
+})
+
+test.each([
+  [z.string().max(5000), 'x'.repeat(5001), 'This has 5,001 characters. Shorten it to 5,000.'],
+  [z.union([z.int(), z.string().max(2)]), 'long', 'This has 4 characters. Shorten it to 2.'],
+  [z.string().min(1), '', 'Fill this in.'],
+  [z.int().max(30), 31, 'Give 30 or less.'],
+  [z.number().min(0.0005), 0, 'Give 0.0005 or more.'],
+  [z.number().positive(), 0, 'Give a number above 0.'],
+  [z.array(z.int()).max(1), [1, 2], 'Give at most 1, not 2.'],
+  [z.int(), 2.5, 'Expected a whole number, not 2.5.'],
+  [z.url(), 'no address', 'This value cannot be used here.'],
+  [z.string().min(1, 'Name the study'), '', 'Name the study.'],
+])('invalid value %# is refused with its path, in a form’s words', async (schema, value, message) => {
+  const dispatch = dispatcher({ save: route(z.object({ answers: z.tuple([z.null(), schema]) }), () => {}) })
+  expect(await dispatch('save', { answers: [null, value] }, 'researcher')).toEqual({
+    ok: false,
+    fault: { kind: 'input', message: `answers.1: ${message}`, fields: [{ path: 'answers.1', message }] },
+  })
 })
 
 test.each([
