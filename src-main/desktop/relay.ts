@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { dialog, ipcMain, type BrowserWindow, type IpcMainInvokeEvent } from 'electron'
 import type { Audience, Dispatch } from '../api/dispatch.ts'
+import { saveFile } from '../foundation/save-file.ts'
 import type { FileQuestion } from './bridge.ts'
 import { pageUrl } from './page-session.ts'
 import type { ParticipantMode } from './participant-mode.ts'
@@ -34,7 +35,7 @@ export function relayMessages(window: BrowserWindow, participant: ParticipantMod
   forResearcher('pickSavePath', pickSavePath)
   forResearcher('saveFile', async (name: string, bytes: Uint8Array) => {
     const file = await pickSavePath(name)
-    if (file) await writeFile(file, bytes)
+    if (file) await saveFile(file, (partial) => writeFile(partial, bytes))
     return file !== null
   })
   forResearcher('pickFile', async ({ title, extensions, folder }: FileQuestion) => {

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import type { JSHandle, Page } from 'playwright-core'
 import { expect, test } from 'vitest'
@@ -83,6 +83,50 @@ test.skipIf(withoutShared)(
     expect(problems).toEqual([])
   },
 )
+
+test.skipIf(withoutShared)('files are opened and saved through dialogs, and a cancelled one does nothing', async () => {
+  await useFakeServer()
+  const folder = scratchFolder()
+  const { electron, page, problems } = await openInElectron(scratchFolder())
+  // Native dialogs cannot be driven, so these note what they are asked, and give the answers in turn.
+  const [exported, bytes] = [path.join(folder, 'my copy é.plrun'), path.join(folder, 'bytes.bin')]
+  await electron.evaluate(
+    ({ dialog }, answers) => {
+      globalThis.asked = []
+      const answer = (options) => answers[globalThis.asked.push(options) - 1]
+      dialog.showOpenDialog = async (_, options) => ({ filePaths: [answer(options) ?? []].flat() })
+      dialog.showSaveDialog = async (_, options) => {
+        const filePath = answer(options) ?? ''
+        return { canceled: filePath === '', filePath }
+      }
+    },
+    [null, resourcePath('samples', 'likebench.plrun'), exported, null, bytes, path.join(bytes, 'below a file')],
+  )
+  const asked = () => electron.evaluate(() => globalThis.asked)
+  await page.getByText('No runs yet').waitFor()
+  await chooseInMenu(electron, 'Import Run…')
+  await expect
+    .poll(asked, patiently)
+    .toMatchObject([{ properties: ['openFile'], filters: [{ extensions: ['plrun'] }, { extensions: ['*'] }] }])
+  await chooseInMenu(electron, 'Import Run…')
+  await page
+    .getByRole('button', { name: /^Actions for/ })
+    .first()
+    .click()
+  await page.getByRole('menuitem', { name: /^Export/ }).click()
+  await page.getByText(`Exported to ${exported}`).waitFor()
+  expect((await asked())[2].defaultPath).toMatch(/^[\w-]+\.plrun$/)
+  expect((await call(page, 'runs.list')).value).toMatchObject([{ kind: 'likebench' }])
+
+  const save = () => page.evaluate(() => window.personaLab.saveFile('../bytes.bin', Uint8Array.of(0, 255, 10)))
+  expect(await save()).toBe(false)
+  expect(readdirSync(folder)).toEqual([path.basename(exported)])
+  expect(await save()).toBe(true)
+  expect((await asked())[4]).toEqual({ defaultPath: 'bytes.bin' })
+  await expect(save()).rejects.toThrow('cannot be written')
+  expect([...readFileSync(bytes)]).toEqual([0, 255, 10])
+  expect(problems).toEqual([])
+})
 
 test.skipIf(withoutShared)('a run survives a crash of the engine and the closing of the window', async () => {
   const lab = scratchFolder()
