@@ -2,10 +2,13 @@ import { z } from 'zod'
 import { choices } from '../store/person.ts'
 import { scalePoints } from '../studies/design.ts'
 import type { Desk } from '../studies/desk.ts'
-import { limits, writingText } from '../studies/play/course.ts'
+import { draftText, limits, writingText } from '../studies/play/course.ts'
+import { normalCode } from '../studies/privacy/codes.ts'
 import { nothing, route } from './route.ts'
 
 export const withPassphrase = z.strictObject({ passphrase: z.string().max(1000) })
+
+export const passphraseChange = withPassphrase.extend({ newPassphrase: withPassphrase.shape.passphrase })
 
 export const decision = z.strictObject({
   query: z.int().min(0),
@@ -15,31 +18,54 @@ export const decision = z.strictObject({
   shownBefore: z.boolean().default(false),
 })
 
-const answer = z.union([z.int().min(1).max(scalePoints), z.string().trim().max(limits.answer)]).nullable()
+const participantCode = z.string().transform(normalCode)
+/** Optional for programs only: see `Callers`. */
+const named = { code: participantCode.optional() }
 
-/** All that a participant's window can call. Only `view` returns anything. */
+const answersOf = (text: z.ZodString) => z.array(z.union([z.int().min(1).max(scalePoints), text]).nullable()).max(100)
+
+/** All that a participant's window can call. Only `identify` and `view` return anything. */
 export function participantRoutes(desk: Desk) {
   const open = 'participant'
   return {
-    'participant.view': route(nothing, desk.view, open),
-    'participant.consent': route(nothing, desk.consent, open),
-    'participant.write': route(
-      z.strictObject({ text: writingText }),
-      ({ text }) => desk.act((visit) => visit.giveWriting(text)),
+    'participant.identify': route(nothing, desk.identify, open),
+    'participant.view': route(z.object(named), ({ code }) => desk.view(code), open),
+    'participant.consent': route(
+      z.object({ ...named, text: z.string().optional() }),
+      ({ code, text }) => desk.consent(code, text),
       open,
     ),
-    'participant.choose': route(decision, (input) => desk.act((visit) => visit.sitting.choose(input)), open),
+    'participant.saveDraft': route(
+      z.strictObject({
+        code: participantCode,
+        writing: draftText.optional(),
+        answers: answersOf(draftText).optional(),
+      }),
+      ({ code, ...draft }) => desk.act(code, (visit) => visit.saveDraft(draft)),
+      open,
+    ),
+    'participant.write': route(
+      z.strictObject({ ...named, text: writingText }),
+      ({ code, text }) => desk.act(code, (visit) => visit.giveWriting(text)),
+      open,
+    ),
+    'participant.choose': route(
+      decision.extend(named),
+      ({ code, ...input }) => desk.act(code, (visit) => visit.sitting.choose(input)),
+      open,
+    ),
     'participant.retry': route(
-      nothing,
-      () => desk.act(({ sitting }) => (sitting.scene.stage === 'problem' ? sitting.playOn() : undefined)),
+      z.object(named),
+      ({ code }) => desk.act(code, ({ sitting }) => (sitting.scene.stage === 'problem' ? sitting.playOn() : undefined)),
       open,
     ),
     'participant.answer': route(
-      z.strictObject({ answers: z.array(answer).max(100) }),
-      ({ answers }) => desk.act((visit) => visit.answer(answers)),
+      z.strictObject({ ...named, answers: answersOf(z.string().trim().max(limits.answer)) }),
+      ({ code, answers }) => desk.act(code, (visit) => visit.answer(answers)),
       open,
     ),
-    'participant.withdraw': route(nothing, desk.withdraw, open),
+    'participant.withdraw': route(z.object(named), ({ code }) => desk.withdraw(code), open),
+    // These two are the researcher's, who proves it by the passphrase.
     'participant.unlock': route(withPassphrase, ({ passphrase }) => desk.unlock(passphrase), open),
     'participant.leave': route(withPassphrase, ({ passphrase }) => desk.leave(passphrase), open),
   }

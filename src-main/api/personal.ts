@@ -1,17 +1,24 @@
 import { z } from 'zod'
 import { readText } from '../datasets/text.ts'
 import { InputError } from '../foundation/errors.ts'
-import { createPersonaModel } from '../models/create.ts'
 import type { Lab } from '../store/lab.ts'
-import { modelfile, systemPrompt } from '../studies/persona-export.ts'
-import { personalSettings, type Personal } from '../studies/personal.ts'
-import { limits, requestText } from '../studies/play/course.ts'
-import { decision, withPassphrase } from './participant.ts'
+import { modelfile } from '../studies/persona-export.ts'
+import { createModel, describeWinners, exportOf, removeModel, updateModel } from '../studies/personal/exports.ts'
+import { personalSettings, type Personal } from '../studies/personal/vault.ts'
+import { draftText, limits, modelName, requestText } from '../studies/play/course.ts'
+import { decision, passphraseChange, withPassphrase } from './participant.ts'
 import { nothing, route } from './route.ts'
+
+/** The lab's own windows name the vault that they show, and the request, pair or persona that an action is about. */
+const named = { vault: z.string().nullable().optional() }
+const persona = z.string().optional()
+const ofModel = z.strictObject({ ...named, name: z.string().trim() })
+const shownPair = z.strictObject({ request: z.string(), left: z.string(), right: z.string() })
 
 export function personalRoutes(lab: Lab, personal: Personal) {
   return {
     'personal.view': route(nothing, personal.view),
+    'personal.identify': route(nothing, () => ({ vault: personal.id() })),
     'personal.readWriting': route(z.strictObject({ path: z.string().min(1) }), async ({ path }) => {
       const text = await readText(path, 2 ** 20)
       if (text.length <= limits.writing) return text
@@ -24,24 +31,45 @@ export function personalRoutes(lab: Lab, personal: Personal) {
     ),
     'personal.unlock': route(withPassphrase, ({ passphrase }) => personal.unlock(passphrase)),
     'personal.lock': route(nothing, personal.lock),
-    'personal.erase': route(nothing, personal.erase),
+    'personal.erase': route(z.object(named), ({ vault }) => personal.erase(vault)),
+    'personal.changePassphrase': route(passphraseChange.extend(named), ({ vault, passphrase, newPassphrase }) =>
+      personal.changePassphrase(vault, passphrase, newPassphrase),
+    ),
+    'personal.changeModels': route(
+      z.strictObject({ ...named, models: z.strictObject({ generator: modelName, embedder: modelName }).partial() }),
+      ({ vault, models }) => personal.changeModels(vault, models),
+    ),
+    'personal.draft': route(z.strictObject(named), ({ vault }) => personal.draft(vault)),
+    'personal.saveDraft': route(z.strictObject({ ...named, text: draftText }), ({ vault, text }) =>
+      personal.saveDraft(vault, text),
+    ),
     'personal.ask': route(
-      z.strictObject({ request: requestText, rounds: z.int().min(0).max(limits.rounds) }),
-      ({ request, rounds }) => personal.ask(request, rounds),
+      z.strictObject({ ...named, request: requestText, rounds: z.int().min(0).max(limits.rounds) }),
+      ({ vault, request, rounds }) => personal.ask(vault, request, rounds),
     ),
-    'personal.choose': route(decision.extend({ last: z.boolean().default(false) }), ({ last, ...input }) =>
-      personal.sitting().choose(input, last),
+    'personal.choose': route(
+      decision.extend({ ...named, last: z.boolean().default(false), shown: shownPair.optional() }),
+      ({ vault, last, shown, ...input }) => personal.choose(vault, input, last, shown),
     ),
-    'personal.cancel': route(nothing, personal.cancel),
-    'personal.retry': route(nothing, () => personal.sitting().playOn()),
-    'personal.export': route(nothing, () => {
-      const { persona, model } = personal.winner()
-      const system = systemPrompt(persona)
-      return { system, modelfile: modelfile(model, system) }
+    'personal.cancel': route(z.object({ ...named, request: z.string().optional() }), ({ vault, request }) =>
+      personal.cancel(vault, request),
+    ),
+    'personal.retry': route(z.object(named), ({ vault }) => personal.use(vault, (sitting) => sitting.playOn())),
+    'personal.winners': route(z.strictObject(named), ({ vault }) =>
+      personal.use(vault, ({ db }) => describeWinners(db)),
+    ),
+    'personal.export': route(z.object({ ...named, persona }), async ({ vault, persona }) => {
+      const { from, system } = await personal.use(vault, ({ db }) => exportOf(db, persona))
+      return { system, modelfile: modelfile(from, system) }
     }),
-    'personal.createModel': route(z.strictObject({ name: z.string().trim() }), ({ name }) => {
-      const { persona, model } = personal.winner()
-      return createPersonaModel(lab, { name, from: model, system: systemPrompt(persona) })
-    }),
+    'personal.createModel': route(ofModel.extend({ persona }), ({ vault, name, persona }) =>
+      personal.use(vault, ({ db }) => createModel(lab, db, name, persona)),
+    ),
+    'personal.updateModel': route(ofModel.extend({ persona }), ({ vault, name, persona }) =>
+      personal.use(vault, ({ db }) => updateModel(lab, db, name, persona)),
+    ),
+    'personal.removeModel': route(ofModel, ({ vault, name }) =>
+      personal.use(vault, ({ db }) => removeModel(lab, db, name)),
+    ),
   }
 }

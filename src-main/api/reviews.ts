@@ -2,9 +2,9 @@ import { z } from 'zod'
 import { reportFormats } from '../analysis/export/formats.ts'
 import { metrics } from '../likebench/cohort/types.ts'
 import type { Lab } from '../store/lab.ts'
-import { removeReview, saveRating } from '../store/reviews.ts'
+import { removeReview } from '../store/reviews.ts'
 import { reviewReport } from '../studies/review/agreement.ts'
-import { listReviews, nextTask, startReview } from '../studies/review/review.ts'
+import { listReviews, nextTask, rateTurn, startReview } from '../studies/review/review.ts'
 import { reportFiles } from './report-files.ts'
 import { route } from './route.ts'
 
@@ -21,7 +21,7 @@ export function reviewRoutes({ db }: Lab) {
     })),
     'reviews.next': route(ofReview, (key) => nextTask(db, key)),
     'reviews.rate': route(ofReview.extend({ position: z.int().min(0), scores }), ({ position, scores, ...key }) =>
-      saveRating(db, key, position, scores),
+      rateTurn(db, key, position, scores),
     ),
     'reviews.delete': route(ofReview, (key) => removeReview(db, key)),
     'reviews.report': route(ofRun, ({ run }) => reviewReport(db, run)),

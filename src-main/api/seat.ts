@@ -1,8 +1,7 @@
-import type { ParticipantView } from '../studies/desk.ts'
 import type { Dispatch } from './dispatch.ts'
 
 /** Whether a study was handed over and never taken back, in which case a host starts in participant mode. */
 export async function isSeatTaken(dispatch: Dispatch): Promise<boolean> {
-  const answer = await dispatch('participant.view', {}, 'participant')
-  return answer.ok && (answer.value as ParticipantView).stage !== 'vacant'
+  const answer = await dispatch('participant.identify', {}, 'participant')
+  return answer.ok && answer.value !== null
 }

@@ -1,39 +1,40 @@
 import { z } from 'zod'
 import { reportFormats } from '../analysis/export/formats.ts'
-import { validate } from '../datasets/document.ts'
 import { loadCohort } from '../likebench/cohort/file.ts'
 import type { Lab } from '../store/lab.ts'
 import { listParticipants, listReceipts, listStudies, roles } from '../store/studies.ts'
 import { assignedConditions } from '../studies/assignment.ts'
-import { designSchema, type Design } from '../studies/design.ts'
+import { designSchema } from '../studies/design.ts'
 import { createDesk } from '../studies/desk.ts'
 import { abandon, withdraw } from '../studies/enrolment.ts'
 import { createJobs } from '../studies/jobs.ts'
 import { judgeStudy } from '../studies/judging.ts'
-import { createPersonal } from '../studies/personal.ts'
+import { checkDesignModels } from '../studies/model-roles.ts'
+import { createPersonal } from '../studies/personal/vault.ts'
 import { dataSheet } from '../studies/privacy/data-sheet.ts'
 import { createKeyring } from '../studies/privacy/keyring.ts'
-import { readVault, type Safe } from '../studies/privacy/vaults.ts'
+import { changePassphrase, readVault, safeFolder, type Safe } from '../studies/privacy/vaults.ts'
 import {
   createStudy,
   eraseStudy,
   getParticipant,
   getStudy,
   reviseStudy,
+  revisionOf,
   summarise,
   versionsOf,
 } from '../studies/registry.ts'
 import { rehearse } from '../studies/rehearsal.ts'
 import { recordOf } from '../studies/results/records.ts'
 import { studyReport } from '../studies/results/report.ts'
-import { participantRoutes, withPassphrase } from './participant.ts'
+import { participantRoutes, passphraseChange, withPassphrase } from './participant.ts'
 import { personalRoutes } from './personal.ts'
 import { reportFiles } from './report-files.ts'
 import { nothing, route } from './route.ts'
 
 const written = {
   name: z.string().trim().min(1, 'Name the study.').max(200),
-  design: z.record(z.string(), z.unknown()),
+  design: designSchema,
 }
 const format = z.enum(reportFormats)
 
@@ -47,7 +48,6 @@ export function studyRoutes(lab: Lab) {
   const ofVersion = ofStudy.extend({ version: z.int().min(1).optional() })
   const ofScope = ofVersion.extend({ role: z.enum(roles).optional() })
   const ofPerson = ofStudy.extend({ code: z.string() })
-  const designOf = (design: unknown): Design => validate(designSchema, design, 'The design')
 
   /** Closes every vault of an unlocked study. */
   async function settle(study: string): Promise<void> {
@@ -73,6 +73,7 @@ export function studyRoutes(lab: Lab) {
       return {
         ...summarise(lab, study),
         unlocked: keyring.has(study.id),
+        revision: revisionOf(lab, study),
         versions,
         roster: participants,
         receipts: listReceipts(lab.db, study.id),
@@ -81,15 +82,21 @@ export function studyRoutes(lab: Lab) {
       }
     }),
     'studies.create': route(withPassphrase.extend(written), async ({ name, design, passphrase }) => {
-      const { study, safe } = await createStudy(lab, name, designOf(design), passphrase)
+      await checkDesignModels(lab, design)
+      const { study, safe } = await createStudy(lab, name, design, passphrase)
       keyring.hold(study.id, safe)
       return study
     }),
-    'studies.revise': route(ofStudy.extend(written), async ({ study, name, design }) => {
-      const checked = designOf(design)
-      await settle(study.id)
-      return { version: reviseStudy(lab, study.id, name, checked) }
-    }),
+    'studies.revise': route(
+      ofStudy.extend({ ...written, revision: z.string().optional() }),
+      async ({ study, ...edit }) => {
+        await checkDesignModels(lab, edit.design)
+        return { version: await reviseStudy(lab, study.id, edit, () => settle(study.id)) }
+      },
+    ),
+    'studies.changePassphrase': route(ofStudy.extend(passphraseChange.shape), ({ study, passphrase, newPassphrase }) =>
+      changePassphrase(safeFolder(lab, study.id), passphrase, newPassphrase),
+    ),
     'studies.unlock': route(ofStudy.extend(withPassphrase.shape), ({ study, passphrase }) =>
       keyring.unlock(study.id, passphrase),
     ),
@@ -119,7 +126,7 @@ export function studyRoutes(lab: Lab) {
       jobs.start(study.id, 'Asking the model judge', (work) => judgeStudy(lab, safe, study.id, work))
     }),
     'studies.busy': route(nothing, jobs.isBusy),
-    'studies.stop': route(ofStudy, ({ study }) => jobs.stop(study.id)),
+    'studies.stop': route(ofStudy.extend({ job: z.string().optional() }), ({ study, job }) => jobs.stop(study.id, job)),
     'studies.record': route(ofPerson, ({ study, code }) => {
       const participant = getParticipant(lab, study.id, code)
       return readVault(safeOf(study), participant.code, (db) => recordOf(db, participant))

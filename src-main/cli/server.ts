@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net'
 import path from 'node:path'
 import { json } from 'node:stream/consumers'
 import sirv from 'sirv'
-import type { Answer, Dispatch } from '../api/dispatch.ts'
+import type { Answer, Dispatch, Fault } from '../api/dispatch.ts'
 import { contentPolicy } from '../foundation/content-policy.ts'
 import { InputError, messageOf } from '../foundation/errors.ts'
 import { packageFolder } from '../foundation/locations.ts'
@@ -35,12 +35,21 @@ export async function startServer(dispatch: Dispatch, port: number): Promise<Ser
     throw new InputError(`${folder} does not hold the built interface. Run "npm run build".`)
   const sendPage = sirv(folder)
   const access = createAccess()
+  // So that a tab of an earlier participant can tell the end of their turn from a restart.
+  const participantHeaders = new Set<string | undefined>()
 
   async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method, url = '' } = request
     if (!isLocalRequest(request.headers)) return refuse(response, 403, 'Only pages of this lab may call it.')
     if (!url.startsWith('/api/')) return sendPage(request, response)
     const audience = access.audienceOf(request.headers)
+    if (!audience && participantHeaders.has(request.headers.authorization))
+      return refuse(
+        response,
+        401,
+        'This tab’s participant has left. Open the link that "persona-lab serve" printed.',
+        'forbidden',
+      )
     if (!audience) return refuse(response, 401, 'Open the whole link that "persona-lab serve" printed.')
     if (method !== 'POST') return refuse(response, 405, 'Routes take POST.')
     const bytes = Number(request.headers['content-length'])
@@ -50,8 +59,11 @@ export async function startServer(dispatch: Dispatch, port: number): Promise<Ser
 
     const name = url.slice('/api/'.length)
     const input = await json(request)
-    if (name === 'host.admitParticipant' && audience === 'researcher')
-      return send(response, 200, { ok: true, value: null, token: access.admitParticipant() })
+    if (name === 'host.admitParticipant' && audience === 'researcher') {
+      const token = access.admitParticipant()
+      participantHeaders.add(`Bearer ${token}`)
+      return send(response, 200, { ok: true, value: null, token })
+    }
     const answer = await dispatch(name, input, audience)
     if (name !== 'participant.leave' || !answer.ok) return send(response, 200, answer)
     access.dismissParticipant()
@@ -81,6 +93,6 @@ function send(response: ServerResponse, status: number, answer: Answer & { token
   response.writeHead(status, { 'Content-Type': 'application/json' }).end(body)
 }
 
-function refuse(response: ServerResponse, status: number, message: string): void {
-  send(response, status, { ok: false, fault: { kind: 'input', message } })
+function refuse(response: ServerResponse, status: number, message: string, kind: Fault['kind'] = 'input'): void {
+  send(response, status, { ok: false, fault: { kind, message } })
 }

@@ -51,6 +51,10 @@ export function readPersonDocument(db: Database, name: string): unknown {
   return text === undefined ? undefined : JSON.parse(text)
 }
 
+export function removePersonDocument(db: Database, name: string): void {
+  db.prepare('DELETE FROM person_documents WHERE name = ?').run(name)
+}
+
 export function appendQuery(db: Database, query: NewQuery): void {
   db.prepare(
     'INSERT INTO person_queries VALUES ((SELECT count(*) FROM person_queries), @block, @phase, @input, @rounds, NULL, NULL)',

@@ -35,7 +35,7 @@ export interface Receipt extends Pick<Participant, 'code' | 'study' | 'version' 
 export interface Seat {
   study: string
   role: Role
-  /** Null until the person consents. */
+  /** Null for a new person who has not been given one yet. Having a code does not mean having consented. */
   code: string | null
 }
 

@@ -1,16 +1,21 @@
 import { z } from 'zod'
 import { duelMethodChoice } from '../duels/method-choice.ts'
 import { defaultModels } from '../models/catalog.ts'
-import { generationFields, limits, modelFields, modelName, personaFields, requestText } from './play/course.ts'
+import { generationFields, limits, modelFields, modelName, personaFields } from './play/course.ts'
 import { shippedPersonas } from './play/pool.ts'
 
 export const scalePoints = 5
+
+/** Its message quotes it, because a form has all the prompts of a list in one field. */
+const promptText = z.string().max(limits.request, {
+  error: ({ input }) => `"${String(input).slice(0, 40)}…" is too long. Shorten it to ${limits.request} characters`,
+})
 
 /** Empty lines are dropped, as a list pasted from a document has them. */
 const promptList = z
   .array(z.string().trim())
   .transform((lines) => lines.filter(Boolean))
-  .pipe(z.array(requestText).min(1, 'Give at least one prompt').max(200))
+  .pipe(z.array(promptText).min(1, 'Give at least one prompt').max(200))
 
 const question = z.strictObject({
   text: z.string().trim().min(1, 'Write the question, or remove it').max(500),

@@ -1,4 +1,5 @@
 import { InputError } from '../foundation/errors.ts'
+import { fieldError } from '../foundation/field-errors.ts'
 import { openGateway } from '../models/gateway.ts'
 import type { PinnedModel } from '../models/types.ts'
 import type { Lab } from '../store/lab.ts'
@@ -15,6 +16,7 @@ import {
   type Role,
 } from '../store/studies.ts'
 import { assignedConditions, itinerary } from './assignment.ts'
+import { unfitness } from './model-roles.ts'
 import { keep, type Course } from './play/course.ts'
 import { newCode } from './privacy/codes.ts'
 import { createVault, destroyVault, safeFolder, type Safe } from './privacy/vaults.ts'
@@ -25,6 +27,8 @@ export interface Enrolment {
   version: Version
   role: Role
   models: Record<string, PinnedModel>
+  /** By default a new one. */
+  code?: string
 }
 
 /** Fails if a model is missing or of the wrong kind, or if it has changed since the version was frozen. */
@@ -34,10 +38,16 @@ export async function checkModels(
   pinned?: Record<string, PinnedModel> | null,
 ): Promise<Record<string, PinnedModel>> {
   const gateway = openGateway(lab, { pinned: pinned ?? undefined })
-  const found = await Promise.all([gateway.describe(generator), gateway.describe(embedder)])
-  if (!found[1].embeds)
-    throw new InputError(`"${embedder}" does not embed text. Choose an embedding model as the embedder.`)
-  return pinned ?? { [generator]: pinOf(found[0]), [embedder]: pinOf(found[1]) }
+  async function check(role: keyof Course['models'], name: string): Promise<PinnedModel> {
+    const model = await gateway.describe(name).catch((error: unknown) => {
+      throw error instanceof InputError ? fieldError(`models.${role}`, error.message) : error
+    })
+    const fault = await unfitness(lab, role, model)
+    if (fault) throw fieldError(`models.${role}`, fault)
+    return pinOf(model)
+  }
+  const found = await Promise.all([check('generator', generator), check('embedder', embedder)])
+  return pinned ?? { [generator]: found[0], [embedder]: found[1] }
 }
 
 export function pinOf({ digest, serverVersion, contextTokens }: PinnedModel): PinnedModel {
@@ -48,7 +58,7 @@ export function pinOf({ digest, serverVersion, contextTokens }: PinnedModel): Pi
 export function enrol(
   lab: Lab,
   safe: Safe,
-  { study, version: { version, design }, role, models }: Enrolment,
+  { study, version: { version, design }, role, models, code = newCode() }: Enrolment,
 ): Participant {
   return lab.db
     .transaction(() => {
@@ -56,7 +66,7 @@ export function enrol(
         (other) => other.version === version && other.role === role && !other.abandoned,
       )
       const gap = peers.findIndex(({ slot }, index) => slot !== index)
-      const participant = { code: newCode(), study, version, role, slot: gap === -1 ? peers.length : gap }
+      const participant = { code, study, version, role, slot: gap === -1 ? peers.length : gap }
       addParticipant(lab.db, participant)
       if (role !== 'rehearsal') freezeVersion(lab.db, study, version, models)
 

@@ -16,6 +16,7 @@ import {
   type Study,
 } from '../store/studies.ts'
 import type { Design } from './design.ts'
+import { changedModels } from './model-roles.ts'
 import { normalCode } from './privacy/codes.ts'
 import { createSafe, destroySafe, destroyVault, safeFolder, type Safe } from './privacy/vaults.ts'
 
@@ -54,14 +55,46 @@ export async function createStudy(
   return { study, safe }
 }
 
-/** Changes a draft in place, and discards its rehearsals. A frozen version stays as it is, and gets a successor. */
-export function reviseStudy(lab: Lab, id: string, name: string, design: Design): number {
+/** Tells what a study is called and how it is designed now from what it was before or after an edit. */
+export function revisionOf(lab: Lab, { id, name }: Study): string {
+  const { version, design } = getVersion(lab, id)
+  return hashOf(name, version, design)
+}
+
+export interface Edit {
+  name: string
+  design: Design
+  /** The revision that was edited. Without it, the edit replaces whatever there is. */
+  revision?: string
+}
+
+/**
+ * Changes a draft in place, and discards its rehearsals. A frozen version stays as it is, and gets a successor, also
+ * for the same design if one of its models has been updated.
+ */
+export async function reviseStudy(
+  lab: Lab,
+  id: string,
+  { name, design, revision }: Edit,
+  closeVaults: () => Promise<void>,
+): Promise<number> {
+  function checkRevision(): Study {
+    const study = getStudy(lab, id)
+    if (revision === undefined || revision === revisionOf(lab, study)) return study
+    throw new InputError('The study was changed elsewhere, so nothing was saved. Check it, and save again.')
+  }
+  const checked = getVersion(lab, id)
+  const isSame = (version: Version): boolean => hashOf(version.design) === hashOf(design)
+  const isOutdated = isSame(checked) && (await changedModels(lab, checked.models ?? {})).length > 0
+  // Also before closing, so that an edit that is refused stops no rehearsal.
+  checkRevision()
+  await closeVaults()
   return lab.db
     .transaction(() => {
-      const study = getStudy(lab, id)
+      const study = checkRevision()
       saveStudy(lab.db, { ...study, name })
       const latest = getVersion(lab, study.id)
-      if (hashOf(latest.design) === hashOf(design)) return latest.version
+      if (isSame(latest) && !(isOutdated && latest.version === checked.version)) return latest.version
       const version = latest.version + Number(latest.models !== null)
       for (const { code } of listParticipants(lab.db, study.id).filter((person) => person.version === version)) {
         destroyVault(safeFolder(lab, study.id), code)

@@ -13,6 +13,10 @@ test('a person rates LikeBench turns blind, and then sees how far the judge agre
   const { page, goto, check, close, problems } = await openInBrowser(lab.folder)
   onTestFinished(close)
   await goto('/reviews')
+  await page.getByLabel('Turns to rate').fill('0')
+  await page.getByRole('button', { name: 'Start a review' }).click()
+  await page.locator('.field', { hasText: 'Turns to rate' }).getByText('Give 1 or more.').waitFor()
+  await check('review-start')
   await page.getByLabel('Turns to rate').fill('2')
   await page.getByRole('button', { name: 'Start a review' }).click()
   for (const [index, score] of ['4', '2'].entries()) {
@@ -21,6 +25,8 @@ test('a person rates LikeBench turns blind, and then sees how far the judge agre
     for (const name of Object.values(metricNames))
       await page.getByRole('radiogroup', { name }).getByLabel(score).check()
     if (index === 0) await check('review-turn')
+    // The ratings that are saved below are those that outlasted this.
+    await page.reload()
     await page.getByRole('button', { name: 'Save and go on' }).click()
   }
   await page.getByRole('button', { name: 'Show agreement' }).click()

@@ -3,9 +3,11 @@ import { dispatcher } from '../../src-main/api/dispatch.ts'
 import { isSeatTaken } from '../../src-main/api/seat.ts'
 import { studyRoutes } from '../../src-main/api/studies.ts'
 import { readPassphrase } from '../../src-main/cli/passphrase.ts'
+import { hashOf } from '../../src-main/foundation/hash.ts'
+import { readVault, safeFolder, unlockSafe } from '../../src-main/studies/privacy/vaults.ts'
 import { fakeModels } from '../support/fake-server.ts'
-import { nextView, passphrase, smallDesign, takePart } from '../support/studies.ts'
-import { openStudy } from './fixture.ts'
+import { filesHolding, marker, nextView, passphrase, smallDesign, takePart } from '../support/studies.ts'
+import { engineOn, openStudy } from './fixture.ts'
 
 test('handing over locks everything else, and a new engine knows that the seat is taken', async () => {
   const { call, lab, study } = await openStudy()
@@ -77,4 +79,64 @@ test('the passphrase leaves the environment once it is read', async () => {
   vi.stubEnv('PERSONA_LAB_PASSPHRASE', passphrase)
   expect(await readPassphrase()).toBe(passphrase)
   expect(process.env).not.toHaveProperty('PERSONA_LAB_PASSPHRASE')
+})
+
+test('after the generator is updated, the same design becomes a new version on the new model', async () => {
+  const { call, study, server } = await openStudy()
+  await takePart(call, study)
+  const report = await call('studies.report', { study, version: 1 })
+  server.settings.digest = 'updated'
+  await expect(call('studies.seat', { study })).rejects.toThrow('save a new version under Design')
+  expect(await call('studies.revise', { study, name: 'Tastes', design: smallDesign() })).toEqual({ version: 2 })
+  expect((await takePart(call, study)).views.at(-1).stage).toBe('done')
+
+  const { versions, roster } = await call('studies.get', { study })
+  expect(versions.map(({ models }) => models[fakeModels.generator].digest)).toEqual(
+    ['first', 'updated'].map((digest) => hashOf(fakeModels.generator, digest)),
+  )
+  expect(roster).toMatchObject([{ version: 1 }, { version: 2 }])
+  expect((await call('studies.report', { study, version: 1 })).tables).toEqual(report.tables)
+})
+
+test('a design is refused for each model of the wrong kind, and may name one that is not installed yet', async () => {
+  const { call, study } = await openStudy()
+  const { generator, embedder } = fakeModels
+  const design = smallDesign({ models: { generator: embedder, embedder: generator, judge: embedder } })
+  const fields = ['generator', 'embedder', 'judge'].map((role) => ({ path: `design.models.${role}` }))
+  await expect(call('studies.create', { name: 'Swapped', design, passphrase })).rejects.toMatchObject({ fields })
+  await expect(call('studies.revise', { study, name: 'Swapped', design })).rejects.toMatchObject({ fields })
+  const early = smallDesign({ models: { ...fakeModels, generator: 'not-here-yet' } })
+  expect(await call('studies.revise', { study, name: 'Early', design: early })).toEqual({ version: 1 })
+})
+
+test('a study’s new passphrase opens all its data, and the old one none', async () => {
+  const { call, study } = await openStudy()
+  const { code } = await takePart(call, study)
+  const record = await call('studies.record', { study, code })
+  await call('studies.changePassphrase', { study, passphrase, newPassphrase: 'another horse entirely' })
+  await call('studies.lock', { study })
+  await expect(call('studies.unlock', { study, passphrase })).rejects.toThrow('is wrong')
+  await call('studies.unlock', { study, passphrase: 'another horse entirely' })
+  expect(await call('studies.record', { study, code })).toEqual(record)
+})
+
+test('unsent text returns after a restart, lies in no plain file or export, and leaves the vault once sent', async () => {
+  const { call: earlier, lab, folder, study } = await openStudy({ writingQuestion: 'Write.' })
+  await earlier('studies.seat', { study })
+  await earlier('participant.consent')
+  const { code } = await earlier('participant.identify')
+  await earlier('participant.saveDraft', { code, writing: ` Half a ${marker}` })
+  expect(filesHolding(folder, marker)).toEqual([])
+  await lab.close()
+
+  const { call, lab: reopened } = engineOn(folder)
+  await call('participant.unlock', { passphrase })
+  expect(await call('participant.view', { code })).toMatchObject({ stage: 'writing', draft: ` Half a ${marker}` })
+  expect(JSON.stringify(await call('studies.record', { study, code }))).not.toContain(marker)
+  await call('participant.write', { code, text: 'Second thoughts.' })
+  await call('participant.saveDraft', { code, writing: `A late ${marker}` })
+  const safe = await unlockSafe(safeFolder(reopened, study), passphrase)
+  const documents = readVault(safe, code, (db) => db.prepare('SELECT document FROM person_documents').pluck().all())
+  expect(documents).toContain('"Second thoughts."')
+  expect(documents.join()).not.toContain(marker)
 })

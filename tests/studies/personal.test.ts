@@ -1,33 +1,14 @@
 import { cpSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
+import { quotedPassages } from '../../src-main/studies/personal/quoted-passages.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels } from '../support/fake-server.ts'
 import { scratchFolder } from '../support/scratch.ts'
-import { filesHolding, filesUnder, marker, passphrase, type Call } from '../support/studies.ts'
+import { ask, filesHolding, filesUnder, marker, passphrase, settled } from '../support/studies.ts'
 import { engineOn, telltale } from './fixture.ts'
 
 const models = { generator: fakeModels.generator, embedder: fakeModels.embedder }
-
-async function settled(call: Call) {
-  for (;;) {
-    const view = await call('personal.view')
-    if (view.scene.stage !== 'waiting') return view
-  }
-}
-
-/** Always takes the shorter reply. */
-async function ask(call: Call, request: string, rounds: number) {
-  await call('personal.ask', { request, rounds })
-  const seen: string[][] = []
-  for (;;) {
-    const { scene, exchanges } = await settled(call)
-    if (scene.stage !== 'pair') return { seen, best: exchanges[0] }
-    const { query, round, left, right } = scene
-    seen.push([left, right])
-    await call('personal.choose', { query, round, choice: left.length < right.length ? 'left' : 'right' })
-  }
-}
 
 test('what was learned carries over to the next request, a restart and an updated model', async () => {
   const server = await useFakeServer({ reply: telltale })
@@ -145,4 +126,76 @@ test('the exported persona is one that the person chose, whatever was asked sinc
   const { best } = await ask(call, 'Second', 2)
   await ask(call, 'Third', 0)
   expect((await call('personal.export')).system).toContain(best.persona)
+})
+
+test('ties elect nobody, and every earlier winner can still be exported', async () => {
+  await useFakeServer({ reply: telltale })
+  const { call } = engineOn(scratchFolder())
+  await call('personal.create', { passphrase, models, method: 'knockout' })
+  await ask(call, 'Undecided', 2, () => 'tie')
+  expect(await settled(call)).toMatchObject({ winner: null, exchanges: [{ choices: 2 }] })
+
+  const first = (await ask(call, 'First', 1)).best.persona
+  const other = ({ left }) => (left.includes(first.replaceAll(' ', '')) ? 'right' : 'left')
+  const second = (await ask(call, 'Second', 1, other)).best.persona
+  await ask(call, 'Tied', 2, () => 'tie')
+  expect(await call('personal.winners')).toMatchObject([
+    { request: 'Second', persona: second },
+    { request: 'First', persona: first },
+  ])
+  expect((await call('personal.export')).system).toContain(second)
+  expect((await call('personal.export', { persona: first })).system).toContain(first)
+  await expect(call('personal.export', { persona: 'Never shown' })).rejects.toThrow('has won none')
+})
+
+test.each([
+  [
+    'They say: "I keep BEES, on my roof". Be brief.',
+    'Well, i keep bees on my roof!',
+    'They say: "[I keep BEES, on my roof]". Be brief.',
+  ],
+  [
+    'I don’t eat meat, and so on. I don’t eat meat',
+    "I don't eat meat",
+    '[I don’t eat meat], and so on. [I don’t eat meat]',
+  ],
+  ['They keep bees on a roof.', 'I keep bees on my roof.', 'They keep bees on a roof.'],
+  ['Call them Beekeeper Nine.', 'Beekeeper Nine', 'Call them [Beekeeper Nine].'],
+  ['用户说：我每天早上在屋顶养蜜蜂。', '我每天早上在屋顶养蜜蜂', '用户说：[我每天早上在屋顶养蜜蜂]。'],
+  ['Any persona at all.', '', 'Any persona at all.'],
+])('in %j, what quotes %j is marked', (persona, writing, marked) => {
+  const passages = quotedPassages(persona, writing)
+  expect(passages.map(({ text, quoted }) => (quoted ? `[${text}]` : text)).join('')).toBe(marked)
+})
+
+test('an embedding model is refused as generator, and models and passphrase change with nothing lost', async () => {
+  const server = await useFakeServer({ reply: telltale })
+  const { call } = engineOn(scratchFolder())
+  const wrong = { ...models, generator: models.embedder }
+  const refusal = { fields: [{ path: 'models.generator', message: expect.stringContaining('only embeds text') }] }
+  await expect(call('personal.create', { passphrase, models: wrong })).rejects.toMatchObject(refusal)
+  await call('personal.create', { passphrase, models })
+  await ask(call, 'First', 3)
+  const { exchanges, winner } = await settled(call)
+
+  await expect(call('personal.changeModels', { models: wrong })).rejects.toMatchObject(refusal)
+  server.settings.models.push('other-embedder')
+  server.settings.dimensions = 16
+  await call('personal.changeModels', { models: { generator: fakeModels.judge } })
+  await call('personal.changeModels', { models: { embedder: 'other-embedder' } })
+  const newPassphrase = 'another horse entirely'
+  await expect(call('personal.changePassphrase', { passphrase: 'a guess', newPassphrase })).rejects.toThrow('is wrong')
+  await expect(call('personal.changePassphrase', { passphrase, newPassphrase: 'short' })).rejects.toMatchObject({
+    fields: [{ path: 'newPassphrase' }],
+  })
+  await call('personal.changePassphrase', { passphrase, newPassphrase })
+  await call('personal.lock')
+  await expect(call('personal.unlock', { passphrase })).rejects.toThrow('is wrong')
+  await call('personal.unlock', { passphrase: newPassphrase })
+  expect(await settled(call)).toMatchObject({ scene: { stage: 'idle' }, exchanges, winner, model: fakeModels.judge })
+  const before = server.requests.length
+  await ask(call, 'Second', 1)
+  expect(new Set(server.requests.slice(before).map(({ model }) => model))).toEqual(
+    new Set([fakeModels.judge, 'other-embedder']),
+  )
 })

@@ -2,9 +2,9 @@ import path from 'node:path'
 import { expect, test } from 'vitest'
 import { metrics } from '../../src-main/likebench/cohort/types.ts'
 import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
-import { readReviewItems, saveRating } from '../../src-main/store/reviews.ts'
+import { readReviewItems, removeReview, saveRating } from '../../src-main/store/reviews.ts'
 import { reviewReport } from '../../src-main/studies/review/agreement.ts'
-import { nextTask, startReview } from '../../src-main/studies/review/review.ts'
+import { nextTask, rateTurn, startReview } from '../../src-main/studies/review/review.ts'
 import { runSpec } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import type { FakeChat } from '../support/fake-server.ts'
@@ -97,4 +97,18 @@ test('an imported run gives its reviewers the same turns, and a rescored one the
     return { profile, dialogue }
   })
   expect(others).toEqual([first, first])
+})
+
+test('ratings of a turn that was rated elsewhere, or of a deleted review, are refused', async () => {
+  await useFakeServer({ ...likeServer, reply })
+  const lab = scratchLab()
+  const { id: run } = await runSpec(lab, likeSpec({ memory: false }))
+  const key = { run, reviewer: startReview(lab.db, run, 2) }
+  const all = (score: number) => Object.fromEntries(metrics.map((metric) => [metric, score]))
+  rateTurn(lab.db, key, 0, all(2))
+  rateTurn(lab.db, key, 0, all(2))
+  expect(() => rateTurn(lab.db, key, 0, all(5))).toThrow('already rated elsewhere')
+  expect(readReviewItems(lab.db, run).map(({ scores }) => scores)).toEqual([all(2), null])
+  removeReview(lab.db, key)
+  expect(() => rateTurn(lab.db, key, 1, all(5))).toThrow('was deleted')
 })

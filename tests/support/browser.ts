@@ -6,8 +6,8 @@ import { audit, watchProblems } from './page.ts'
 import buildRenderer from './renderer-build.ts'
 
 /** The real `serve` on a lab. `call` returns a route's value, or throws its message. */
-export async function startServe(lab: string, env: Record<string, string> = {}) {
-  const cli = startCli(['serve', '--lab', lab, '--json'], env)
+export async function startServe(lab: string, env: Record<string, string> = {}, port = '0') {
+  const cli = startCli(['serve', '--lab', lab, '--port', port, '--json'], env)
   const url = await new Promise<URL>((resolve, reject) => {
     cli.child.stdout.once('data', (text) => {
       const printed = JSON.parse(text)
@@ -22,8 +22,8 @@ export async function startServe(lab: string, env: Record<string, string> = {}) 
     if (!answer.ok) throw new Error(answer.fault.message)
     return answer.value
   }
-  function stop() {
-    cli.child.kill()
+  function stop(signal?: NodeJS.Signals) {
+    cli.child.kill(signal)
     return cli.done
   }
   return { url, token, call, stop, cli }
@@ -40,6 +40,7 @@ export async function openInBrowser(lab: string, env: Record<string, string> = {
   const problems = watchProblems(page)
   // Not Home, which would start a model server to ask for its state.
   await page.goto(`${server.url.href}&page=/runs`)
+  let running = server
   return {
     page,
     server,
@@ -48,9 +49,19 @@ export async function openInBrowser(lab: string, env: Record<string, string> = {
     problems,
     goto: (route: string) => page.evaluate((hash) => void (location.hash = hash), route),
     check: async (name: string) => void problems.push(...(await audit(page, name))),
+    /** A second window, on the researcher's link. */
+    async openTab(route = '/runs') {
+      const tab = await browser.newPage()
+      tab.setDefaultTimeout(60_000)
+      watchProblems(tab, problems)
+      await tab.goto(`${running.url.href}&page=${route}`)
+      return tab
+    },
+    /** Once the server has been stopped: a new one, with a new token, on the same port. */
+    serveAgain: async () => (running = await startServe(lab, env, server.url.port)),
     async close() {
       await browser.close()
-      await server.stop()
+      await running.stop()
     },
   }
 }

@@ -41,5 +41,5 @@ export async function openInElectron(lab: string, environment?: Record<string, s
   const enginePid = () => Number(execFileSync('pgrep', ['-P', String(child.pid), '-f', 'engine.process']))
   // Use this instead of `app.evaluate`, whose way to the module needs a newer Node than Electron 25 has.
   const electron = await app.evaluateHandle(() => process.mainModule!.require('electron') as typeof Electron)
-  return { app, electron, page, problems, closed, enginePid }
+  return { app, electron, page, problems, closed, helpersEnded, enginePid }
 }

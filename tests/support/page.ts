@@ -5,14 +5,20 @@ import type { Page } from 'playwright-core'
 const schemes = ['light', 'dark'] as const
 
 /** Fills with console errors, uncaught exceptions and requests that leave this machine. */
-export function watchProblems(page: Page) {
-  const problems: string[] = []
+export function watchProblems(page: Page, problems: string[] = []) {
   page.on('console', (message) => message.type() === 'error' && problems.push(`console: ${message.text()}`))
   page.on('pageerror', (error) => problems.push(`uncaught: ${error.message}`))
   page.on('request', (request) => {
     if (!/^(http:\/\/127\.0\.0\.1:|app:|blob:|data:)/.test(request.url())) problems.push(`request: ${request.url()}`)
   })
   return problems
+}
+
+/** All that the page has put in the browser's storage, as text. */
+export function browserStorage(page: Page) {
+  return page.evaluate(async () =>
+    JSON.stringify([sessionStorage, localStorage, document.cookie, history.state, await indexedDB.databases()]),
+  )
 }
 
 /**

@@ -30,7 +30,7 @@ export function smallDesign(changes: object = {}) {
   }
 }
 
-/** The engine's routes in this process. `call` returns a route's value, or throws its message. */
+/** The engine's routes in this process. `call` returns a route's value, or throws its fault. */
 export function startEngine(folder: string) {
   const lab = openLab(folder)
   const dispatch = dispatcher(studyRoutes(lab))
@@ -38,7 +38,7 @@ export function startEngine(folder: string) {
     (audience: Audience): Call =>
     async (name, input = {}) => {
       const answer = await dispatch(name, input, audience)
-      if (!answer.ok) throw new Error(answer.fault.message)
+      if (!answer.ok) throw Object.assign(new Error(answer.fault.message), answer.fault)
       return JSON.parse(JSON.stringify(answer.value))
     }
   return { lab, call: as('researcher'), asParticipant: as('participant') }
@@ -48,6 +48,32 @@ export async function nextView(call: Call) {
   for (;;) {
     const view = await call('participant.view')
     if (view.stage !== 'waiting') return view
+  }
+}
+
+/** "Personalise for me", once it has stopped writing. */
+export async function settled(call: Call) {
+  for (;;) {
+    const view = await call('personal.view')
+    if (view.scene.stage !== 'waiting') return view
+  }
+}
+
+/** Plays one request of "Personalise for me". By default it takes the shorter reply. */
+export async function ask(
+  call: Call,
+  request: string,
+  rounds: number,
+  choose = ({ left, right }: Pair): string => (left.length < right.length ? 'left' : 'right'),
+) {
+  await call('personal.ask', { request, rounds })
+  const seen: string[][] = []
+  for (;;) {
+    const { scene, exchanges } = await settled(call)
+    if (scene.stage !== 'pair') return { seen, best: exchanges[0] }
+    const { query, round, left, right } = scene
+    seen.push([left, right])
+    await call('personal.choose', { query, round, choice: choose(scene) })
   }
 }
 

@@ -1,14 +1,17 @@
 import { z } from 'zod'
 import type { MethodChoice } from '../../duels/method-choice.ts'
 import { defaultModels } from '../../models/catalog.ts'
+import type { PersonaModel } from '../../models/create.ts'
 import type { PinnedModel } from '../../models/types.ts'
 import type { Database } from '../../store/database.ts'
-import { readPersonDocument, savePersonDocument } from '../../store/person.ts'
+import { readPersonDocument, removePersonDocument, savePersonDocument } from '../../store/person.ts'
 
-export const limits = { request: 2000, writing: 100_000, answer: 5000, rounds: 30 }
+export const limits = { request: 2000, writing: 100_000, answer: 5000, draft: 1_000_000, rounds: 30 }
 
 export const requestText = z.string().trim().min(1, 'Write a request').max(limits.request)
-export const writingText = z.string().trim().max(limits.writing, `Keep the writing under ${limits.writing} characters`)
+export const writingText = z.string().trim().max(limits.writing)
+/** As typed, and longer than may be sent, so that a text that is refused can still be shortened after a reload. */
+export const draftText = z.string().max(limits.draft)
 export const modelName = z
   .string()
   .trim()
@@ -59,19 +62,31 @@ export interface StoredPool {
   personas: string[]
 }
 
+/** One per closing question, null where it was left open. */
+export type ClosingAnswers = (string | number | null)[]
+
 interface Documents {
   course: Course
   consent: { at: string }
   writing: string
   pool: StoredPool
-  /** One per closing question, null where it was left open. */
-  answers: (string | number | null)[]
+  answers: ClosingAnswers
+  /** Typed and not yet sent. No result or export reads these. */
+  writingDraft: string
+  answersDraft: ClosingAnswers
+  requestDraft: string
+  /** The models that were made in Ollama from this vault's personas. */
+  createdModels: PersonaModel[]
   /** The LikeBench profile that a rehearsal played. */
   profile: string
 }
 
 export function keep<Name extends keyof Documents>(db: Database, name: Name, document: Documents[Name]): void {
   savePersonDocument(db, name, document)
+}
+
+export function discard(db: Database, name: keyof Documents): void {
+  removePersonDocument(db, name)
 }
 
 export function kept<Name extends keyof Documents>(db: Database, name: Name): Documents[Name] | undefined {

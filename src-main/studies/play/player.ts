@@ -76,7 +76,7 @@ export async function createPlayer(
     const opened = await open(query)
     let pair: Pair
     const { returned, paid } = await playQuery({
-      method: resuming(method, shown, () => queryAt(position)!.rounds),
+      method: resuming(method, shown, () => queryAt(position)!),
       query: opened,
       rounds: query.rounds,
       stream: streamOf(query.block),
@@ -112,15 +112,19 @@ export async function createPlayer(
   }
 }
 
-/** Offers again each pair that has been shown, answered or not, whatever the method would propose on this back end. */
-function resuming(method: DuelMethod, shown: Pair[], rounds: () => number): DuelMethod {
+/**
+ * Offers again each pair that has been shown, answered or not, whatever the method would propose on this back end or with
+ * this embedder. A query that is over gets no new pair.
+ */
+function resuming(method: DuelMethod, shown: Pair[], stored: () => PersonQuery): DuelMethod {
   let round = 0
   return {
     ...method,
     async propose() {
-      if (round >= rounds()) return null
+      const { rounds, returned } = stored()
+      if (round >= rounds) return null
       const proposed = await method.propose()
-      return shown.at(round++) ?? proposed
+      return shown.at(round++) ?? (returned === null ? proposed : null)
     },
   }
 }

@@ -68,6 +68,9 @@ function storage(lab: Lab, study: Study, { writingQuestion, questions }: Design)
     'the replies written for them',
     'each choice with its clock time and response time',
     ...(questions.length > 0 ? ['their closing answers'] : []),
+    ...(writingQuestion || questions.length > 0
+      ? ['what they have typed and not yet sent, which is in no result or export']
+      : []),
     'every model call and embedding made for them',
   ]
   return section(
@@ -135,7 +138,7 @@ function safeguards(): Table {
       ],
       [
         'Passphrase',
-        `The keys are sealed with AES-256-GCM under one derived from the study's passphrase by scrypt (N = ${N}, r = ${r}, p = ${p}). The passphrase is not stored, and cannot be recovered.`,
+        `The keys are sealed with AES-256-GCM under one derived from the study's passphrase by scrypt (N = ${N}, r = ${r}, p = ${p}). The passphrase is not stored, and cannot be recovered. Whoever has it can change it.`,
       ],
       [
         'Withdrawal',

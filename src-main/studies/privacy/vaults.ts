@@ -5,6 +5,8 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writ
 import path from 'node:path'
 import type { z } from 'zod'
 import { InputError } from '../../foundation/errors.ts'
+import { fieldError } from '../../foundation/field-errors.ts'
+import { hashOf } from '../../foundation/hash.ts'
 import type { Database } from '../../store/database.ts'
 import { openEncryptedDatabase } from '../../store/encrypted.ts'
 import type { Lab } from '../../store/lab.ts'
@@ -27,11 +29,7 @@ export function hasSafe(folder: string): boolean {
 }
 
 export async function createSafe(folder: string, passphrase: string): Promise<Safe> {
-  if ([...passphrase.trim()].length < shortestPassphrase) {
-    throw new InputError(
-      `The passphrase needs at least ${shortestPassphrase} characters. A few unrelated words work well.`,
-    )
-  }
+  checkLength(passphrase, 'passphrase')
   const key = newKey()
   const lock = await lockKey(key, passphrase)
   if (hasSafe(folder)) throw new InputError(`${folder} already has a passphrase. Unlock it, or erase it first.`)
@@ -41,8 +39,27 @@ export async function createSafe(folder: string, passphrase: string): Promise<Sa
 
 export async function unlockSafe(folder: string, passphrase: string): Promise<Safe> {
   const key = await unlockKey(readKeyFile(lockFile(folder), lockSchema), passphrase)
-  if (!key) throw new InputError('That passphrase is wrong. Nothing was changed. Check caps lock and try again.')
+  if (!key)
+    throw fieldError('passphrase', 'That passphrase is wrong. Nothing was changed. Check caps lock and try again.')
   return { folder, key }
+}
+
+/** Seals the same key anew, so that no vault is touched. A copy of the folder still opens with the old passphrase. */
+export async function changePassphrase(folder: string, passphrase: string, newPassphrase: string): Promise<void> {
+  checkLength(newPassphrase, 'newPassphrase')
+  const before = readKeyFile(lockFile(folder), lockSchema)
+  const lock = await lockKey((await unlockSafe(folder, passphrase)).key, newPassphrase)
+  if (readKeyFile(lockFile(folder), lockSchema).salt !== before.salt)
+    throw new InputError('The passphrase was changed elsewhere meanwhile, and that change stands.')
+  writeKeyFile(lockFile(folder), lock)
+}
+
+function checkLength(passphrase: string, field: string): void {
+  if ([...passphrase.trim()].length >= shortestPassphrase) return
+  throw fieldError(
+    field,
+    `The passphrase needs at least ${shortestPassphrase} characters. A few unrelated words work well.`,
+  )
 }
 
 export function destroySafe(folder: string): void {
@@ -51,6 +68,11 @@ export function destroySafe(folder: string): void {
 
 export function hasVault(folder: string, code: string): boolean {
   return existsSync(keyFile(folder, code)) && existsSync(databaseFile(folder, code))
+}
+
+/** The same for as long as the vault exists, and another for any that takes its place. Null if there is none. */
+export function vaultId(folder: string, code: string): string | null {
+  return existsSync(keyFile(folder, code)) ? hashOf(readFileSync(keyFile(folder, code), 'utf8')) : null
 }
 
 export function createVault(safe: Safe, code: string): Database {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { sort } from 'd3'
 import { InputError } from '../../foundation/errors.ts'
 import { randomFor, shuffled } from '../../foundation/random.ts'
@@ -8,7 +9,7 @@ import { dialogueOf, type Dialogue } from '../../likebench/dialogue.ts'
 import { rubrics, type Rubric } from '../../likebench/rubrics.ts'
 import { readTurnOutcomes, readTurns } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
-import { readReviewItems, saveReviewSample, type ReviewItem, type ReviewKey } from '../../store/reviews.ts'
+import { readReviewItems, saveRating, saveReviewSample, type ReviewItem, type ReviewKey } from '../../store/reviews.ts'
 import type { Run } from '../../store/runs.ts'
 import { newCode } from '../privacy/codes.ts'
 
@@ -60,6 +61,16 @@ export function nextTask(db: Database, key: ReviewKey): ReviewSummary & { task: 
   if (items.length === 0) throw new InputError(`"${run.name}" has no review by ${key.reviewer}.`)
   const item = items.find(({ scores }) => scores === null)
   return { ...summaryOf(key.reviewer, items), task: item ? taskOf(db, run, item) : null }
+}
+
+/** The first rating stands, so a repeat of it counts once, and any other is refused. */
+export function rateTurn(db: Database, key: ReviewKey, position: number, scores: Record<Metric, number | null>): void {
+  saveRating(db, key, position, scores)
+  const item = readReviewItems(db, key.run).find((each) => each.reviewer === key.reviewer && each.position === position)
+  if (!item)
+    throw new InputError(`Review ${key.reviewer} has no such turn, or was deleted. These ratings were not saved.`)
+  if (!isDeepStrictEqual(item.scores, scores))
+    throw new InputError('That turn was already rated elsewhere, and those ratings stand. These were not saved.')
 }
 
 function taskOf(db: Database, run: Run, item: ReviewItem): ReviewTask {

@@ -1,35 +1,36 @@
 import { LogOut } from 'lucide-react'
 import { useEffect, useState, type MouseEvent, type ReactNode } from 'react'
-import { useAction, useRoute } from '../../api.ts'
+import { useAction } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Dialog } from '../../components/Dialog.tsx'
-import { TextField } from '../../components/fields.tsx'
+import { Callout } from '../../components/Callout.tsx'
 import { reportFailure } from '../../components/notices.tsx'
 import { askToConfirm } from '../../components/questions.tsx'
-import { Failed, Loaded } from '../../components/states.tsx'
+import { Failed } from '../../components/states.tsx'
 import { isDesktop } from '../../host.ts'
+import { PassphraseField } from '../people/passphrase.tsx'
+import { useParticipantView } from './participant-view.ts'
 import './participant.css'
 import { Stage } from './Stage.tsx'
 
 export function Participant(): ReactNode {
-  const view = useRoute('participant.view', {}, { poll: (latest) => latest?.stage === 'waiting' && 20 })
+  const { view, code, enrolled } = useParticipantView()
   const withdraw = useAction('participant.withdraw')
   const [leaving, setLeaving] = useState(false)
   useEffect(() => void (document.title = 'Study'), [])
-  const code = view.data && 'code' in view.data && view.data.stage !== 'withdrawn' ? view.data.code : null
 
   async function askToWithdraw(): Promise<void> {
     const body =
       'This ends your part in the study, and erases everything that you have written and chosen. It cannot be undone.'
     if (await askToConfirm({ title: 'Withdraw from the study?', body, action: 'Withdraw and erase', danger: true })) {
-      withdraw.mutate({}, { onError: reportFailure })
+      withdraw.mutate({ code })
     }
   }
 
   return (
     <div className="participant" onClickCapture={onClick}>
       <header className="participant-bar row">
-        {code && (
+        {enrolled && (
           <>
             <span className="muted">
               Your code is <strong className="people-code">{code}</strong>
@@ -44,7 +45,12 @@ export function Participant(): ReactNode {
         </Button>
       </header>
       <main className="participant-main">
-        <Loaded query={view}>{(latest) => <Stage view={latest} />}</Loaded>
+        {withdraw.isError && view.stage !== 'withdrawn' && (
+          <Callout tone="danger">
+            The withdrawal did not go through. Please ask the researcher to erase your data.
+          </Callout>
+        )}
+        <Stage view={view} code={code} enrolled={enrolled} />
       </main>
       {leaving && <Leave onClose={() => setLeaving(false)} />}
     </div>
@@ -72,7 +78,11 @@ function Leave({ onClose }: { onClose: () => void }): ReactNode {
     <Dialog
       title="Leave participant mode"
       onClose={onClose}
-      onSubmit={() => leave.mutate({ passphrase }, { onError: () => setPassphrase('') })}
+      error={leave.error}
+      onSubmit={() => {
+        leave.mutate({ passphrase })
+        setPassphrase('')
+      }}
       actions={
         <>
           <Button onClick={onClose}>Cancel</Button>
@@ -82,16 +92,12 @@ function Leave({ onClose }: { onClose: () => void }): ReactNode {
         </>
       }
     >
-      <TextField
-        label="Passphrase"
-        type="password"
-        // A browser must not fill it in for the participant.
-        autoComplete="new-password"
+      <PassphraseField
         hint="The study's passphrase, which the researcher has."
         value={passphrase}
         onChange={setPassphrase}
       />
-      <Failed error={leave.error} />
+      <Failed error={leave.error} quiet />
     </Dialog>
   )
 }

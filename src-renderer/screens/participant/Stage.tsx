@@ -1,34 +1,58 @@
 import { useEffect, useState, type ReactNode } from 'react'
-import { useAction, type OutputOf } from '../../api.ts'
+import { useAction } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
-import { Failed, Loading } from '../../components/states.tsx'
+import { Loading } from '../../components/states.tsx'
 import { PairChooser } from '../people/PairChooser.tsx'
 import { Unlock } from '../people/passphrase.tsx'
 import { Consent, Questions, Sheet, Writing } from './forms.tsx'
-
-type View = OutputOf<'participant.view'>
+import type { Shown, View } from './participant-view.ts'
+import { Trouble } from './Trouble.tsx'
 
 const shownKey = 'persona-lab-pair'
 
-export function Stage({ view }: { view: View }): ReactNode {
+export function Stage({ view, code, enrolled }: Shown): ReactNode {
   const unlock = useAction('participant.unlock')
   const retry = useAction('participant.retry')
   switch (view.stage) {
     case 'vacant':
       return <Sheet title="No study is under way">Please call the researcher.</Sheet>
+    case 'loading':
+      return <Loading />
+    case 'ended':
+      return (
+        <Sheet title="This window is no longer in use">
+          The turn that it showed has ended. Please call the researcher.
+        </Sheet>
+      )
+    case 'unreachable':
+      return (
+        <Sheet title="Please call the researcher">
+          <p>
+            The study has been interrupted.{' '}
+            {enrolled && 'None of your choices is lost, and you can go on under this code.'}
+          </p>
+          {enrolled && <p className="participant-code people-code">{code}</p>}
+        </Sheet>
+      )
     case 'locked':
       return (
         <Unlock
           title="Please call the researcher"
           action={{ ...unlock, mutate: (passphrase) => unlock.mutate({ passphrase }) }}
         >
-          The lab has restarted, and needs the study's passphrase to go on. None of your choices is lost.
+          The lab has restarted, and needs the study's passphrase to go on.{' '}
+          {enrolled && (
+            <>
+              {' '}
+              None of your choices is lost, and your code is <strong className="people-code">{code}</strong>.
+            </>
+          )}
         </Unlock>
       )
     case 'consent':
-      return <Consent text={view.text} />
+      return <Consent code={code} text={view.text} />
     case 'writing':
-      return <Writing question={view.question} />
+      return <Writing {...view} />
     case 'waiting':
       return <Loading label="Writing the next two replies…" />
     case 'pair':
@@ -37,16 +61,16 @@ export function Stage({ view }: { view: View }): ReactNode {
       return (
         <Sheet title="The next replies could not be written">
           <p>None of your choices is lost. Try again, or call the researcher.</p>
-          <Failed error={retry.error} />
+          <Trouble error={retry.error} />
           <div className="row">
-            <Button variant="primary" busy={retry.isPending} onClick={() => retry.mutate({})}>
+            <Button variant="primary" busy={retry.isPending} onClick={() => retry.mutate({ code })}>
               Try again
             </Button>
           </div>
         </Sheet>
       )
     case 'questions':
-      return <Questions questions={view.questions} />
+      return <Questions {...view} />
     case 'done':
       return (
         <Sheet title="Thank you. You have finished.">
@@ -88,9 +112,11 @@ function Pair({
       <PairChooser
         left={left}
         right={right}
-        onChoose={(choice, milliseconds) => choose.mutateAsync({ query, round, choice, milliseconds, shownBefore })}
+        onChoose={(choice, milliseconds) =>
+          choose.mutateAsync({ code, query, round, choice, milliseconds, shownBefore })
+        }
       />
-      <Failed error={choose.error} />
+      <Trouble error={choose.error} />
     </div>
   )
 }

@@ -1,10 +1,12 @@
 import { useState, type ReactNode } from 'react'
-import type { Design } from '../../../src-main/studies/design.ts'
-import { useAction } from '../../api.ts'
+import { call, useAction } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { TextArea } from '../../components/fields.tsx'
-import { Failed } from '../../components/states.tsx'
+import { Form } from '../../components/Form.tsx'
 import { Scale } from '../people/Scale.tsx'
+import { useVaultDraft } from '../people/vault-draft.ts'
+import type { View } from './participant-view.ts'
+import { Trouble } from './Trouble.tsx'
 
 const agreement = ['Strongly disagree', 'Disagree', 'Neither', 'Agree', 'Strongly agree'].map((label, index) => ({
   label,
@@ -21,7 +23,7 @@ export function Sheet({ title, children }: { title: string; children: ReactNode 
   )
 }
 
-export function Consent({ text }: { text: string }): ReactNode {
+export function Consent({ code, text }: { code: string; text: string }): ReactNode {
   const consent = useAction('participant.consent')
   const [declined, setDeclined] = useState(false)
   if (declined) {
@@ -40,9 +42,9 @@ export function Consent({ text }: { text: string }): ReactNode {
       <p className="muted">
         Nothing about you is stored unless you agree. You can withdraw at any time, which erases your data.
       </p>
-      <Failed error={consent.error} />
+      <Trouble error={consent.error} />
       <div className="row">
-        <Button variant="primary" busy={consent.isPending} onClick={() => consent.mutate({})}>
+        <Button variant="primary" busy={consent.isPending} onClick={() => consent.mutate({ code, text })}>
           I agree to take part
         </Button>
         <Button onClick={() => setDeclined(true)}>I do not agree</Button>
@@ -51,57 +53,77 @@ export function Consent({ text }: { text: string }): ReactNode {
   )
 }
 
-export function Writing({ question }: { question: string }): ReactNode {
+export function Writing({ code, question, draft }: Extract<View, { stage: 'writing' }>): ReactNode {
   const write = useAction('participant.write')
-  const [text, setText] = useState('')
+  const text = useVaultDraft(draft, (writing) => call('participant.saveDraft', { code, writing }))
   return (
     <Sheet title="In your own words">
-      <TextArea
-        label={question}
-        hint={`You may leave this empty. ${anonymity}`}
-        rows={9}
-        autoFocus
-        value={text}
-        onChange={setText}
-      />
-      <Failed error={write.error} />
-      <div className="row">
-        <Button variant="primary" busy={write.isPending} onClick={() => write.mutate({ text })}>
-          Continue
-        </Button>
-      </div>
+      <Form error={write.error} onSubmit={() => write.mutate({ code, text: text.value })}>
+        <TextArea
+          label={question}
+          path="text"
+          hint={text.warning ?? `You may leave this empty. ${anonymity}`}
+          rows={9}
+          autoFocus
+          value={text.value}
+          onChange={text.set}
+        />
+        <Trouble error={write.error} />
+        <div className="row">
+          <Button type="submit" variant="primary" busy={write.isPending}>
+            Continue
+          </Button>
+        </div>
+      </Form>
     </Sheet>
   )
 }
 
-export function Questions({ questions }: { questions: Design['questions'] }): ReactNode {
+export function Questions({ code, questions, draft }: Extract<View, { stage: 'questions' }>): ReactNode {
   const send = useAction('participant.answer')
-  const [answers, setAnswers] = useState<(string | number | null)[]>(questions.map(() => null))
+  const typed = useVaultDraft(draft, (answers) => call('participant.saveDraft', { code, answers }))
+  const answers = typed.value
   return (
     <Sheet title="A few last questions">
-      <p className="muted">You may leave any of them open.</p>
-      {questions.map(({ kind, text }, index) => {
-        const set = (answer: string | number): void => setAnswers(answers.with(index, answer))
-        return kind === 'text' ? (
-          <TextArea key={index} label={text} hint={anonymity} value={String(answers[index] ?? '')} onChange={set} />
-        ) : (
-          <div key={index} className="field">
-            <span className="field-label">{text}</span>
-            <Scale<string | number>
+      <p className="muted">{typed.warning ?? 'You may leave any of them open.'}</p>
+      <Form
+        error={send.error}
+        onSubmit={() => send.mutate({ code, answers })}
+        // Enter on a scale must not send the answers that are still open.
+        onKeyDown={(event) =>
+          event.key === 'Enter' && event.target instanceof HTMLInputElement && event.preventDefault()
+        }
+      >
+        {questions.map(({ kind, text }, index) => {
+          const set = (answer: string | number): void => typed.set(answers.with(index, answer))
+          return kind === 'text' ? (
+            <TextArea
+              key={index}
               label={text}
-              points={agreement}
-              value={answers[index] ?? undefined}
+              path={`answers.${index}`}
+              hint={anonymity}
+              value={String(answers[index] ?? '')}
               onChange={set}
             />
-          </div>
-        )
-      })}
-      <Failed error={send.error} />
-      <div className="row">
-        <Button variant="primary" busy={send.isPending} onClick={() => send.mutate({ answers })}>
-          Finish
-        </Button>
-      </div>
+          ) : (
+            <div key={index} className="field">
+              <span className="field-label">{text}</span>
+              <Scale<string | number>
+                label={text}
+                points={agreement}
+                value={answers[index] ?? undefined}
+                onChange={set}
+              />
+            </div>
+          )
+        })}
+        <Trouble error={send.error} />
+        <div className="row">
+          <Button type="submit" variant="primary" busy={send.isPending}>
+            Finish
+          </Button>
+        </div>
+      </Form>
     </Sheet>
   )
 }

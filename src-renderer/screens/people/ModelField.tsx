@@ -6,24 +6,28 @@ import { useModels } from '../models/model-status.ts'
 interface ModelFieldProps {
   label: string
   role: 'generator' | 'embedder' | 'judge'
-  /** Undefined takes the default model. */
+  path: string
+  /** The model in use, which an empty field keeps. Without it, an empty field takes the default model. */
+  present?: string
   value: string | undefined
   onChange: (name: string | undefined) => void
 }
 
-export function ModelField({ label, role, value, onChange }: ModelFieldProps): ReactNode {
+export function ModelField({ label, role, path, present, value, onChange }: ModelFieldProps): ReactNode {
   const list = useId()
   const status = useModels().data
   const usable = status?.models.filter((model) => !model.cloud && model.embeds === (role === 'embedder'))
-  const name = (value ?? status?.defaults[role])?.replace(/:latest$/, '')
-  const isMissing = usable?.every((model) => model.name !== name)
+  const usual = present ?? status?.defaults[role]
+  const name = (value ?? usual)?.replace(/:latest$/, '')
+  const isMissing = status?.models.every((model) => model.name !== name)
   return (
     <div>
       <TextField
         label={label}
+        path={path}
         list={list}
         value={value ?? ''}
-        placeholder={status?.defaults[role]}
+        placeholder={usual}
         hint={
           isMissing && (
             <>

@@ -1,66 +1,104 @@
-import { LockKeyhole, Trash2 } from 'lucide-react'
-import type { ReactNode } from 'react'
-import { queryClient, useAction, useRoute } from '../../api.ts'
+import { Boxes, KeyRound, LockKeyhole, Trash2 } from 'lucide-react'
+import { useEffect, useState, type ReactNode } from 'react'
+import { call, queryClient, useAction, useRoute } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Menu } from '../../components/Menu.tsx'
 import { reportFailure } from '../../components/notices.tsx'
 import { Page } from '../../components/Page.tsx'
 import { askToConfirm } from '../../components/questions.tsx'
 import { Loaded } from '../../components/states.tsx'
-import { Unlock } from '../people/passphrase.tsx'
+import { ChangePassphrase, Unlock } from '../people/passphrase.tsx'
+import { ChangeModels } from './ChangeModels.tsx'
 import { Setup } from './Setup.tsx'
-import { Workspace } from './Workspace.tsx'
+import { Workspace, type OpenVault } from './Workspace.tsx'
 
 export function Personal(): ReactNode {
   const view = useRoute(
     'personal.view',
     {},
-    { poll: (latest) => latest?.state === 'open' && latest.scene.stage === 'waiting' && 20 },
+    {
+      watch: true,
+      poll: (latest) => !!latest && (latest.state === 'open' && latest.scene.stage === 'waiting' ? 20 : 2000),
+    },
   )
-  const unlock = useAction('personal.unlock')
-  const lock = useAction('personal.lock')
-  const erase = useAction('personal.erase')
-  // The page must forget the passphrase that it sent, too.
-  const forget = { onSuccess: () => queryClient.getMutationCache().clear(), onError: reportFailure }
-
-  async function askToErase(): Promise<void> {
-    const body = 'Your writing, requests and choices are erased for good. Models that you created in Ollama stay there.'
-    if (await askToConfirm({ title: 'Erase your data?', body, action: 'Erase', danger: true })) erase.mutate({}, forget)
-  }
-
-  const actions = view.data?.state === 'open' && (
-    <>
-      <Button icon={LockKeyhole} busy={lock.isPending} onClick={() => lock.mutate({}, forget)}>
-        Lock
-      </Button>
-      <Menu label="More" items={[{ label: 'Erase my data', icon: Trash2, danger: true, onSelect: askToErase }]} />
-    </>
-  )
+  const state = view.data?.state
+  useEffect(() => {
+    // Wherever the data was locked or erased, the page must forget what it read and sent, the passphrase too.
+    if (state === 'open') return forget
+  }, [state])
   return (
     <Page
       title="Personalise for me"
       description="Pick the better of two replies a few times, and the model learns how you like to be answered."
-      actions={actions}
+      actions={view.data?.state === 'open' && <Actions key={view.data.vault} workspace={view.data} />}
     >
       <Loaded query={view}>
         {(latest) => {
           if (latest.state === 'new') return <Setup />
-          if (latest.state === 'open') return <Workspace workspace={latest} />
-          return (
-            <Unlock
-              title="Your data is locked"
-              action={{ ...unlock, mutate: (passphrase) => unlock.mutate({ passphrase }) }}
-              extra={
-                <Button variant="ghost" onClick={askToErase}>
-                  Forgot it? Erase and start again
-                </Button>
-              }
-            >
-              Unlock it to go on with all that was learned.
-            </Unlock>
-          )
+          return latest.state === 'open' ? <Workspace key={latest.vault} workspace={latest} /> : <Locked />
         }}
       </Loaded>
     </Page>
+  )
+}
+
+function forget(): void {
+  queryClient.getMutationCache().clear()
+  for (const name of ['personal.draft', 'personal.winners'])
+    queryClient.removeQueries({ queryKey: [name], type: 'inactive' })
+}
+
+function useErasure(): (vault: string | null) => Promise<void> {
+  const erase = useAction('personal.erase')
+  return async (vault) => {
+    const body = 'Your writing, requests and choices are erased for good. Models that you created in Ollama stay there.'
+    if (await askToConfirm({ title: 'Erase your data?', body, action: 'Erase', danger: true }))
+      await erase.mutateAsync({ vault }).catch(reportFailure)
+  }
+}
+
+function Actions({ workspace }: { workspace: OpenVault }): ReactNode {
+  const { vault } = workspace
+  const [changing, setChanging] = useState<'models' | 'passphrase'>()
+  const lock = useAction('personal.lock')
+  const askToErase = useErasure()
+  const close = (): void => setChanging(undefined)
+  return (
+    <>
+      <Button icon={LockKeyhole} busy={lock.isPending} onClick={() => lock.mutate({}, { onError: reportFailure })}>
+        Lock
+      </Button>
+      <Menu
+        label="More"
+        items={[
+          { label: 'Change models', icon: Boxes, onSelect: () => setChanging('models') },
+          { label: 'Change passphrase', icon: KeyRound, onSelect: () => setChanging('passphrase') },
+          { label: 'Erase my data', icon: Trash2, danger: true, onSelect: () => askToErase(vault) },
+        ]}
+      />
+      {changing === 'models' && <ChangeModels workspace={workspace} onClose={close} />}
+      {changing === 'passphrase' && (
+        <ChangePassphrase change={(both) => call('personal.changePassphrase', { vault, ...both })} onClose={close} />
+      )}
+    </>
+  )
+}
+
+function Locked(): ReactNode {
+  const unlock = useAction('personal.unlock')
+  const shown = useRoute('personal.identify', {}).data
+  const askToErase = useErasure()
+  return (
+    <Unlock
+      title="Your data is locked"
+      action={{ ...unlock, mutate: (passphrase) => unlock.mutate({ passphrase }) }}
+      extra={
+        <Button variant="ghost" disabled={!shown} onClick={() => askToErase(shown!.vault)}>
+          Forgot it? Erase and start again
+        </Button>
+      }
+    >
+      Unlock it to go on with all that was learned.
+    </Unlock>
   )
 }

@@ -1,38 +1,55 @@
 import { FileUp } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
-import { useAction } from '../../api.ts'
+import { type ReactNode } from 'react'
+import { call, useAction, useRoute } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Card } from '../../components/Card.tsx'
 import { NumberField, TextArea } from '../../components/fields.tsx'
+import { Form } from '../../components/Form.tsx'
 import { Failed } from '../../components/states.tsx'
+import { useDraft } from '../../drafts.ts'
 import { pickFile } from '../../host.ts'
 import { ModelField } from '../people/ModelField.tsx'
 import { useNewPassphrase } from '../people/passphrase.tsx'
+import { useVaultDraft } from '../people/vault-draft.ts'
+
+interface Settings {
+  generator?: string
+  embedder?: string
+  count?: number
+  replyTokens?: number
+}
 
 export function Setup(): ReactNode {
-  const [writing, setWriting] = useState('')
-  const [generator, setGenerator] = useState<string>()
-  const [embedder, setEmbedder] = useState<string>()
-  const [count, setCount] = useState<number>()
-  const [replyTokens, setReplyTokens] = useState<number>()
+  const stored = useRoute('personal.draft', { vault: null }, { version: 'setup' })
+  const draft = useVaultDraft(stored.data ?? '', (text) => call('personal.saveDraft', { vault: null, text }))
+  const writing = draft.value
+  const settings = useDraft<Settings>('personal setup', {})
+  const { generator, embedder, count, replyTokens } = settings.value
+  const field = <Key extends keyof Settings>(key: Key) => ({
+    value: settings.value[key],
+    onChange: (value: Settings[Key]) => settings.set({ ...settings.value, [key]: value }),
+  })
   const { passphrase, fields } = useNewPassphrase()
   const read = useAction('personal.readWriting')
   const create = useAction('personal.create')
 
   async function importWriting(): Promise<void> {
     const path = await pickFile({ title: 'Import your writing', extensions: ['txt', 'md'] })
-    if (path) read.mutate({ path }, { onSuccess: (text) => setWriting((before) => `${before}\n\n${text}`.trim()) })
+    if (path) read.mutate({ path }, { onSuccess: (text) => draft.set(`${writing}\n\n${text}`.trim()) })
   }
 
   const hasWriting = writing.trim() !== ''
   return (
-    <form
+    <Form
       className="people-narrow"
-      onSubmit={(event) => {
-        event.preventDefault()
-        if (passphrase)
-          create.mutate({ passphrase, writing, replyTokens, models: { generator, embedder }, personas: { count } })
-      }}
+      error={create.error}
+      onSubmit={() =>
+        passphrase &&
+        create.mutate(
+          { passphrase, writing, replyTokens, models: { generator, embedder }, personas: { count } },
+          { onSuccess: settings.discard },
+        )
+      }
     >
       <Card
         title="Your writing"
@@ -46,32 +63,34 @@ export function Setup(): ReactNode {
         <TextArea
           label="Your writing"
           hideLabel
+          path="writing"
+          hint={draft.warning}
           rows={7}
           placeholder="A few messages, notes or paragraphs in your own voice"
           value={writing}
-          onChange={setWriting}
+          onChange={draft.set}
         />
         <Failed error={read.error} />
       </Card>
       <Card title="Models">
         <div className="people-fields">
-          <ModelField label="Generator" role="generator" value={generator} onChange={setGenerator} />
-          <ModelField label="Embedder" role="embedder" value={embedder} onChange={setEmbedder} />
+          <ModelField label="Generator" role="generator" path="models.generator" {...field('generator')} />
+          <ModelField label="Embedder" role="embedder" path="models.embedder" {...field('embedder')} />
           <NumberField
             label="Personas"
             placeholder={hasWriting ? '12' : '40'}
             min={2}
             max={hasWriting ? 400 : 40}
-            value={count}
-            onChange={setCount}
+            path="personas.count"
+            {...field('count')}
           />
           <NumberField
             label="Longest reply (tokens)"
             placeholder="256"
             min={4}
             max={1024}
-            value={replyTokens}
-            onChange={setReplyTokens}
+            path="replyTokens"
+            {...field('replyTokens')}
           />
         </div>
       </Card>
@@ -87,6 +106,6 @@ export function Setup(): ReactNode {
           {hasWriting ? 'Start from my writing' : 'Start with no writing'}
         </Button>
       </div>
-    </form>
+    </Form>
   )
 }

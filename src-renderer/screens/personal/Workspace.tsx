@@ -1,15 +1,19 @@
-import { useState, type ReactNode } from 'react'
+import { type ReactNode } from 'react'
 import { counted } from '../../../src-main/figures/format.ts'
 import type { Scene } from '../../../src-main/studies/play/sitting.ts'
-import type { Exchange, Workspace as State } from '../../../src-main/studies/personal.ts'
-import { useAction } from '../../api.ts'
+import type { Exchange } from '../../../src-main/studies/personal/workspace.ts'
+import { call, useAction, useRoute, type OutputOf } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Callout } from '../../components/Callout.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Select, TextArea } from '../../components/fields.tsx'
+import { Form } from '../../components/Form.tsx'
+import { reportFailure } from '../../components/notices.tsx'
 import { Progress } from '../../components/Progress.tsx'
 import { Failed, Loading } from '../../components/states.tsx'
+import { useDraft } from '../../drafts.ts'
 import { PairChooser } from '../people/PairChooser.tsx'
+import { useVaultDraft } from '../people/vault-draft.ts'
 import { PersonaCard } from './PersonaCard.tsx'
 
 const roundChoices = [0, 2, 4, 6, 10].map((rounds) => ({
@@ -17,11 +21,11 @@ const roundChoices = [0, 2, 4, 6, 10].map((rounds) => ({
   label: rounds === 0 ? 'No choices: just answer' : `${rounds} choices`,
 }))
 
-export function Workspace({
-  workspace: { scene, open, exchanges, winner, pool, model },
-}: {
-  workspace: State
-}): ReactNode {
+export type OpenVault = Extract<OutputOf<'personal.view'>, { state: 'open' }>
+type Vault = OpenVault['vault']
+
+export function Workspace({ workspace }: { workspace: OpenVault }): ReactNode {
+  const { vault, scene, open, exchanges, winner, pool, model } = workspace
   const retry = useAction('personal.retry')
   const cancel = useAction('personal.cancel')
   const [latest, ...earlier] = exchanges
@@ -29,18 +33,23 @@ export function Workspace({
     <>
       {scene.stage === 'waiting' &&
         (scene.progress ? <Progress {...scene.progress} /> : <Loading label="Getting ready…" />)}
-      {scene.stage === 'problem' && <Failed error={scene.message} onRetry={() => retry.mutate({})} />}
+      {scene.stage === 'problem' && <Failed error={scene.message} onRetry={() => retry.mutate({ vault })} />}
     </>
   )
   if (open) {
     return (
       <>
         <p className="people-request prose">{open.request}</p>
-        {scene.stage === 'pair' && <Duel key={`${scene.query} ${scene.round}`} scene={scene} rounds={open.rounds} />}
+        {scene.stage === 'pair' && (
+          <Duel key={JSON.stringify(scene)} vault={vault} scene={scene} rounds={open.rounds} />
+        )}
         {activity}
         {scene.stage !== 'pair' && (
           <div className="row">
-            <Button busy={cancel.isPending} onClick={() => cancel.mutate({})}>
+            <Button
+              busy={cancel.isPending}
+              onClick={() => cancel.mutate({ vault, request: open.request }, { onError: reportFailure })}
+            >
               Cancel this request
             </Button>
           </div>
@@ -62,8 +71,8 @@ export function Workspace({
           <Answer exchange={latest} />
         </Card>
       )}
-      <Composer title={latest ? 'Your next request' : 'Your first request'} />
-      {winner && <PersonaCard persona={winner} model={model} />}
+      <Composer vault={vault} title={latest ? 'Your next request' : 'Your first request'} />
+      {winner && <PersonaCard workspace={workspace} />}
       {earlier.length > 0 && (
         <Card title="Earlier requests">
           {earlier.map((exchange, index) => (
@@ -75,57 +84,73 @@ export function Workspace({
   )
 }
 
-function Composer({ title }: { title: string }): ReactNode {
-  const [request, setRequest] = useState('')
-  const [rounds, setRounds] = useState('4')
+function Composer({ vault, title }: { vault: Vault; title: string }): ReactNode {
+  const stored = useRoute('personal.draft', { vault }, { version: 'request' })
+  const request = useVaultDraft(stored.data ?? '', (text) => call('personal.saveDraft', { vault, text }))
+  const rounds = useDraft('personal rounds', '4')
   const ask = useAction('personal.ask')
-  const send = (): void => ask.mutate({ request, rounds: Number(rounds) }, { onSuccess: () => setRequest('') })
+  const send = (): void =>
+    ask.mutate({ vault, request: request.value, rounds: Number(rounds.value) }, { onSuccess: () => request.set('') })
   return (
     <Card title={title}>
-      <TextArea
-        label="Request"
-        hideLabel
-        rows={3}
-        placeholder="Ask anything"
-        value={request}
-        onChange={setRequest}
-        onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && send()}
-      />
-      <Failed error={ask.error} />
-      <div className="row">
-        <Select label="Choices to make" hideLabel options={roundChoices} value={rounds} onChange={setRounds} />
-        <Button className="push" variant="primary" busy={ask.isPending} disabled={!request.trim()} onClick={send}>
-          Ask
-        </Button>
-      </div>
+      <Form className="stack" error={ask.error} onSubmit={send}>
+        <TextArea
+          label="Request"
+          hideLabel
+          path="request"
+          hint={request.warning}
+          rows={3}
+          placeholder="Ask anything"
+          value={request.value}
+          onChange={request.set}
+          onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && send()}
+        />
+        <Failed error={ask.error} quiet />
+        <div className="row">
+          <Select label="Choices to make" hideLabel options={roundChoices} value={rounds.value} onChange={rounds.set} />
+          <Button
+            type="submit"
+            className="push"
+            variant="primary"
+            busy={ask.isPending}
+            disabled={!request.value.trim()}
+          >
+            Ask
+          </Button>
+        </div>
+      </Form>
     </Card>
   )
 }
 
 function Duel({
-  scene: { query, round, left, right },
+  vault,
+  scene: { query, round, request, left, right },
   rounds,
 }: {
+  vault: Vault
   scene: Extract<Scene, { stage: 'pair' }>
   rounds: number
 }): ReactNode {
   const choose = useAction('personal.choose')
+  const pair = { vault, query, round, shown: { request, left, right } }
+  // A notice, because a pair that was refused as stale leaves the screen.
+  const onError = reportFailure
   return (
     <>
       <div className="row">
         <span className="muted">
           Choice {round + 1} of {rounds}: which do you like better?
         </span>
-        <Button className="push" onClick={() => choose.mutate({ query, round, choice: 'skip', last: true })}>
+        <Button className="push" onClick={() => choose.mutate({ ...pair, choice: 'skip', last: true }, { onError })}>
           Enough, show the best
         </Button>
       </div>
       <PairChooser
         left={left}
         right={right}
-        onChoose={(choice, milliseconds) => choose.mutateAsync({ query, round, choice, milliseconds })}
+        onChoose={(choice, milliseconds) => choose.mutateAsync({ ...pair, choice, milliseconds }, { onError })}
       />
-      <Failed error={choose.error} />
     </>
   )
 }

@@ -1,11 +1,13 @@
-import { useState, type ReactNode } from 'react'
+import { type ReactNode } from 'react'
 import { Redirect } from 'wouter'
 import type { ReviewTask } from '../../../src-main/studies/review/review.ts'
 import { useAction, useRoute, type InputOf } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Card } from '../../components/Card.tsx'
+import { reportFailure } from '../../components/notices.tsx'
 import { Page } from '../../components/Page.tsx'
-import { Failed, Loaded } from '../../components/states.tsx'
+import { Loaded } from '../../components/states.tsx'
+import { useDraft } from '../../drafts.ts'
 import { Scale } from '../people/Scale.tsx'
 
 type Scores = InputOf<'reviews.rate'>['scores']
@@ -17,7 +19,7 @@ interface Key {
 const points = [1, 2, 3, 4, 5, null].map((value) => ({ value, label: String(value ?? 'NA') }))
 
 export function Rating({ run, reviewer }: Key): ReactNode {
-  const next = useRoute('reviews.next', { run, reviewer })
+  const next = useRoute('reviews.next', { run, reviewer }, { watch: true })
   const overview = `/reviews?run=${run}`
   const title = next.data?.task ? `Turn ${next.data.rated + 1} of ${next.data.total}` : 'Blind review'
   return (
@@ -29,7 +31,7 @@ export function Rating({ run, reviewer }: Key): ReactNode {
       <Loaded query={next}>
         {({ task }) =>
           task ? (
-            <Task key={task.position} task={task} run={run} reviewer={reviewer} />
+            <Task key={`${reviewer} ${task.position}`} task={task} run={run} reviewer={reviewer} />
           ) : (
             <Redirect to={overview} replace />
           )
@@ -40,7 +42,8 @@ export function Rating({ run, reviewer }: Key): ReactNode {
 }
 
 function Task({ task: { position, profile, plan, dialogue, rubrics }, ...key }: Key & { task: ReviewTask }): ReactNode {
-  const [scores, setScores] = useState<Partial<Scores>>({})
+  const draft = useDraft<Partial<Scores>>(`ratings ${key.run} ${key.reviewer} ${position}`, {})
+  const scores = draft.value
   const rate = useAction('reviews.rate')
   const current = dialogue.at(-1)!.session
   const earlier = dialogue.filter(({ session }) => session < current)
@@ -85,16 +88,21 @@ function Task({ task: { position, profile, plan, dialogue, rubrics }, ...key }: 
               label={name}
               points={points}
               value={scores[metric]}
-              onChange={(score) => setScores({ ...scores, [metric]: score })}
+              onChange={(score) => draft.set({ ...scores, [metric]: score })}
             />
           </div>
         ))}
-        <Failed error={rate.error} />
         <Button
           variant="primary"
           busy={rate.isPending}
           disabled={Object.keys(scores).length < rubrics.length}
-          onClick={() => rate.mutate({ ...key, position, scores: scores as Scores })}
+          // A notice, because a turn that was rated elsewhere leaves the screen.
+          onClick={() =>
+            rate.mutate(
+              { ...key, position, scores: scores as Scores },
+              { onSuccess: draft.discard, onError: reportFailure },
+            )
+          }
         >
           Save and go on
         </Button>

@@ -5,6 +5,7 @@ import { call, useAction, useRoute } from '../../api.ts'
 import { Button, LinkButton } from '../../components/Button.tsx'
 import { Card } from '../../components/Card.tsx'
 import { NumberField, Select } from '../../components/fields.tsx'
+import { Form } from '../../components/Form.tsx'
 import { Menu } from '../../components/Menu.tsx'
 import { Page } from '../../components/Page.tsx'
 import { askToConfirm } from '../../components/questions.tsx'
@@ -82,24 +83,22 @@ function RunReviews({ run, picker }: { run: string; picker: ReactNode }): ReactN
 
   return (
     <>
-      <div className="row people-toolbar">
-        {picker}
-        <NumberField label="Turns to rate" min={1} max={1000} value={turns} onChange={setTurns} />
-        <Button
-          variant="primary"
-          busy={start.isPending}
-          disabled={!turns}
-          onClick={() =>
-            start.mutate(
-              { run, turns: turns! },
-              { onSuccess: ({ reviewer }) => navigate(`/reviews/${run}/${reviewer}`) },
-            )
-          }
-        >
-          Start a review
-        </Button>
-      </div>
-      <Failed error={start.error ?? listed.error} />
+      <Form
+        className="stack"
+        error={start.error}
+        onSubmit={() =>
+          start.mutate({ run, turns: turns! }, { onSuccess: ({ reviewer }) => navigate(`/reviews/${run}/${reviewer}`) })
+        }
+      >
+        <div className="people-entry">
+          {picker}
+          <NumberField label="Turns to rate" path="turns" min={1} max={1000} value={turns} onChange={setTurns} />
+          <Button type="submit" variant="primary" busy={start.isPending}>
+            Start a review
+          </Button>
+        </div>
+        <Failed error={start.error ?? listed.error} quiet />
+      </Form>
       {hasFinished && !revealed ? (
         <Empty
           icon={EyeOff}

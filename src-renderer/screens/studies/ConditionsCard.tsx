@@ -4,6 +4,7 @@ import { useRoute, type OutputOf } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Checkbox, NumberField, Select } from '../../components/fields.tsx'
+import { GroupError } from '../../components/Form.tsx'
 import { Menu } from '../../components/Menu.tsx'
 import { Failed } from '../../components/states.tsx'
 import type { Condition, Draft } from './draft.ts'
@@ -29,12 +30,14 @@ export function ConditionsCard({ draft, set }: { draft: Draft; set: (change: Par
       {conditions.map((condition, index) => (
         <ConditionRow
           key={`${index} ${condition.name}`}
+          path={`design.conditions.${index}`}
           condition={condition}
           method={methods.find(({ name }) => name === condition.name)}
           onChange={(changed) => set({ conditions: conditions.with(index, changed) })}
           onRemove={() => set({ conditions: conditions.toSpliced(index, 1) })}
         />
       ))}
+      <GroupError path="design.conditions" value={conditions} />
       <div className="people-fields">
         <Select
           label="Assignment"
@@ -44,28 +47,37 @@ export function ConditionsCard({ draft, set }: { draft: Draft; set: (change: Par
         />
         <NumberField
           label="Rounds per prompt"
+          path="design.rounds"
           placeholder="4"
           value={draft.rounds}
           onChange={(rounds) => set({ rounds })}
         />
-        <NumberField label="Seed" placeholder="1" value={draft.seed} onChange={(seed) => set({ seed })} />
+        <NumberField
+          label="Seed"
+          path="design.seed"
+          placeholder="1"
+          value={draft.seed}
+          onChange={(seed) => set({ seed })}
+        />
       </div>
     </Card>
   )
 }
 
 interface RowProps {
+  path: string
   condition: Condition
   method: Method | undefined
   onChange: (condition: Condition) => void
   onRemove: () => void
 }
 
-function ConditionRow({ condition: { name, label, options }, method, onChange, onRemove }: RowProps): ReactNode {
+function ConditionRow({ path, condition: { name, label, options }, method, onChange, onRemove }: RowProps): ReactNode {
   const fields = Object.entries(method?.options.properties ?? {}).map(([key, schema]) => {
     const { default: usual, enum: values } = schema as { default: unknown; enum?: string[] }
     const field = {
       label: key,
+      path: `${path}.${key}`,
       onChange: (value: unknown) => onChange({ name, options: { ...options, [key]: value } }),
     }
     if (values) return <Select key={key} {...field} options={values} value={String(options[key] ?? usual)} />
@@ -91,7 +103,7 @@ function ConditionRow({ condition: { name, label, options }, method, onChange, o
         {fields.length > 0 && (
           <details>
             <summary className="small">Options</summary>
-            <div className="row people-toolbar">{fields}</div>
+            <div className="row studies-options">{fields}</div>
           </details>
         )}
       </div>

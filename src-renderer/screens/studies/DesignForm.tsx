@@ -1,14 +1,16 @@
 import { Plus, X } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import { type ReactNode } from 'react'
 import { Button } from '../../components/Button.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Checkbox, NumberField, Select, TextArea, TextField } from '../../components/fields.tsx'
+import { Form, GroupError } from '../../components/Form.tsx'
 import { ModelField } from '../people/ModelField.tsx'
 import { ConditionsCard } from './ConditionsCard.tsx'
 import type { Draft } from './draft.ts'
 
 interface FormProps {
-  initial: Draft
+  draft: { value: Draft; set(draft: Draft): void }
+  error: unknown
   onSubmit: (written: { name: string; design: Omit<Draft, 'name'> }) => void
   /** The form's end, with its submit button. */
   children: ReactNode
@@ -28,24 +30,23 @@ const sources = [
   { value: 'writing', label: "Each person's writing" },
 ] as const
 
-export function DesignForm({ initial, onSubmit, children }: FormProps): ReactNode {
-  const [draft, setDraft] = useState(initial)
+export function DesignForm({
+  draft: { value: draft, set: setDraft },
+  error,
+  onSubmit,
+  children,
+}: FormProps): ReactNode {
   const set = (change: Partial<Draft>): void => setDraft({ ...draft, ...change })
   const { name, ...design } = draft
   const lines = (list: 'prompts' | 'testPrompts') => ({
+    path: `design.${list}`,
     rows: 5,
     value: draft[list].join('\n'),
     onChange: (text: string) => set({ [list]: text.split('\n') }),
   })
   return (
-    <form
-      className="people-narrow"
-      onSubmit={(event) => {
-        event.preventDefault()
-        onSubmit({ name, design })
-      }}
-    >
-      <TextField label="Name" required value={name} onChange={(typed) => set({ name: typed })} />
+    <Form className="people-narrow" error={error} onSubmit={() => onSubmit({ name, design })}>
+      <TextField label="Name" path="name" required value={name} onChange={(typed) => set({ name: typed })} />
       <ConditionsCard draft={draft} set={set} />
       <Card
         title="Prompts"
@@ -61,6 +62,7 @@ export function DesignForm({ initial, onSubmit, children }: FormProps): ReactNod
       <Card title="Before the first pair">
         <TextArea
           label="Consent text"
+          path="design.consent"
           required
           rows={6}
           placeholder="The text that your ethics board approved"
@@ -69,6 +71,7 @@ export function DesignForm({ initial, onSubmit, children }: FormProps): ReactNod
         />
         <TextField
           label="Question that asks for their writing"
+          path="design.writingQuestion"
           hint="Optional. What they write guides every reply, the naive one too."
           value={draft.writingQuestion}
           onChange={(writingQuestion) => set({ writingQuestion })}
@@ -77,7 +80,7 @@ export function DesignForm({ initial, onSubmit, children }: FormProps): ReactNod
       <QuestionsCard draft={draft} set={set} />
       <RepliesCard draft={draft} set={set} />
       {children}
-    </form>
+    </Form>
   )
 }
 
@@ -90,6 +93,7 @@ function QuestionsCard({ draft: { questions }, set }: CardProps): ReactNode {
   return (
     <Card title="Closing questions" actions={add}>
       {questions.length === 0 && <p className="muted">None.</p>}
+      <GroupError path="design.questions" value={questions} />
       {questions.map((question, index) => {
         const change = (part: Partial<typeof question>): void =>
           set({ questions: questions.with(index, { ...question, ...part }) })
@@ -97,6 +101,7 @@ function QuestionsCard({ draft: { questions }, set }: CardProps): ReactNode {
           <div key={index} className="studies-question">
             <TextField
               label={`Question ${index + 1}`}
+              path={`design.questions.${index}`}
               hideLabel
               required
               value={question.text}
@@ -126,6 +131,7 @@ function RepliesCard({ draft, set }: CardProps): ReactNode {
   const { models, personas } = draft
   const model = (role: keyof Draft['models']) => ({
     role,
+    path: `design.models.${role}`,
     value: models[role],
     onChange: (name: string | undefined) => set({ models: { ...models, [role]: name } }),
   })
@@ -143,6 +149,7 @@ function RepliesCard({ draft, set }: CardProps): ReactNode {
         />
         <NumberField
           label="Number of personas"
+          path="design.personas.count"
           placeholder="40"
           hint={personas.source === 'writing' && 'The participant waits while each is written.'}
           value={personas.count}
@@ -150,12 +157,14 @@ function RepliesCard({ draft, set }: CardProps): ReactNode {
         />
         <NumberField
           label="Longest reply (tokens)"
+          path="design.replyTokens"
           placeholder="256"
           value={draft.replyTokens}
           onChange={(replyTokens) => set({ replyTokens })}
         />
         <NumberField
           label="Temperature"
+          path="design.temperature"
           placeholder="0.7"
           step="any"
           value={draft.temperature}

@@ -17,7 +17,7 @@ const pools = {
 export function RecordView({ study, code }: { study: Study; code: string }): ReactNode {
   const progress = `${study.roster.find((person) => person.code === code)?.finished} ${study.job?.status}`
   return (
-    <Loaded query={useRoute('studies.record', { study: study.id, code }, { version: progress })}>
+    <Loaded query={useRoute('studies.record', { study: study.id, code }, { version: progress, keepPrevious: false })}>
       {(record) => {
         const { questions } = study.versions[record.version - 1].design
         const queries = [...new Set(record.pairs.map(({ query }) => query))].map((query) =>

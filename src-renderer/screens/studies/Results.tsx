@@ -23,13 +23,12 @@ export function Results({ study }: { study: Study }): ReactNode {
   const [times, setTimes] = useState(false)
   const judge = useAction('studies.judge')
   const version = chosenVersion ?? study.roster.findLast((person) => person.role === role)?.version ?? study.version
-  const finished = study.roster.filter(
-    (person) => person.role === role && person.version === version && person.finished,
-  ).length
+  const counted = study.roster.filter((person) => person.role === role && person.version === version && person.finished)
+  const finished = counted.length
   const scope = { study: study.id, role, version }
   const report = useRoute('studies.report', scope, {
     enabled: finished > 0,
-    version: `${finished} ${study.job?.status}`,
+    version: `${counted.map(({ code }) => code).join()} ${study.job?.status}`,
     keepPrevious: false,
   })
   const versions = study.versions.map((each) => ({ value: String(each.version), label: `Version ${each.version}` }))

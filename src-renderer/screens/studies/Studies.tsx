@@ -7,6 +7,7 @@ import { Button, LinkButton } from '../../components/Button.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Page } from '../../components/Page.tsx'
 import { Empty, Failed, Loaded } from '../../components/states.tsx'
+import { useDraft } from '../../drafts.ts'
 import { useNewPassphrase } from '../people/passphrase.tsx'
 import { DesignForm } from './DesignForm.tsx'
 import { starterDraft } from './draft.ts'
@@ -88,6 +89,11 @@ function NewStudy(): ReactNode {
   const [, navigate] = useLocation()
   const { passphrase, fields } = useNewPassphrase()
   const create = useAction('studies.create')
+  const draft = useDraft('new study', starterDraft)
+  function onSuccess({ id }: { id: string }): void {
+    navigate(`/studies/${id}`)
+    draft.discard()
+  }
   return (
     <Page
       title="New study"
@@ -95,10 +101,9 @@ function NewStudy(): ReactNode {
       description="The design can change freely until the first person consents."
     >
       <DesignForm
-        initial={starterDraft}
-        onSubmit={(written) =>
-          passphrase && create.mutate({ ...written, passphrase }, { onSuccess: ({ id }) => navigate(`/studies/${id}`) })
-        }
+        draft={draft}
+        error={create.error}
+        onSubmit={(written) => passphrase && create.mutate({ ...written, passphrase }, { onSuccess })}
       >
         <Card
           title="Privacy"
@@ -111,6 +116,7 @@ function NewStudy(): ReactNode {
           <Button type="submit" variant="primary" busy={create.isPending} disabled={!passphrase}>
             Create study
           </Button>
+          {draft.isEdited && <Button onClick={draft.discard}>Discard changes</Button>}
         </div>
       </DesignForm>
     </Page>

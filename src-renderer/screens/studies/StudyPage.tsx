@@ -1,21 +1,21 @@
-import { LockKeyhole, Trash2 } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { KeyRound, LockKeyhole, Trash2 } from 'lucide-react'
+import { useEffect, useState, type ReactNode } from 'react'
 import { Route, Switch, useLocation } from 'wouter'
-import { queryClient, useAction, useRoute, type OutputOf } from '../../api.ts'
+import { call, queryClient, useAction, useRoute, type OutputOf } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Callout } from '../../components/Callout.tsx'
 import { Menu } from '../../components/Menu.tsx'
-import { notify, reportFailure } from '../../components/notices.tsx'
+import { reportFailure } from '../../components/notices.tsx'
 import { Page } from '../../components/Page.tsx'
 import { Progress } from '../../components/Progress.tsx'
 import { askToConfirm } from '../../components/questions.tsx'
-import { Failed, Loaded } from '../../components/states.tsx'
+import { Loaded } from '../../components/states.tsx'
 import { Tabs } from '../../components/Tabs.tsx'
-import { Unlock } from '../people/passphrase.tsx'
+import { ChangePassphrase, Unlock } from '../people/passphrase.tsx'
 import { DataSheet } from './DataSheet.tsx'
-import { DesignForm } from './DesignForm.tsx'
 import { RecordView } from './RecordView.tsx'
 import { Results } from './Results.tsx'
+import { Revision } from './Revision.tsx'
 import { Roster } from './Roster.tsx'
 
 export type Study = OutputOf<'studies.get'>
@@ -26,9 +26,9 @@ export function StudyPage({ id }: { id: string }): ReactNode {
   const query = useRoute(
     'studies.get',
     { study: id },
-    { poll: (latest) => (latest?.job?.status === 'running' ? 500 : 3000) },
+    { watch: true, poll: (latest) => (latest?.job?.status === 'running' ? 500 : 3000) },
   )
-  if (query.data && !query.isError) return <OpenStudy study={query.data} />
+  if (query.data && !query.isError) return <OpenStudy key={id} study={query.data} />
   return (
     <Page title="Study" back={back}>
       <Loaded query={query}>{() => null}</Loaded>
@@ -47,10 +47,14 @@ function OpenStudy({ study }: { study: Study }): ReactNode {
   const { id, job } = study
   const base = `/studies/${id}`
 
-  function forget(): void {
+  const [changingPassphrase, setChangingPassphrase] = useState(false)
+  useEffect(() => {
+    // Wherever the study was locked, the page must forget what it read and sent.
+    if (study.unlocked) return
     queryClient.getMutationCache().clear()
     for (const name of ['studies.record', 'studies.report']) queryClient.removeQueries({ queryKey: [name] })
-  }
+  }, [study.unlocked])
+
   async function askToDelete(): Promise<void> {
     const body = `"${study.name}" is erased for good, with every participant's data and every receipt.`
     if (!(await askToConfirm({ title: 'Erase the study?', body, action: 'Erase study', danger: true }))) return
@@ -63,11 +67,23 @@ function OpenStudy({ study }: { study: Study }): ReactNode {
       <Button
         icon={LockKeyhole}
         busy={lock.isPending}
-        onClick={() => lock.mutate({ study: id }, { onSuccess: forget, onError: reportFailure })}
+        onClick={() => lock.mutate({ study: id }, { onError: reportFailure })}
       >
         Lock
       </Button>
-      <Menu label="More" items={[{ label: 'Erase study', icon: Trash2, danger: true, onSelect: askToDelete }]} />
+      <Menu
+        label="More"
+        items={[
+          { label: 'Change passphrase', icon: KeyRound, onSelect: () => setChangingPassphrase(true) },
+          { label: 'Erase study', icon: Trash2, danger: true, onSelect: askToDelete },
+        ]}
+      />
+      {changingPassphrase && (
+        <ChangePassphrase
+          change={(both) => call('studies.changePassphrase', { study: id, ...both })}
+          onClose={() => setChangingPassphrase(false)}
+        />
+      )}
     </>
   )
   const tabs = [
@@ -88,13 +104,16 @@ function OpenStudy({ study }: { study: Study }): ReactNode {
       {job?.status === 'running' && (
         <div className="studies-job">
           <Progress {...job.progress} secondsLeft={job.secondsLeft} />
-          <Button busy={stop.isPending} onClick={() => stop.mutate({ study: id })}>
+          <Button busy={stop.isPending} onClick={() => stop.mutate({ study: id, job: job.id })}>
             Stop
           </Button>
         </div>
       )}
       {job?.status === 'failed' && (
-        <Callout tone="danger" action={<Button onClick={() => stop.mutate({ study: id })}>Dismiss</Button>}>
+        <Callout
+          tone="danger"
+          action={<Button onClick={() => stop.mutate({ study: id, job: job.id })}>Dismiss</Button>}
+        >
           {job.message}
         </Callout>
       )}
@@ -116,7 +135,7 @@ function OpenStudy({ study }: { study: Study }): ReactNode {
           <Results study={study} />
         </Route>
         <Route path={`${base}/design`}>
-          <Revision key={study.version} study={study} />
+          <Revision study={study} />
         </Route>
         <Route path={`${base}/participants/:code`}>{({ code }) => <RecordView study={study} code={code} />}</Route>
         <Route>
@@ -124,30 +143,5 @@ function OpenStudy({ study }: { study: Study }): ReactNode {
         </Route>
       </Switch>
     </Page>
-  )
-}
-
-function Revision({ study }: { study: Study }): ReactNode {
-  const revise = useAction('studies.revise')
-  const saved = { onSuccess: ({ version }: { version: number }) => notify(`Saved as version ${version}.`) }
-  return (
-    <div className="people-narrow">
-      <Callout>
-        {study.frozen
-          ? `Version ${study.version} is frozen, because someone has started it. Changes become version ${study.version + 1}, whose results are kept apart.`
-          : 'This draft freezes when the first person consents. Changing it discards its rehearsals.'}
-      </Callout>
-      <DesignForm
-        initial={{ ...study.versions.at(-1)!.design, name: study.name }}
-        onSubmit={(written) => revise.mutate({ study: study.id, ...written }, saved)}
-      >
-        <Failed error={revise.error} />
-        <div className="row">
-          <Button type="submit" variant="primary" busy={revise.isPending}>
-            {study.frozen ? `Save as version ${study.version + 1}` : 'Save'}
-          </Button>
-        </div>
-      </DesignForm>
-    </div>
   )
 }

@@ -1,6 +1,6 @@
 import type { Design } from '../../../src-main/studies/design.ts'
 
-export interface Condition {
+export type Condition = {
   name: string
   /** Absent, it follows from the name and the options. */
   label?: string

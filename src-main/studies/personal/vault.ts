@@ -1,0 +1,221 @@
+import PQueue from 'p-queue'
+import { z } from 'zod'
+import { duelMethodChoice } from '../../duels/method-choice.ts'
+import { InputError } from '../../foundation/errors.ts'
+import type { Database } from '../../store/database.ts'
+import type { Lab } from '../../store/lab.ts'
+import { appendQuery, dropOpenQuery } from '../../store/person.ts'
+import { checkModels } from '../enrolment.ts'
+import {
+  discard,
+  generationFields,
+  keep,
+  kept,
+  modelFields,
+  personaFields,
+  writingText,
+  type Course,
+} from '../play/course.ts'
+import { Sitting, type Decision } from '../play/sitting.ts'
+import { newCode } from '../privacy/codes.ts'
+import {
+  changePassphrase,
+  createSafe,
+  createVault,
+  destroySafe,
+  hasSafe,
+  openVault,
+  safeFolder,
+  unlockSafe,
+  vaultId,
+  type Safe,
+} from '../privacy/vaults.ts'
+import { workspaceOf, type Workspace } from './workspace.ts'
+
+export const personalSettings = z.strictObject({
+  writing: writingText.default(''),
+  /** Someone is waiting, so scout reads fewer replies than it does in an experiment. */
+  method: duelMethodChoice.prefault({ name: 'scout', generations: 8 }),
+  models: z.strictObject(modelFields).prefault({}),
+  /** By default all the shipped personas, or a few built from the writing, since each of those takes a generation. */
+  personas: z
+    .strictObject({ count: personaFields.count.unwrap().optional(), tokens: personaFields.tokens })
+    .prefault({}),
+  ...generationFields,
+})
+
+export type PersonalView =
+  { state: 'new' } | { state: 'locked' } | ({ state: 'open'; vault: string | null } & Workspace)
+
+/** The id of the vault that a request is for, null for "there is none yet", or undefined for whichever there is. */
+type Named = string | null | undefined
+
+export interface ShownPair {
+  request: string
+  left: string
+  right: string
+}
+
+/** "Personalise for me": one vault, whose owner types the queries. */
+export interface Personal {
+  view(): Promise<PersonalView>
+  /** Tells this vault from one that was erased, or that takes its place. It needs no passphrase. */
+  id(): string | null
+  create(passphrase: string, settings: z.output<typeof personalSettings>): Promise<void>
+  unlock(passphrase: string): Promise<void>
+  lock(): Promise<void>
+  /** Needs no passphrase, so that someone who has forgotten it can start again. */
+  erase(vault: Named): Promise<void>
+  changePassphrase(vault: Named, passphrase: string, newPassphrase: string): Promise<void>
+  /** Keeps the personas and all choices. */
+  changeModels(vault: Named, changes: Partial<Course['models']>): Promise<void>
+  /** The unsent request. Before there is a vault it is the writing, which then stays in memory only. */
+  draft(vault: Named): Promise<string>
+  saveDraft(vault: Named, text: string): Promise<void>
+  ask(vault: Named, request: string, rounds: number): Promise<void>
+  choose(vault: Named, decision: Decision, isLast: boolean, shown?: ShownPair): Promise<void>
+  /** Gives up the request under way, and forgets its choices. */
+  cancel(vault: Named, request?: string): Promise<void>
+  /** Nothing closes the vault until `use` has ended. */
+  use<Value>(vault: Named, use: (sitting: Sitting) => Value | Promise<Value>): Promise<Value>
+}
+
+const vaultName = 'owner'
+const usualRounds = 4
+const builtPersonas = 12
+
+export function createPersonal(lab: Lab): Personal {
+  const folder = safeFolder(lab, 'personal')
+  const turns = new PQueue({ concurrency: 1 })
+  const id = (): string | null => vaultId(folder, vaultName)
+  let current: { safe: Safe; sitting: Sitting; id: string | null } | undefined
+  let unsavedWriting = ''
+
+  async function lock(): Promise<void> {
+    const closing = current
+    current = undefined
+    unsavedWriting = ''
+    await closing?.sitting.close()
+  }
+  lab.onClose(lock)
+
+  function inTurn<Value>(vault: Named, act: () => Value | Promise<Value>): Promise<Value> {
+    return turns.add(async () => {
+      // Another process on this lab may have erased the open vault.
+      if (current && current.id !== id()) await lock()
+      if (vault !== undefined && vault !== id())
+        throw new InputError('The data in this window was erased or replaced elsewhere, so nothing was changed.')
+      return act()
+    })
+  }
+
+  function unlocked(): NonNullable<typeof current> {
+    if (!current) throw new InputError('Your data is locked. Enter your passphrase.')
+    return current
+  }
+  const sitting = (): Sitting => unlocked().sitting
+
+  function sit(safe: Safe, db: Database): void {
+    current = { safe, sitting: new Sitting(lab, db), id: id() }
+    unsavedWriting = ''
+    current.sitting.playOn()
+  }
+
+  /** Stops the play, changes what it is based on, and replays it. */
+  async function rewrite(change: (db: Database) => void): Promise<void> {
+    const { safe } = unlocked()
+    await lock()
+    const db = openVault(safe, vaultName)
+    change(db)
+    sit(safe, db)
+  }
+
+  async function create(
+    passphrase: string,
+    { writing, method, personas, ...rest }: z.output<typeof personalSettings>,
+  ): Promise<void> {
+    await checkModels(lab, rest.models)
+    const count = personas.count ?? (writing ? builtPersonas : personaFields.count.parse(undefined))
+    const course: Course = {
+      ...rest,
+      owner: newCode(),
+      seed: 1,
+      methods: [method],
+      rounds: usualRounds,
+      personas: { source: 'writing', count, tokens: personas.tokens },
+      showsBest: true,
+    }
+    const safe = await createSafe(folder, passphrase)
+    const db = createVault(safe, vaultName)
+    db.transaction(() => {
+      keep(db, 'course', course)
+      keep(db, 'writing', writing)
+    })()
+    sit(safe, db)
+  }
+
+  async function unlock(passphrase: string): Promise<void> {
+    const safe = await unlockSafe(folder, passphrase)
+    if (!current) sit(safe, openVault(safe, vaultName))
+  }
+
+  async function view(): Promise<PersonalView> {
+    if (!current) return { state: hasSafe(folder) ? 'locked' : 'new' }
+    await sitting().view()
+    return { state: 'open', vault: current.id, ...workspaceOf(sitting()) }
+  }
+
+  async function changeModels(changes: Partial<Course['models']>): Promise<void> {
+    const course = kept(sitting().db, 'course')!
+    const models = { ...course.models, ...changes }
+    await checkModels(lab, models)
+    await rewrite((db) => keep(db, 'course', { ...course, models }))
+  }
+
+  function saveDraft(text: string): void {
+    if (hasSafe(folder)) keep(sitting().db, 'requestDraft', text)
+    else unsavedWriting = text
+  }
+
+  function ask(input: string, rounds: number): void {
+    const { open } = workspaceOf(sitting())
+    if (open?.request === input) return
+    if (open) throw new InputError('Finish your current request first.')
+    appendQuery(sitting().db, { block: 0, phase: 'adapt', input, rounds })
+    discard(sitting().db, 'requestDraft')
+    sitting().playOn()
+  }
+
+  function choose(decision: Decision, isLast: boolean, shown?: ShownPair): void {
+    // A cancelled request leaves its number to the next, so the numbers alone do not name a pair.
+    const { scene } = sitting()
+    const differs = (key: keyof ShownPair): boolean => scene.stage === 'pair' && scene[key] !== shown?.[key]
+    if (shown && (['request', 'left', 'right'] as const).some(differs))
+      throw new InputError('That pair is no longer the one to judge, so the choice was not stored.')
+    sitting().choose(decision, isLast)
+  }
+
+  async function cancel(request?: string): Promise<void> {
+    if (request !== undefined && request !== workspaceOf(sitting()).open?.request)
+      throw new InputError('That request is no longer under way, so nothing was cancelled.')
+    await rewrite(dropOpenQuery)
+  }
+
+  return {
+    id,
+    view: () => inTurn(undefined, view),
+    create: (passphrase, settings) => inTurn(undefined, () => create(passphrase, settings)),
+    unlock: (passphrase) => inTurn(undefined, () => unlock(passphrase)),
+    lock: () => turns.add(lock),
+    erase: (vault) => inTurn(vault, () => lock().then(() => destroySafe(folder))),
+    changePassphrase: (vault, ...passphrases) => inTurn(vault, () => changePassphrase(folder, ...passphrases)),
+    changeModels: (vault, changes) => inTurn(vault, () => changeModels(changes)),
+    draft: (vault) =>
+      inTurn(vault, () => (hasSafe(folder) ? (kept(sitting().db, 'requestDraft') ?? '') : unsavedWriting)),
+    saveDraft: (vault, text) => inTurn(vault, () => saveDraft(text)),
+    ask: (vault, request, rounds) => inTurn(vault, () => ask(request, rounds)),
+    choose: (vault, ...choice) => inTurn(vault, () => choose(...choice)),
+    cancel: (vault, request) => inTurn(vault, () => cancel(request)),
+    use: (vault, use) => inTurn(vault, () => use(sitting())),
+  }
+}
