@@ -1,4 +1,4 @@
-import { Lexer, parseAllDocuments } from 'yaml'
+import { Composer, CST, Lexer, LineCounter, Parser } from 'yaml'
 import { InputError, messageOf } from '../foundation/errors.ts'
 import { checkNesting, limits, tooDeep } from './limits.ts'
 import { readText } from './text.ts'
@@ -8,12 +8,15 @@ export { validate } from './validate.ts'
 /** One YAML or JSON document. A key given twice is an error, since one of its values would be lost. */
 export async function readDocument(path: string, maxBytes: number): Promise<unknown> {
   const text = asPasted(await readText(path, maxBytes))
-  checkBrackets(text, path)
+  const lines = new LineCounter()
+  const tokens = [...tokensWithinLimits(text, path, lines)]
   let values: unknown[]
   try {
-    values = parseAllDocuments(text, { merge: true, logLevel: 'error' }).map((document) => {
-      if (document.errors.length > 0) throw document.errors[0]
-      return document.toJS()
+    values = Array.from(new Composer({ merge: true, logLevel: 'error' }).compose(tokens), (document) => {
+      const [error] = document.errors
+      if (!error) return document.toJS()
+      const { line, col } = lines.linePos(error.pos[0])
+      throw new Error(`${error.message} at line ${line}, column ${col}`)
     })
   } catch (error) {
     const cause = messageOf(error).split('\n')[0].replace(/[:.]$/, '')
@@ -26,19 +29,35 @@ export async function readDocument(path: string, maxBytes: number): Promise<unkn
   return documents[0]
 }
 
-/** The parser takes seconds to give up on a long run of open brackets. */
-function checkBrackets(text: string, path: string): void {
-  let depth = 0
-  for (const token of new Lexer().lex(text)) {
-    if (token === ']' || token === '}') depth--
-    else if ((token === '[' || token === '{') && ++depth > limits.nesting) throw tooDeep(path)
+/**
+ * Parses until a limit is passed. The library takes quadratic time over the keys of one mapping and over aliases, and
+ * seconds to give up on a long run of open brackets.
+ */
+function* tokensWithinLimits(text: string, path: string, lines: LineCounter): Generator<CST.Token> {
+  const parser = new Parser(lines.addNewLine)
+  const tooMany = (limit: number, what: string): InputError =>
+    new InputError(`${path} has more than ${limit} ${what}, by line ${lines.lineStarts.length}. Is it the right file?`)
+  let aliases = 0
+  lines.addNewLine(0)
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme)
+    // Besides the open collections, the stack holds the document and the scalar in hand.
+    if (parser.stack.length > limits.nesting + 2) throw tooDeep(path)
+    if (CST.tokenType(lexeme) === 'alias' && ++aliases > limits.documentAliases)
+      throw tooMany(limits.documentAliases, 'aliases')
+    const collection = parser.stack.findLast(CST.isCollection)
+    if (!collection) continue
+    const isList = 'start' in collection ? collection.start.source === '[' : collection.type === 'block-seq'
+    const limit = isList ? limits.documentListItems : limits.documentKeys
+    // The last item may be no more than a comment or a comma.
+    if (collection.items.length > limit + 1) throw tooMany(limit, isList ? 'items in one list' : 'keys in one place')
   }
+  yield* parser.end()
 }
 
 /** Undoes what copying from a page or a chat adds to a document. Each line keeps its number. */
 function asPasted(text: string): string {
-  return text
-    .replace(/\r\n?/g, '\n')
-    .replace(/^(```\w*|\/\/.*)$/gm, '')
-    .replace(/^[ \u00a0]*(-[ \u00a0]+)?([\w"]+:\u00a0)?/gm, (start) => start.replaceAll('\u00a0', ' '))
+  const unfenced = text.replace(/\r\n?/g, '\n').replace(/^(```\w*|\/\/.*)$/gm, '')
+  if (!unfenced.includes('\u00a0')) return unfenced
+  return unfenced.replace(/^[ \u00a0]*(-[ \u00a0]+)?([\w"]+:\u00a0)?/gm, (start) => start.replaceAll('\u00a0', ' '))
 }

@@ -3,8 +3,9 @@ import { dashboards } from './dashboards.ts'
 import { lookahead } from './lookahead.ts'
 import { memory } from './memory.ts'
 import { modelTime } from './model-time.ts'
+import { oversized } from './oversized.ts'
 import { quality } from './quality.ts'
 import { scale } from './scale.ts'
 import { servers } from './servers.ts'
 
-export const benchmarks = { quality, algorithm, servers, modelTime, scale, memory, dashboards, lookahead }
+export const benchmarks = { quality, algorithm, servers, modelTime, scale, memory, oversized, dashboards, lookahead }

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { range } from 'd3'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { readBank } from '../../src-main/datasets/bank.ts'
@@ -69,6 +70,27 @@ test.each([
   ['a'.repeat(300), /limit/],
 ])('a bad document is refused (%#)', async (text, message) => {
   await expect(readDocument(fileWith(text), 200)).rejects.toMatchObject(refusal(message))
+})
+
+const repeated = (count: number, item: (n: number) => string, separator = '\n') =>
+  range(count).map(item).join(separator)
+
+test.each([
+  ['80,000 keys', repeated(80_000, (n) => `k${n}: 1`), /more than 200 keys in one place, by line 202\./],
+  ['80,000 keys in braces', `{${repeated(80_000, (n) => `"k${n}":1`, ',')}}`, /more than 200 keys/],
+  ['80,000 keys under a key', `a:\n${repeated(80_000, (n) => ` k${n}: 1`)}`, /more than 200 keys/],
+  ['80,000 items', repeated(80_000, (n) => `- ${n}`), /more than 5000 items in one list/],
+  ['2,000 aliases', repeated(2000, (n) => `- [&a${n} 1, *a${n}]`), /more than 1000 aliases, by line 1001\./],
+  ['80,000 nested lists', '- '.repeat(80_000), /nested more than 64/],
+])('a document with %s is refused where it passes the limit', async (_, text, message) => {
+  await expect(readDocument(fileWith(text), 1_000_000)).rejects.toMatchObject(refusal(message))
+})
+
+test('a document at the limits is read', async () => {
+  const keys = `${repeated(200, (n) => `k${n}: ${n}`)}\n# The end.\n`
+  expect(await readDocument(fileWith(keys), 100_000)).toMatchObject({ k0: 0, k199: 199 })
+  expect(await readDocument(fileWith(range(5000)), 100_000)).toEqual(range(5000))
+  expect(await readDocument(fileWith(`${'['.repeat(64)}1${']'.repeat(64)}`), 200)).toHaveLength(1)
 })
 
 test('validation names the file and field, and suggests the near miss', () => {
