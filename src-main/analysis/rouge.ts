@@ -48,11 +48,21 @@ export function tokenize(text: string, { stem, tokenizer }: RougeOptions): strin
   return stem ? tokens.map(stemOf) : tokens
 }
 
-/** Whether rouge_score's tokenizer would drop a third or more of the text's letters. Accents alone seldom do. */
+/** Whether rouge_score's tokenizer would drop a third or more of the text's letters. */
 export function erasedByCompatibleTokenizer(text: string): boolean {
   const letters = text.match(/\p{L}/gu)?.length ?? 0
   const kept = text.match(/[a-zA-Z]/g)?.length ?? 0
   return letters > 0 && 3 * (letters - kept) >= letters
+}
+
+/**
+ * Whether that tokenizer would break one word in twenty or more at an accent. Such a word is lost, and its pieces match
+ * those of other words: "Größe" and "Grüße" are both "gr" and "e".
+ */
+export function brokenByCompatibleTokenizer(text: string): boolean {
+  const words = wordsOf(text)
+  const broken = words.filter((word) => /[^a-z0-9]/.test(word)).length
+  return broken > 0 && 20 * broken >= words.length
 }
 
 const stems = new Map<string, string>()

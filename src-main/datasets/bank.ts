@@ -1,3 +1,4 @@
+import { sum } from 'd3'
 import { z } from 'zod'
 import { InputError, messageOf } from '../foundation/errors.ts'
 import { limits } from './limits.ts'
@@ -71,6 +72,12 @@ export async function readBank(path: string): Promise<Bank> {
     throw new InputError(`${path} is a version ${value.version} bank, and this Persona Lab reads version 1. Update it.`)
   }
   return validate(checkedBank, validate(bankSchema, value, path), path)
+}
+
+/** Says how many of these queries' responses are missing, if any are. */
+export function failureNotes(queries: BankPool['queries']): string[] {
+  const failed = sum(queries, ({ naive, responses }) => [naive, ...responses].filter((text) => text === null).length)
+  return failed > 0 ? [`Responses whose generation failed: ${failed}`] : []
 }
 
 type Problem = [path: (string | number)[], message: string]

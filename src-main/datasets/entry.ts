@@ -1,6 +1,51 @@
 import { z } from 'zod'
 
 const text = z.string().trim().min(1).max(4000)
+const column = text.optional()
+/** Null says that no column has this role, whatever the columns are called. */
+const optionalColumn = text.nullable().optional()
+
+const columns = z
+  .strictObject({
+    user: optionalColumn,
+    instruction: optionalColumn,
+    input: optionalColumn,
+    output: column,
+    split: optionalColumn,
+    messages: column,
+  })
+  .superRefine(({ user, messages, ...cells }, context) => {
+    const names = [user, messages, ...Object.values(cells)].filter(Boolean)
+    const twice = names.find((name, place) => names.indexOf(name) < place)
+    if (twice) context.addIssue(`the column "${twice}" has two roles. Give it one.`)
+    if (messages && Object.values(cells).some(Boolean))
+      context.addIssue('"messages" is for chats, and goes with "user" alone. Remove it, or the other roles.')
+  })
+
+const encoding = text.refine(
+  isEncoding,
+  'not a known encoding. Examples are utf-8, utf-16le, windows-1252, macintosh, shift_jis and gbk.',
+)
+
+function isEncoding(label: string): boolean {
+  try {
+    return new TextDecoder(label).encoding !== ''
+  } catch {
+    return false
+  }
+}
+
+/** What settles a reading that the file alone leaves open. None has a default, which would change stored specs. */
+export const readingChoices = z.strictObject({
+  /** The column that has each role. */
+  columns: columns.optional(),
+  /** Of text files. Without it they are UTF-8. */
+  encoding: encoding.optional(),
+  /** Of a workbook. */
+  sheet: text.optional(),
+})
+
+export type ReadingChoices = z.output<typeof readingChoices>
 
 /** One entry of a spec's `data`. */
 export const dataEntry = z
@@ -16,7 +61,12 @@ export const dataEntry = z
     seed: z.number().int().default(1),
     /** Replaces the instruction that opens each response prompt. */
     task: text.optional(),
+    ...readingChoices.shape,
   })
   .refine(({ bank, file }) => (bank === undefined) !== (file === undefined), 'Give either "bank" or "file".')
+  .refine(
+    (entry) => entry.bank === undefined || (entry.columns ?? entry.encoding ?? entry.sheet) === undefined,
+    '"columns", "encoding" and "sheet" are for a "file". A bank is always UTF-8 JSON, so remove them.',
+  )
 
 export type DataEntry = z.output<typeof dataEntry>

@@ -11,20 +11,31 @@ export interface DataFile {
   answers?: string
 }
 
-const dataExtension = /\.(json|jsonl|ndjson|csv|tsv|parquet)$/i
+const dataExtension = /\.(json|jsonl|ndjson|csv|tsv|parquet|xlsx)$/i
+
+const isWorkbook = (file: string): boolean => /\.xlsx$/i.test(file)
 
 /** The files that a path stands for, in a fixed order: itself, a pattern's matches, or a folder's data files. */
 export async function dataFiles(location: string): Promise<DataFile[]> {
-  const paths = (await pathsAt(location)).toSorted()
-  if (paths.length === 0) {
-    throw new InputError(`${location} holds no data file (.json, .jsonl, .csv, .tsv or .parquet). Check the path.`)
-  }
-  const files = paths.map((file) => ({ path: file, answers: answersBeside(file) }))
-  const answers = new Set(files.map((file) => file.answers))
-  return files.filter((file) => !answers.has(file.path))
+  return (await filesAt(location)).files
 }
 
-async function pathsAt(location: string): Promise<string[]> {
+/** The same, and the workbooks that lie in a folder of other data files, which are mostly exports of them. */
+export async function filesAt(location: string): Promise<{ files: DataFile[]; workbooks: string[] }> {
+  const { found, inFolder } = await pathsAt(location)
+  if (found.length === 0) {
+    throw new InputError(
+      `${location} holds no data file (.json, .jsonl, .csv, .tsv, .parquet or .xlsx). Check the path.`,
+    )
+  }
+  const mixed = inFolder && !found.every(isWorkbook)
+  const paths = found.filter((file) => !(mixed && isWorkbook(file))).toSorted()
+  const files = paths.map((file) => ({ path: file, answers: answersBeside(file) }))
+  const answers = new Set(files.map((file) => file.answers))
+  return { files: files.filter((file) => !answers.has(file.path)), workbooks: mixed ? found.filter(isWorkbook) : [] }
+}
+
+async function pathsAt(location: string): Promise<{ found: string[]; inFolder: boolean }> {
   const found: string[] = []
   const add = (file: string): void => {
     if (found.push(file) <= limits.files) return
@@ -39,16 +50,18 @@ async function pathsAt(location: string): Promise<string[]> {
       else if (dataExtension.test(entry.name)) add(path.join(folder, entry.name))
     }
   }
-  if (path.basename(location).includes('*') && !existsSync(location)) {
+  const isPattern = path.basename(location).includes('*') && !existsSync(location)
+  const inFolder = !isPattern && (await statOf(location)).isDirectory()
+  if (isPattern) {
     const folder = path.dirname(location)
     for await (const name of glob(path.basename(location), { cwd: folder })) add(path.join(folder, name))
-  } else if ((await statOf(location)).isDirectory()) await walk(location)
+  } else if (inFolder) await walk(location)
   else add(path.normalize(location))
   for (const file of found) {
     if (!(await statOf(file)).isFile())
       throw new InputError(`${file} is not an ordinary file. Name a file or a folder.`)
   }
-  return found
+  return { found, inFolder }
 }
 
 /** The published splits among these files, as their names give them. */
@@ -60,7 +73,7 @@ export function splitsOf(files: DataFile[]): string[] {
 
 function answersBeside(file: string): string | undefined {
   const name = path.basename(file).replace(/(.*)questions/, '$1outputs')
-  if (name === path.basename(file)) return undefined
+  if (name === path.basename(file) || isWorkbook(file)) return undefined
   const names = [name, name.replace(/\.\w+$/, '.json')]
   return names.map((each) => path.join(path.dirname(file), each)).find((each) => existsSync(each))
 }

@@ -1,7 +1,10 @@
 import { normalize } from 'node:path'
 import { sum } from 'd3'
-import { bankFormat, readBank } from './bank.ts'
-import { isBank } from './detect.ts'
+import { bankFormat, failureNotes, readBank } from './bank.ts'
+import { tableRoles } from './columns.ts'
+import { Undecided, type Columns, type Decision } from './decision.ts'
+import { detect, isBank } from './detect.ts'
+import type { ReadingChoices } from './entry.ts'
 import { dataFiles } from './files.ts'
 import { readDataset } from './read.ts'
 import type { HistoryEntry, Skipped } from './types.ts'
@@ -19,6 +22,12 @@ interface UserPreview {
 export interface Inspection {
   file: string
   format: string
+  /** The kind of file, in words. */
+  container: string
+  /** The column that has each role. A published layout has fixed fields, and none here. */
+  columns: Columns
+  /** The columns that have no role, where others have one. */
+  otherColumns: string[]
   users: number
   queries: number
   /** Rows. */
@@ -32,12 +41,25 @@ export interface Inspection {
 const previewed = 3
 const previewLength = 240
 
-export async function inspectData(path: string, signal?: AbortSignal): Promise<Inspection> {
+export async function inspectData(
+  path: string,
+  choices: ReadingChoices = {},
+  signal?: AbortSignal,
+): Promise<Inspection> {
   if (await namesBank(path)) return inspectBank(path)
-  const { format, totals, skipped, notes, users } = await readDataset(path, { users: previewed, signal })
+  const { format, totals, skipped, notes, users, decision } = await readDataset(path, {
+    ...choices,
+    users: previewed,
+    signal,
+  })
+  const { container, columns, names } = decision
+  const taken = Object.values(columns)
   return {
     file: path,
     format,
+    container,
+    columns,
+    otherColumns: taken.length > 0 ? names.filter((name) => !taken.includes(name)) : [],
     ...totals,
     skipped: sum(skipped, ({ count }) => count),
     reasons: skipped,
@@ -53,6 +75,17 @@ export async function inspectData(path: string, signal?: AbortSignal): Promise<I
   }
 }
 
+/** What can be chosen for a data set, also where it cannot be read until something is. Null for a bank. */
+export async function decisionFor(path: string, choices: ReadingChoices): Promise<Decision | null> {
+  if (await namesBank(path)) return null
+  try {
+    return (await detect(await dataFiles(path), choices))[0].decision
+  } catch (error) {
+    if (!(error instanceof Undecided)) throw error
+    return { container: '', isText: true, sheets: [], names: [], roles: tableRoles, columns: {}, ...error.known }
+  }
+}
+
 async function namesBank(path: string): Promise<boolean> {
   const [first] = await dataFiles(path)
   return first.path === normalize(path) && isBank(path)
@@ -60,18 +93,19 @@ async function namesBank(path: string): Promise<boolean> {
 
 async function inspectBank(path: string): Promise<Inspection> {
   const { pools, users } = await readBank(path)
-  const responses = pools.flatMap((pool) => pool.queries.flatMap((query) => [query.naive, ...query.responses]))
-  const failed = responses.filter((response) => response === null).length
   const embedded = pools.every((pool) => [...pool.personas, ...pool.queries].every((item) => item.embedding))
   return {
     file: path,
     format: bankFormat,
+    container: 'JSON',
+    columns: {},
+    otherColumns: [],
     users: users.length,
     queries: sum(users, (user) => user.queries.length),
     skipped: 0,
     reasons: [],
     notes: [
-      ...(failed > 0 ? [`Responses whose generation failed: ${failed}`] : []),
+      ...failureNotes(pools.flatMap((pool) => pool.queries)),
       ...(embedded ? [] : ['The bank lacks embeddings, so a run on it needs an embedder.']),
     ],
     bank: true,

@@ -12,7 +12,7 @@ export const limits = {
   documentListItems: 5000,
   documentAliases: 1000,
   workbookBytes: 200 * MB,
-  workbookCells: 20_000_000,
+  cells: 20_000_000,
   rowGroupBytes: 1024 * MB,
   bankBytes: 500 * MB,
   answersBytes: 100 * MB,
@@ -28,9 +28,12 @@ export function checkNesting(value: unknown, source: string, depth = 1): void {
   for (const child of Object.values(value)) checkNesting(child, source, depth + 1)
 }
 
-export function rowTooLong(source: string): InputError {
+/** For JSON, whose one long value may be a whole table. */
+export const asJsonLines = ' If it is a whole table, write it as JSON Lines (in pandas, orient="records", lines=True).'
+
+export function rowTooLong(source: string, advice = ''): InputError {
   return new InputError(
-    `${source} is longer than ${megabytes(limits.rowCharacters)}, the limit for one row. Shorten or remove it.`,
+    `${source} is longer than ${megabytes(limits.rowCharacters)}, the limit for one row. Shorten or remove it.${advice}`,
   )
 }
 

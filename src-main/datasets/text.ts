@@ -1,7 +1,10 @@
 import { createReadStream, type Stats } from 'node:fs'
-import { readFile, stat } from 'node:fs/promises'
+import { open, readFile, stat } from 'node:fs/promises'
 import { InputError } from '../foundation/errors.ts'
+import { Undecided } from './decision.ts'
 import { megabytes } from './limits.ts'
+
+const undecodable = 'ERR_ENCODING_INVALID_ENCODED_DATA'
 
 const causes: Record<string, string> = {
   ENOENT: 'does not exist. Check the path.',
@@ -10,8 +13,7 @@ const causes: Record<string, string> = {
   ELOOP: 'is a link that leads back to itself. Check the path.',
   EACCES: 'may not be read. Check its permissions.',
   EPERM: 'may not be read. Check its permissions.',
-  ERR_ENCODING_INVALID_ENCODED_DATA:
-    'is not UTF-8 text. Save it again as UTF-8 (in a spreadsheet, "CSV UTF-8"), or unpack it if it is an archive.',
+  [undecodable]: 'is not UTF-8 text. Save it again as UTF-8, or unpack it if it is an archive.',
 }
 
 /** The error in the user's terms, where it is the user's to mend. */
@@ -43,12 +45,34 @@ export async function readText(path: string, maxBytes: number): Promise<string> 
   }
 }
 
-export async function* textChunks(path: string): AsyncGenerator<string> {
-  const decoder = new TextDecoder('utf-8', { fatal: true })
+export interface TextFile {
+  path: string
+  encoding?: string
+}
+
+export async function* textChunks({ path, encoding = 'UTF-8' }: TextFile): AsyncGenerator<string> {
+  const decoder = new TextDecoder(encoding, { fatal: true })
   try {
     for await (const bytes of createReadStream(path)) yield decoder.decode(bytes, { stream: true })
     yield decoder.decode()
   } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== undecodable) throw fileError(path, error)
+    throw new Undecided(
+      `${path} is not ${encoding} text. Name its encoding in data.encoding, such as windows-1252 (Excel's "CSV") or utf-16le (its "Unicode Text"), or save it again as "CSV UTF-8".`,
+    )
+  }
+}
+
+/** 64 KB from `offset` (negative: from the end): for telling kinds of file apart, never for data. */
+export async function glimpse(path: string, offset: number): Promise<Buffer> {
+  const file = await open(path).catch((error: unknown) => {
     throw fileError(path, error)
+  })
+  try {
+    const position = offset < 0 ? Math.max(0, (await file.stat()).size + offset) : offset
+    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(65_536), position })
+    return buffer.subarray(0, bytesRead)
+  } finally {
+    await file.close()
   }
 }

@@ -1,3 +1,5 @@
+import type { Decision } from './decision.ts'
+
 export interface HistoryEntry {
   input: string
   output: string
@@ -11,6 +13,8 @@ export type Target =
 
 export interface DatasetUser {
   id: string
+  /** What the file calls this user, where the id is a hash. */
+  name?: string
   history: HistoryEntry[]
   queries: { input: string; target: Target }[]
 }
@@ -36,6 +40,10 @@ export interface Dataset {
   skipped: Skipped[]
   /** What else was left out or looks doubtful, in rows that were used. */
   notes: string[]
+  /** How the file was read; of several files, the first. */
+  decision: Decision
+  /** Whether version 0.1.0 made other users or queries of the same bytes. */
+  revised: boolean
 }
 
 export interface BankPool {

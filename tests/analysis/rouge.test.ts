@@ -1,7 +1,14 @@
 import { readFileSync } from 'node:fs'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { erasedByCompatibleTokenizer, rouge, rougeScorer, tokenize } from '../../src-main/analysis/rouge.ts'
+import {
+  brokenByCompatibleTokenizer,
+  erasedByCompatibleTokenizer,
+  rouge,
+  rougeScorer,
+  tokenize,
+} from '../../src-main/analysis/rouge.ts'
+import { tokenizerFor } from '../../src-main/analysis/tokenizer-choice.ts'
 import { sharedPath, withoutShared } from '../support/shared.ts'
 
 const compatible = { stem: true, tokenizer: 'compatible' } as const
@@ -73,6 +80,31 @@ test('the Unicode tokenizer splits unspaced scripts, and reads both encodings of
   expect(tokenize('Cafe\u0301s caf\u00e9s', unicode)).toEqual(['cafés', 'cafés'])
 })
 
-test('accents, digits and empty text raise no warning', () => {
+test('accents, digits and empty text do not count as erased', () => {
   for (const text of ['A naïve café in Zürich', '12 + 30', '']) expect(erasedByCompatibleTokenizer(text)).toBe(false)
+})
+
+test('words that break at an accent count as lost, and typeset English has none', () => {
+  const [reference, other] = ['Die Größe der Tür wäre schön', 'Viele Grüße für Ihre Mühe']
+  expect(rouge(reference, other, compatible).rougeL.f).toBeCloseTo(1 / 3)
+  expect(rouge(reference, other, unicode).rougeL.f).toBe(0)
+  expect(brokenByCompatibleTokenizer(reference)).toBe(true)
+  for (const text of ['Don’t pay £3 — “ever”', '', `café ${'word '.repeat(20)}`])
+    expect(brokenByCompatibleTokenizer(text)).toBe(false)
+})
+
+test('auto takes the Unicode tokenizer for an accented language, but not for the odd café', () => {
+  const french = ['Je serai là demain.', 'Merci pour le rapport.', 'La réunion est annulée.']
+  const english = ['See you at the café.', 'Thanks for the report.', 'The meeting is off.', 'Back on Monday.']
+  expect(tokenizerFor(french, 'auto', 'mail')).toMatchObject({ tokenizer: 'unicode', forAccents: true })
+  expect(tokenizerFor(['Привет, мир'], 'auto', 'mail')).toMatchObject({ tokenizer: 'unicode', forAccents: false })
+  expect(tokenizerFor(english.slice(1), 'auto', 'mail')).toEqual({ tokenizer: 'compatible', forAccents: false })
+  expect(tokenizerFor(english, 'auto', 'mail')).toMatchObject({
+    tokenizer: 'compatible',
+    warning: expect.stringContaining('breaks words at accents, here in 1 of 4'),
+  })
+  expect(tokenizerFor(french, 'compatible', 'mail')).toMatchObject({
+    tokenizer: 'compatible',
+    warning: expect.stringContaining('2 of 3'),
+  })
 })

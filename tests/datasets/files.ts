@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect } from 'vitest'
+import writeWorkbook from 'write-excel-file/node'
 import type { DatasetUser } from '../../src-main/datasets/types.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
@@ -24,5 +25,21 @@ export const jsonLines = (rows: unknown[]) => rows.map((row) => JSON.stringify(r
 export const references = (user: DatasetUser) => user.queries.map((query) => query.target.text)
 
 export const outputs = (user: DatasetUser) => user.history.map((entry) => entry.output)
+
+/** Each user's history and queries as [input, output] pairs, by id. */
+export const pairsByUser = (users: DatasetUser[]) =>
+  Object.fromEntries(
+    users.map(({ id, history, queries }) => [
+      id,
+      {
+        history: history.map(({ input, output }) => [input, output]),
+        queries: queries.map(({ input, target }) => [input, target.text]),
+      },
+    ]),
+  )
+
+export async function workbook(sheets: Record<string, (string | number | null)[][]>) {
+  return writeWorkbook(Object.entries(sheets).map(([sheet, data]) => ({ sheet, data }))).toBuffer()
+}
 
 export const refusal = (message: RegExp) => ({ name: 'InputError', message: expect.stringMatching(message) })

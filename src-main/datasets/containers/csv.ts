@@ -1,88 +1,164 @@
-import { Readable } from 'node:stream'
-import { CsvError, parse, type Options } from 'csv-parse'
-import { parse as parseText } from 'csv-parse/sync'
+import { mode } from 'd3'
 import { InputError } from '../../foundation/errors.ts'
-import { limits, rowTooLong } from '../limits.ts'
-import { textChunks } from '../text.ts'
-import type { Entry } from './types.ts'
+import { adviceOn, type ChosenColumns } from '../columns.ts'
+import { Undecided } from '../decision.ts'
+import type { TextFile } from '../text.ts'
+import { cellsOfLine, csvRecords, lineBreak, quotedPlaces, type CsvRecord } from './csv-records.ts'
+import { checkNames, findHeader, linesAboveHeader, repeatedHeader } from './header.ts'
+import { Missing, type Container, type Entry, type Fields, type Unquoted } from './types.ts'
 
-const delimiters = [',', ';', '\t', '|']
-const linesAboveHeader = 50
-const lineBreak = /\r\n?|\n/
+interface Dialect {
+  delimiter: string
+  names: string[]
+  /** The header's line. */
+  line: number
+  /** How many cells most rows have, which a delimiter at each line's end makes more than the names. */
+  width: number
+  /** Whether a space follows each delimiter, so that it is no sign of text. */
+  spaced: boolean
+  /** Whether each row starts with a cell that the header does not name. */
+  rowNames: boolean
+}
 
-/** The header is the first line that `isHeader` accepts under some delimiter. Titles above it are passed over. */
-export async function* csvEntries(
-  path: string,
-  head: string,
-  isHeader: (names: string[]) => boolean,
-): AsyncGenerator<Entry> {
-  const { names, delimiter, line } = await findHeader(path, head, isHeader)
-  const dialect: Options = { delimiter, record_delimiter: ['\r\n', '\n', '\r'], ltrim: true, relax_column_count: true }
-  const parser = parse({ ...dialect, relax_quotes: true, raw: true, max_record_size: limits.rowCharacters })
-  const records = Readable.from(textChunks(path)).compose(parser) as AsyncIterable<{ record: string[]; raw: string }>
-  let next = 1
-  try {
-    for await (const { record, raw } of records) {
-      const number = next
-      const lines = raw.replace(/^\n|\r?\n$|\r$/g, '').split(lineBreak).length
-      next += lines
-      if (lines > 1 && !isStrict(raw, dialect)) throw openQuote(path, ` on line ${number}`)
-      const cells = record.map((cell) => cell.trim())
-      if (number <= line || cells.every((cell) => cell === '') || raw.trim() === '```') continue
-      if (names.every((name, index) => (cells[index] ?? '') === name)) continue
-      const at = `line ${number}`
-      if (cells.slice(names.length).some((cell) => cell !== '')) {
-        yield {
-          at,
-          damage: `more cells than the header has; put quotes around text that holds ${JSON.stringify(delimiter)}`,
-        }
-      } else yield { at, value: Object.fromEntries(names.map((name, index) => [name, cells[index] ?? ''])) }
-    }
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error
-    if (error.code === 'CSV_MAX_RECORD_SIZE') throw rowTooLong(`${path}, a row near line ${error.lines},`)
-    if (error.code === 'CSV_QUOTE_NOT_CLOSED') throw openQuote(path, '')
-    throw new InputError(`${path} is not valid CSV: ${error.message}. Mend that line.`)
+const delimiters: Record<string, string> = {
+  ',': 'commas',
+  ';': 'semicolons',
+  '\t': 'tabs',
+  '|': 'bars',
+  ' ': 'spaces',
+}
+
+/** What R, pandas, Excel and databases write for a missing value, without quotes. */
+const missingMarks = new Set(['NA', '<NA>', 'NaN', '#N/A', 'NULL', '\\N'])
+
+const rowsTried = 20
+
+/** The header is the first line that names a table's columns under some delimiter. Titles above it are passed over. */
+export async function openCsv(file: TextFile, head: string, chosen: ChosenColumns): Promise<Container> {
+  const lines = head.split(lineBreak, linesAboveHeader + 1).flatMap((text, index) =>
+    delimitersIn(text).map((delimiter) => ({
+      text,
+      delimiter,
+      line: index + 1,
+      names: cellsOfLine(text, delimiter),
+    })),
+  )
+  const header = findHeader(lines, chosen)
+  if (!header?.whole) {
+    const names = header?.names.filter(Boolean) ?? []
+    const start = JSON.stringify((header?.text ?? head.trimStart().split(lineBreak, 1)[0]).slice(0, 80))
+    const problem = `${file.path} is not JSON, Parquet or a workbook, and has no CSV header with the columns user, input and output.`
+    throw header
+      ? new Undecided(`${problem} Its header seems to be ${start}. ${adviceOn(names, chosen)}`, { names })
+      : new InputError(`${problem} It starts with ${start}. Is it the right file?`)
   }
+  const { delimiter, line, text } = header
+  const first: CsvRecord[] = []
+  for await (const record of csvRecords(file, delimiter)) {
+    if (record.line > line && !isBlank(record) && first.push(record) === rowsTried) break
+  }
+  const rowNames = hasRowNames(first, header.names.length, delimiter)
+  const names = checkNames(rowNames ? ['', ...header.names] : header.names, file.path)
+  const width = first.length > 0 ? mode(first, ({ cells }) => cells.length) : names.length
+  const dialect = { delimiter, names, line, width, rowNames, spaced: text.includes(`${delimiter} `) }
+  const traits = [
+    `CSV with ${delimiters[delimiter]}`,
+    rowNames && "R's row names",
+    line > 1 && `header on line ${line}`,
+  ]
+  return { description: traits.filter(Boolean).join(', '), isText: true, entries: () => csvEntries(file, dialect) }
 }
 
-/** Stray quotes are tolerated within one line. Over several, they may have swallowed the rows that follow. */
-function isStrict(raw: string, dialect: Options): boolean {
-  let strict = true
-  parseText(raw, { ...dialect, trim: true, skip_records_with_error: true, on_skip: () => void (strict = false) })
-  return strict
-}
-
-function openQuote(path: string, where: string): InputError {
-  return new InputError(
-    `${path}: a quote that opens a cell${where} is not closed. Close it, and write a quote within text as "".`,
+/** Spaces count only between quoted names, as R's write.table puts them. */
+function delimitersIn(line: string): string[] {
+  return Object.keys(delimiters).filter((each) =>
+    each === ' ' ? /^"[^"]*"( "[^"]*")+$/.test(line) : line.includes(each),
   )
 }
 
-async function findHeader(
-  path: string,
-  head: string,
-  isHeader: (names: string[]) => boolean,
-): Promise<{ names: string[]; delimiter: string; line: number }> {
-  for await (const chunk of textChunks(path)) {
-    for (const [index, text] of chunk.split(lineBreak, linesAboveHeader + 1).entries()) {
-      for (const delimiter of delimiters.filter((each) => text.includes(each))) {
-        const [cells = []] = parseText(text, {
-          delimiter,
-          ltrim: true,
-          relax_quotes: true,
-          skip_records_with_error: true,
-        })
-        const names = cells.map((cell) => cell.trim())
-        if (!isHeader(names)) continue
-        const twice = names.find((name, place) => name !== '' && names.indexOf(name) < place)
-        if (twice) throw new InputError(`${path} has two columns named "${twice}". Rename one.`)
-        return { names, delimiter, line: index + 1 }
+function isBlank({ cells, lines }: CsvRecord): boolean {
+  return cells.every((cell) => cell === '') || lines[0].trim() === '```'
+}
+
+/** R's write.table starts each row with its number, and gives that column no name. Text seldom holds a bare tab. */
+function hasRowNames(records: CsvRecord[], names: number, delimiter: string): boolean {
+  const numbered = delimiter === '\t' ? /^"?\d+"?\t/ : /^"\d+"/
+  return (
+    records.every(({ cells, lines }) => cells.length === names + 1 && numbered.test(lines[0])) &&
+    records.some(({ cells }) => cells[names] !== '') &&
+    new Set(records.map(({ cells }) => cells[0])).size === records.length
+  )
+}
+
+async function* csvEntries(file: TextFile, dialect: Dialect): AsyncGenerator<Entry> {
+  const { delimiter } = dialect
+  let { names } = dialect
+  let reordered = false
+  for await (const record of csvRecords(file, delimiter)) {
+    const { cells, line, escaped } = record
+    if (line <= dialect.line || isBlank(record)) continue
+    const header = repeatedHeader(names, cells)
+    if (header) {
+      reordered ||= header.some((name, place) => name !== names[place])
+      names = header
+      continue
+    }
+    const at = `line ${line}`
+    const overfull = cells.slice(names.length).some((cell) => cell !== '')
+    if (overfull || spillsIntoEmptyCell(record, dialect)) {
+      const damage = `more cells than the header has; put quotes around text that holds ${JSON.stringify(delimiter)}`
+      yield { at, damage, revised: !overfull }
+    } else {
+      const value = fieldsOf(names, withMissing(record, delimiter))
+      yield {
+        at,
+        value,
+        unquoted: unquotedRows(record, names, delimiter, file.path),
+        revised: escaped || reordered || dialect.rowNames,
       }
     }
-    break
   }
-  throw new InputError(
-    `${path} is not JSON or Parquet, and has no CSV header with the columns user, input and output. It starts with ${JSON.stringify(head.split(lineBreak, 1)[0].slice(0, 80))}. Add or rename the columns, and save it as UTF-8.`,
-  )
+}
+
+function fieldsOf(names: string[], cells: unknown[]): Fields {
+  return Object.fromEntries(names.map((name, place) => [name, cells[place] ?? '']))
+}
+
+/** Whether a comma in unquoted text has pushed the rest of it into the next column, with only an empty cell left over. */
+function spillsIntoEmptyCell({ cells, lines }: CsvRecord, { names, width, spaced, delimiter }: Dialect): boolean {
+  if (spaced || cells.length <= Math.max(width, names.length)) return false
+  return lines
+    .join('\n')
+    .replace(/"[^"]*"/g, '')
+    .trimEnd()
+    .includes(`${delimiter} `)
+}
+
+function withMissing(record: CsvRecord, delimiter: string): (string | Missing)[] {
+  const { cells, lines } = record
+  const marks = cells.filter((cell) => missingMarks.has(cell))
+  if (marks.length === 0) return cells
+  const mayBeQuoted = marks.some((mark) => lines.some((line) => line.includes(`"${mark}`) || line.includes(`${mark}"`)))
+  const quoted = mayBeQuoted ? quotedPlaces(record, delimiter) : new Set()
+  return cells.map((cell, place) => (missingMarks.has(cell) && !quoted.has(place) ? new Missing(cell) : cell))
+}
+
+/**
+ * A writer that never quotes leaves quotes as text, and two of them then enclose the rows between. Where each line has
+ * the cells of a whole row, tabs are proof enough. Commas also occur in text, so the layout must look at the users.
+ */
+function unquotedRows(
+  { lines, line }: CsvRecord,
+  names: string[],
+  delimiter: string,
+  path: string,
+): Unquoted | undefined {
+  if (lines.length === 1) return undefined
+  const rows = lines.filter((text) => text.trim() !== '').map((text) => text.split(delimiter))
+  if (rows.some((cells) => cells.length !== names.length)) return undefined
+  const refusal = `${path}: quotes join lines ${line} to ${line + lines.length - 1} into one row, though each looks like a row of its own. If they are, put the cells that hold a quote in quotes, and write that quote as "". If not, save the table as JSON Lines or a workbook.`
+  const filled = (cells: string[]): boolean => cells.filter((cell) => /[\p{L}\p{N}]/u.test(cell)).length >= 3
+  if (delimiter === '\t' && rows.every(filled)) throw new InputError(refusal)
+  if (rows.flat().some((cell) => cell.startsWith(' '))) return undefined
+  return { rows: rows.map((cells) => fieldsOf(names, cells)), refusal }
 }

@@ -1,38 +1,48 @@
-import { open } from 'node:fs/promises'
 import { InputError } from '../../foundation/errors.ts'
-import { fileError } from '../text.ts'
-import { csvEntries } from './csv.ts'
+import { glimpse, textChunks, type TextFile } from '../text.ts'
+import { openCsv } from './csv.ts'
+import { openFrame } from './frames.ts'
 import { jsonLinesEntries } from './json-lines.ts'
 import { jsonEntries } from './json.ts'
 import { parquetEntries } from './parquet.ts'
-import { isRemark, type Entry } from './types.ts'
+import { isRemark, type Container, type Search } from './types.ts'
+import { openWorkbook } from './workbook.ts'
 
-/** A file's rows, one at a time. Its first bytes tell the container; its name plays no part. */
-export async function* entriesOf(path: string, isHeader: (names: string[]) => boolean): AsyncGenerator<Entry> {
-  const head = (await glimpse(path, 0)).trimStart()
-  if (head === '') throw new InputError(`${path} is empty.`)
+/** Files that are no text and are not read, by their first bytes. */
+const unread = [
+  ['\xd0\xcf\x11\xe0', 'an Excel 97 workbook, or one with a password. Save it as .xlsx, without a password.'],
+  ['\x1f\x8b', 'packed with gzip. Unpack it. If it is an R data file, export the table with write.csv.'],
+  ['ARROW1', 'an Arrow or Feather file. Export the table as Parquet.'],
+  ['\xff\xff\xff\xff', 'an Arrow stream, as Hugging Face caches data sets. Export the table with to_parquet.'],
+  ['\x80\x04\x95', 'a Python pickle. Export the table with to_parquet or to_csv.'],
+  ['\x80\x05\x95', 'a Python pickle. Export the table with to_parquet or to_csv.'],
+]
+
+/** A file's first bytes tell its container; its name plays no part. */
+export async function openContainer(path: string, search: Search): Promise<Container> {
+  const signature = (await glimpse(path, 0)).toString('latin1', 0, 8)
+  const kind = unread.find(([start]) => signature.startsWith(start))
+  if (kind) throw new InputError(`${path} is ${kind[1]}`)
+  if (signature.startsWith('PAR1'))
+    return { description: 'Parquet', isText: false, entries: () => parquetEntries(path) }
+  if (signature.startsWith('PK\x03\x04')) return openWorkbook(path, search)
+  return openText({ path, encoding: search.encoding }, search)
+}
+
+async function openText(file: TextFile, search: Search): Promise<Container> {
+  let head = ''
+  for await (head of textChunks(file)) break
+  if (head.trim() === '') throw new InputError(`${file.path} is empty.`)
   const body = head
     .split(/\r\n?|\n/)
     .map((line) => line.trim())
     .filter((line) => line && !isRemark(line))
     .join('\n')
-  if (head.startsWith('PAR1')) yield* parquetEntries(path)
-  else if (/^\[\s*([[{\]]|$)/.test(body)) yield* jsonEntries(path, 'array')
-  else if (/^\{.*\n"/.test(body)) yield* jsonEntries(path, 'values')
-  else if (body.startsWith('{')) yield* jsonLinesEntries(path)
-  else yield* csvEntries(path, head, isHeader)
-}
-
-/** 64 KB from `offset` (negative: from the end), leniently decoded: for telling kinds of file apart, never for data. */
-export async function glimpse(path: string, offset: number): Promise<string> {
-  const file = await open(path).catch((error: unknown) => {
-    throw fileError(path, error)
-  })
-  try {
-    const position = offset < 0 ? Math.max(0, (await file.stat()).size + offset) : offset
-    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(65_536), position })
-    return buffer.toString('utf8', 0, bytesRead)
-  } finally {
-    await file.close()
-  }
+  if (/^\[\s*([[{\]]|$)/.test(body))
+    return { description: 'JSON array', isText: true, entries: () => jsonEntries(file, 'array') }
+  if (!body.startsWith('{')) return openCsv(file, head, search.chosen)
+  const objects: Container = /^\{.*\n"/.test(body)
+    ? { description: 'JSON objects', isText: true, entries: () => jsonEntries(file, 'values') }
+    : { description: 'JSON Lines', isText: true, entries: () => jsonLinesEntries(file) }
+  return (await openFrame(file, objects, search)) ?? objects
 }

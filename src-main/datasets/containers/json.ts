@@ -3,15 +3,24 @@ import { Assembler } from 'stream-json/core/assembler.js'
 import { jsoncParser } from 'stream-json/core/jsonc/parser.js'
 import type { Token } from 'stream-json/core/parser.js'
 import { InputError, messageOf } from '../../foundation/errors.ts'
-import { limits, rowTooLong, tooDeep } from '../limits.ts'
-import { textChunks } from '../text.ts'
+import { asJsonLines, limits, rowTooLong, tooDeep } from '../limits.ts'
+import { textChunks, type TextFile } from '../text.ts'
+import { nullsInChunks } from './non-finite.ts'
 import type { Entry } from './types.ts'
 
 /** An integer that a double may round, which would merge two users' ids. */
 export const longInteger = /^-?\d{16,}$/
 
-/** The items of one JSON array, or JSON values that follow one another over several lines each. Comments and trailing commas are allowed. */
-export async function* jsonEntries(path: string, shape: 'array' | 'values'): AsyncGenerator<Entry> {
+/**
+ * The items of one JSON array, or JSON values that follow one another over several lines each. Comments and trailing
+ * commas are allowed. `onKey` hears the keys in the file's order, which objects lose for keys that are whole numbers.
+ */
+export async function* jsonEntries(
+  file: TextFile,
+  shape: 'array' | 'values',
+  onKey?: (key: string, depth: number) => void,
+): AsyncGenerator<Entry> {
+  const { path } = file
   const tokenize = jsoncParser({
     streamValues: false,
     streamWhitespace: false,
@@ -36,6 +45,7 @@ export async function* jsonEntries(path: string, shape: 'array' | 'values'): Asy
     for (const token of getManyValues(tokens) as Token[]) {
       const bracket = token.name === 'startArray' || token.name === 'endArray'
       if (shape === 'array' && bracket && assembler.depth === 0) continue
+      if (token.name === 'keyValue') onKey?.(token.value, assembler.depth)
       if (token.name === 'numberValue' && longInteger.test(token.value)) assembler.stringValue(token.value)
       else assembler.consume(token)
       if (!assembler.done) continue
@@ -44,14 +54,17 @@ export async function* jsonEntries(path: string, shape: 'array' | 'values'): Asy
     }
   }
 
+  const nulls = nullsInChunks()
   let start = '\n'
-  for await (const chunk of textChunks(path)) {
+  for await (const chunk of textChunks(file)) {
     pending += chunk.length
     // A Markdown fence becomes a comment. No JSON string holds a bare line break, so no text changes.
-    yield* entriesIn((start + chunk).replaceAll('\n```', '\n//'))
+    yield* entriesIn(nulls.next((start + chunk).replaceAll('\n```', '\n//')))
     start = ''
-    if (pending > limits.rowCharacters) throw rowTooLong(`${path}, item ${items + 1},`)
+    if (pending > limits.rowCharacters)
+      throw rowTooLong(`${path}, item ${items + 1},`, shape === 'values' ? asJsonLines : '')
   }
+  yield* entriesIn(nulls.rest())
   yield* entriesIn(none)
 }
 

@@ -20,7 +20,8 @@ function lamp(format: string, opening: string, body: string): Layout {
     format,
     task: format,
     responseTokens: 48,
-    matches: (fields) => 'profile' in fields && textOf(fields.input).startsWith(opening),
+    matches: ({ rows }) =>
+      rows.some(({ profile, input }) => Array.isArray(profile) && textOf(input).startsWith(opening)),
     read: rowPerUser((tally) => lampReader(opening, body, tally)),
   }
 }

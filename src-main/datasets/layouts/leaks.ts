@@ -1,3 +1,4 @@
+import { hashOf } from '../../foundation/hash.ts'
 import type { HistoryEntry } from '../types.ts'
 
 /** Shorter text, such as "Thanks!", recurs by chance. */
@@ -13,6 +14,12 @@ export function folded(text: string): string {
 
 export function foldedEntry({ input, output }: HistoryEntry): HistoryEntry {
   return { input: folded(input), output: folded(output) }
+}
+
+/** The same for two entries where one repeats the other. A short output is a repeat only together with its input. */
+export function digestOf({ input, output }: HistoryEntry): string {
+  const text = folded(output)
+  return hashOf(text, text.length < distinctiveLength ? folded(input) : '')
 }
 
 /** Whether an entry that methods see gives a reference away. Both are folded. */

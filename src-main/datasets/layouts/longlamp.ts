@@ -34,10 +34,13 @@ function longlamp(format: string, userColumn: string, body: string, pair: (entry
     format,
     task: format,
     responseTokens: 512,
-    matches: (fields) =>
-      userColumn in fields &&
-      'input' in fields &&
-      recordsOf(fields.profile).some((entry) => body in entry || (body === 'content' && 'output' in entry)),
+    matches: ({ rows }) =>
+      rows.some(
+        (fields) =>
+          userColumn in fields &&
+          'input' in fields &&
+          recordsOf(fields.profile).some((entry) => body in entry || (body === 'content' && 'output' in entry)),
+      ),
     read: rowPerUser((tally) => ({ fields }) => {
       const id = textOf(fields[userColumn])
       if (!id) return { skip: `no ${userColumn}` }

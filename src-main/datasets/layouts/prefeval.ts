@@ -38,7 +38,10 @@ function prefeval(form: Form, historyOf: (fields: Fields) => HistoryEntry[]): La
     format: `prefeval-${form}`,
     task: 'prefeval',
     responseTokens: 256,
-    matches: (fields) => 'preference' in fields && 'question' in fields && formOf(fields) === form,
+    matches: ({ rows }) => {
+      const item = rows.find((fields) => 'preference' in fields && 'question' in fields)
+      return item !== undefined && formOf(item) === form
+    },
     read: rowPerUser(() => ({ fields }) => {
       const preference = textOf(fields.preference)
       const question = textOf(fields.question)

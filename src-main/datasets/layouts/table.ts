@@ -1,11 +1,14 @@
-import { hashOf } from '../../foundation/hash.ts'
-import { createSample } from '../sample.ts'
+import { InputError } from '../../foundation/errors.ts'
+import { missingRoles, tableRoles } from '../columns.ts'
+import { isRecordList, Missing } from '../containers/types.ts'
+import type { Role } from '../decision.ts'
 import type { Tally } from '../tally.ts'
 import type { DatasetUser, HistoryEntry } from '../types.ts'
-import { findColumns, missingColumns } from './columns.ts'
-import { textOf } from './fields.ts'
-import { distinctiveLength, folded, foldedEntry, reveals } from './leaks.ts'
+import { cellOf, textOf } from './fields.ts'
+import { digestOf, distinctiveLength, folded, foldedEntry, reveals } from './leaks.ts'
+import { sampleUsers } from './sample-users.ts'
 import type { Layout, Reading, Row } from './types.ts'
+import { noteDoubtfulNames, userNameOf } from './user-names.ts'
 
 type Part = 'history' | 'query'
 
@@ -17,68 +20,39 @@ interface Stub {
   part?: Part
 }
 
-type FullRow = Required<Stub> & HistoryEntry & { user: string }
+type FullRow = Required<Stub> & HistoryEntry
 
 const longestHistory = 10
+
+/** Whose the rows are where `data.columns.user` is null. */
+const soleUser = 'user 1'
 
 const parts = new Map<string, Part>([
   ...['history', 'train', 'training', 'profile'].map((name) => [name, 'history'] as const),
   ...['query', 'queries', 'test', 'dev', 'val', 'validation', 'eval'].map((name) => [name, 'query'] as const),
 ])
 
-/** Users' own rows of user, input and output. */
+/** Users' own rows of user, input and output. Alpaca's rows add an instruction. */
 export const table: Layout = {
   format: 'table',
   task: 'table',
   responseTokens: 256,
-  matches: (fields) => missingColumns(Object.keys(fields)).length === 0 && !Array.isArray(fields.profile),
-  read: readTable,
-}
-
-/** A user's rows may lie anywhere, so one pass splits and ranks without the text, and a second fetches it. */
-async function readTable(reading: Reading): ReturnType<Layout['read']> {
-  const { size, seed, tally } = reading
-  const ranking = createSample<Required<Stub>[]>(Infinity, seed)
-  const totals = { users: 0, queries: 0 }
-  const queriesIn = (stubs: Stub[]): number => stubs.filter((stub) => stub.part === 'query').length
-  for (const [id, stubs] of await stubsByUser(reading)) {
-    const kept = splitRows(stubs, tally)
-    if (kept.length === 0) continue
-    totals.users++
-    totals.queries += queriesIn(kept)
-    ranking.offer(ranking.rank(id), kept)
-  }
-  const ranked = ranking.items()
-  const users: DatasetUser[] = []
-  // The text can still rule a user out. The next in rank then take the place, in batches that double to keep passes few.
-  for (let batch = size; users.length < size && ranked.length > 0; batch *= 2) {
-    for (const rows of await withText(ranked.splice(0, batch), reading)) {
-      if (users.length === size) break
-      const user = userOf(rows, tally)
-      if (user) users.push(user)
-      else {
-        totals.users--
-        totals.queries -= queriesIn(rows)
-      }
-    }
-  }
-  return { users, totals }
-}
-
-/** Each user's rows, in file order. */
-async function withText(users: Required<Stub>[][], { rowsAgain }: Reading): Promise<FullRow[][]> {
-  const filled = users.map((): FullRow[] => [])
-  const wanted = new Map(users.flatMap((stubs, place) => stubs.map((stub) => [stub.index, { stub, place }] as const)))
-  let index = 0
-  for await (const row of rowsAgain()) {
-    const found = wanted.get(index++)
-    if (found) filled[found.place].push({ ...found.stub, ...cellsOf(row) })
-  }
-  return filled
+  roles: tableRoles,
+  // Rows with a profile of records are LaMP's other tasks, unless the user says otherwise.
+  matches: ({ rows, names, chosen }) =>
+    missingRoles(names, chosen).length === 0 &&
+    (Object.keys(chosen).length > 0 || !rows.some(({ profile }) => isRecordList(profile))),
+  async read(reading) {
+    const candidates = [...(await stubsByUser(reading))].map(([id, all]) => {
+      const stubs = splitRows(all, reading.tally)
+      return { id, stubs, queries: stubs.filter(({ part }) => part === 'query').length }
+    })
+    return sampleUsers(candidates, reading, pairOf, (id, rows) => userOf(id, rows, reading.tally))
+  },
 }
 
 /** Without the history rows that quote a reference, as a mail thread does. Undefined if that leaves no history. */
-function userOf(rows: FullRow[], tally: Tally): DatasetUser | undefined {
+function userOf(id: string, rows: FullRow[], tally: Tally): DatasetUser | undefined {
   const queries = rows.filter((row) => row.part === 'query')
   // A short output, such as a rating, is a repeat only together with its input, and the first pass has dropped those.
   const references = queries.map((row) => folded(row.output)).filter((text) => text.length >= distinctiveLength)
@@ -94,57 +68,51 @@ function userOf(rows: FullRow[], tally: Tally): DatasetUser | undefined {
     return undefined
   }
   return {
-    id: rows[0].user,
+    id,
     history: history.map(({ input, output }) => ({ input, output })),
     queries: queries.map(({ input, output }) => ({ input, target: { kind: 'reference', text: output } })),
   }
 }
 
-function cellsOf({ fields, file }: Row): HistoryEntry & { user: string; split: string } {
-  const columns = findColumns(Object.keys(fields), file.path)
-  const cell = (key: string | undefined): string => (key === undefined ? '' : textOf(fields[key]))
-  return {
-    // A copy: a slice would keep the whole chunk of the file that it came from in memory.
-    user: structuredClone(cell(columns.user).normalize('NFKC').replace(/\s+/g, ' ')),
-    input: cell(columns.input),
-    output: cell(columns.output),
-    split: cell(columns.split).toLowerCase(),
-  }
+function pairOf(row: Row): HistoryEntry {
+  const text = (role: Role): string => textOf(cellOf(row, role))
+  return { input: [text('instruction'), text('input')].filter(Boolean).join('\n\n'), output: text('output') }
 }
 
 async function stubsByUser({ rows, tally }: Reading): Promise<Map<string, Stub[]>> {
   const users = new Map<string, Stub[]>()
+  const joined: { names: string[]; refusal: string }[] = []
   let index = -1
   for await (const row of rows()) {
     index++
-    const cells = cellsOf(row)
-    const empty = (['user', 'input', 'output'] as const).find((column) => cells[column] === '')
-    if (empty) tally.skip(`no ${empty}, or one that is not text`, row.at)
-    else if (cells.split && !parts.has(cells.split)) tally.skip('the split is neither history nor query', row.at)
+    const { columns, unquoted } = row
+    const cells = { user: columns.user === undefined ? soleUser : userNameOf(row, tally), ...pairOf(row) }
+    const split = textOf(cellOf(row, 'split')).toLowerCase()
+    if (textOf(cellOf(row, 'instruction')) || tableRoles.some((role) => cellOf(row, role) instanceof Missing))
+      tally.revise()
+    if (unquoted) {
+      const names = unquoted.rows.map((fields) => textOf(cellOf({ fields, columns }, 'user')))
+      joined.push({ names, refusal: unquoted.refusal })
+    }
+    const empty = (['user', 'input', 'output'] as const).find((role) => cells[role] === '')
+    if (empty) tally.skip(whyEmpty(empty, cellOf(row, empty)), row.at)
+    else if (split && !parts.has(split)) tally.skip('the split is neither history nor query', row.at)
     else {
-      const output = folded(cells.output)
-      const digest = hashOf(output, output.length < distinctiveLength ? folded(cells.input) : '')
       if (!users.has(cells.user)) users.set(cells.user, [])
-      users.get(cells.user)!.push({ index, at: row.at, digest, part: parts.get(cells.split) })
+      users.get(cells.user)!.push({ index, at: row.at, digest: digestOf(cells), part: parts.get(split) })
     }
   }
-  noteLookalikes(users.keys(), tally)
+  // Lines of one text do not each start a row of a known user.
+  const swallowed = joined.find(({ names }) => names.filter((name) => users.has(name)).length > 1)
+  if (swallowed) throw new InputError(swallowed.refusal)
+  noteDoubtfulNames([...users.keys()], tally)
   return users
 }
 
-/** "Ann" and "ann." may be one person mistyped, or two case-sensitive ids. Only the data's owner knows. */
-function noteLookalikes(ids: Iterable<string>, tally: Tally): void {
-  const spellings = Map.groupBy(ids, (id) => id.toLowerCase().replace(/[.,;]$/, ''))
-  const groups = [...spellings.values()].filter((group) => group.length > 1)
-  if (groups.length === 0) return
-  const example = groups[0]
-    .slice(0, 2)
-    .map((id) => JSON.stringify(id))
-    .join(' and ')
-  tally.note(
-    `Names that differ only in letter case or a final stop, such as ${example}, and count as different users`,
-    groups.length,
-  )
+function whyEmpty(role: Role, cell: unknown): string {
+  return cell instanceof Missing
+    ? `no ${role}: ${cell.mark} marks a missing value, unless it stands in quotes`
+    : `no ${role}, or one that is not text`
 }
 
 /** Unless rows are marked, the first half (10 at most) is history and the rest are queries. */

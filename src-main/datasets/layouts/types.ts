@@ -1,13 +1,18 @@
-import type { Fields } from '../containers/types.ts'
+import type { Opening } from '../columns.ts'
+import type { Fields, Unquoted } from '../containers/types.ts'
+import type { Columns, Role } from '../decision.ts'
 import type { DataFile } from '../files.ts'
 import type { Tally } from '../tally.ts'
 import type { Dataset } from '../types.ts'
 
 export interface Row {
   fields: Fields
+  /** The key of the field that has each of the layout's roles. */
+  columns: Columns
   file: DataFile
   /** Its place, for messages; with the file where there are several. */
   at: string
+  unquoted?: Unquoted
 }
 
 export interface Reading {
@@ -26,6 +31,9 @@ export interface Layout {
   /** The name of its instruction in resources/prompts/tasks. */
   task: string
   responseTokens: number
-  matches(fields: Fields): boolean
-  read(reading: Reading): Promise<Pick<Dataset, 'users' | 'totals'>>
+  /** The roles that columns of any name may have. A published layout has fixed fields, and none. */
+  roles?: Role[]
+  matches(opening: Opening): boolean
+  /** Gives `format` where the whole file tells more than its first rows did. */
+  read(reading: Reading): Promise<Pick<Dataset, 'users' | 'totals'> & { format?: string }>
 }

@@ -1,8 +1,13 @@
-import { erasedByCompatibleTokenizer, type Tokenizer } from '../../analysis/rouge.ts'
-import { readBank } from '../../datasets/bank.ts'
+import { basename } from 'node:path'
+import type { Tokenizer } from '../../analysis/rouge.ts'
+import { tokenizerFor } from '../../analysis/tokenizer-choice.ts'
+import { failureNotes, readBank } from '../../datasets/bank.ts'
 import type { DataEntry } from '../../datasets/entry.ts'
+import { hashData } from '../../datasets/fingerprint.ts'
 import { readDataset } from '../../datasets/read.ts'
+import { withoutRepeats, type UserList } from '../../datasets/repeated-users.ts'
 import type { BankPool, Dataset, DatasetUser, Target } from '../../datasets/types.ts'
+import { counted } from '../../figures/format.ts'
 import { InputError } from '../../foundation/errors.ts'
 import { hashOf } from '../../foundation/hash.ts'
 import { wordsOf } from '../../foundation/words.ts'
@@ -14,17 +19,20 @@ export interface SourceUser extends DatasetUser {
 }
 
 /** One entry of a spec's `data`, read and sampled. */
-export interface Source extends Omit<Dataset, 'users' | 'totals'> {
+export interface Source extends Omit<Dataset, 'users' | 'totals' | 'decision' | 'revised'> {
   name: string
+  /**
+   * The data's part of a run's identity: the hash of its bytes, and another where version 0.1.0 made other users,
+   * queries or tokens of them. A run of that version then neither goes on nor stands for the spec.
+   */
+  hash: string
   users: SourceUser[]
   tokenizer: Tokenizer
+  /** Every skip, note and doubt, for the plan, the run and its reports. */
   warnings: string[]
   /** A bank's own account of where it comes from. */
   credit?: string
 }
-
-/** A smaller share of non-Latin references must not cost a data set its comparability with published scores. */
-const strayShare = 0.05
 
 /** Whether the reference is a model's, written now or when a bank was recorded. */
 export function isWritten(target: Target): boolean {
@@ -33,40 +41,48 @@ export function isWritten(target: Target): boolean {
 
 export async function loadSources(spec: DuelsSpec): Promise<Source[]> {
   const sources: Source[] = []
+  const earlier: UserList[] = []
   for (const entry of spec.data) {
+    const path = entry.file ?? entry.bank!
     const read = entry.bank === undefined ? await fileSource(entry) : await bankSource(entry, spec)
-    const users = read.users.map((user) => withFirstQueries(user, entry.queries))
-    const references = users.flatMap((user) => user.queries.map(({ target }) => target.text))
-    const wordless = references.filter((text) => wordsOf(text).length === 0).length
-    if (wordless === references.length)
-      throw new InputError(`${entry.file ?? entry.bank}: no reference has a word in it, so nothing can be scored.`)
+    const hash = await hashData(path)
     const taken = (name: string): boolean => sources.some((source) => source.name === name)
     const name = entry.name ?? (taken(read.name) ? `${read.name} (${sources.length + 1})` : read.name)
     if (taken(name)) throw new InputError(`data: two data sets are called "${name}". Give one its own "name".`)
 
-    const erased = references.filter(erasedByCompatibleTokenizer).length
-    const fitting = erased >= strayShare * references.length ? 'unicode' : 'compatible'
-    const tokenizer = spec.tokenizer === 'auto' ? fitting : spec.tokenizer
+    const sampled = read.users
+    const distinct = withoutRepeats({ name: path, format: read.format, hash, users: sampled }, earlier)
+    earlier.push({ name, format: read.format, hash, users: distinct.users })
+    const users = distinct.users.map((user) => withFirstQueries(user, entry.queries))
+    const references = users.flatMap((user) => user.queries.map(({ target }) => target.text))
+    const wordless = references.filter((text) => wordsOf(text).length === 0).length
+    if (wordless === references.length)
+      throw new InputError(`${path}: no reference has a word in it, so nothing can be scored.`)
+    const { tokenizer, forAccents, warning } = tokenizerFor(references, spec.tokenizer, name)
+
+    const remarks = [
+      ...read.skipped.map(
+        ({ reason, count, first }) => `${counted(count, 'row')} skipped: ${reason} (first: ${first}).`,
+      ),
+      ...read.notes,
+      ...distinct.notes,
+    ]
     const warnings = [
-      erased > 0 &&
-        tokenizer === 'compatible' &&
-        `${name}: rouge-score's tokenizer erases non-Latin text, here in ${erased} of ${references.length} references. To score it, set "tokenizer: unicode".`,
-      tokenizer === 'unicode' &&
-        spec.tokenizer === 'auto' &&
-        `${name} has non-Latin references, so its ROUGE uses the Unicode tokenizer and is not comparable with rouge-score's.`,
+      warning,
       entry.users !== undefined &&
-        users.length < entry.users &&
-        `${name} has only ${users.length} usable users, not the ${entry.users} asked for.`,
+        sampled.length < entry.users &&
+        `${name} has only ${sampled.length} usable users, not the ${entry.users} asked for.`,
       wordless > 0 &&
         `${name}: no word is in ${wordless} of ${references.length} references. Every method scores 0 there, as in rouge-score.`,
-      ...read.notes.map((note) => `${name}: ${note}`),
-    ].filter((warning) => warning !== false)
-    const task = entry.task ?? read.task
+      ...remarks.map((remark) => `${name}: ${remark}`),
+    ].filter((each) => typeof each === 'string')
+    const revised = read.revised || forAccents || users.length < sampled.length
     sources.push({
       ...read,
       name,
+      hash: revised ? hashOf(hash, 'revised reading') : hash,
       users,
-      task,
+      task: entry.task ?? read.task,
       responseTokens: spec.responses.tokens ?? read.responseTokens,
       tokenizer,
       warnings,
@@ -83,11 +99,13 @@ function withFirstQueries(user: SourceUser, most?: number): SourceUser {
   }
 }
 
-type ReadSource = Omit<Source, 'tokenizer' | 'warnings'>
+type ReadSource = Omit<Source, 'hash' | 'tokenizer' | 'warnings'> & Pick<Dataset, 'revised'>
 
-async function fileSource({ file, users, seed }: DataEntry): Promise<ReadSource> {
-  const dataset = await readDataset(file!, { users, seed })
-  return { ...dataset, name: dataset.format }
+async function fileSource({ file, users, seed, columns, encoding, sheet }: DataEntry): Promise<ReadSource> {
+  const dataset = await readDataset(file!, { users, seed, columns, encoding, sheet })
+  // These places go into reports and run files, which name no folder.
+  const skipped = dataset.skipped.map((each) => ({ ...each, first: basename(each.first) }))
+  return { ...dataset, skipped, name: dataset.format }
 }
 
 async function bankSource(entry: DataEntry, spec: DuelsSpec): Promise<ReadSource> {
@@ -122,7 +140,8 @@ async function bankSource(entry: DataEntry, spec: DuelsSpec): Promise<ReadSource
     task: '',
     responseTokens: 0,
     skipped: [],
-    notes: [],
+    notes: failureNotes([...new Set(users.flatMap((user) => user.recorded!.queries))]),
+    revised: false,
     users,
   }
 }
