@@ -9,10 +9,19 @@ import { Callout } from '../../components/Callout.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Failed, Loaded } from '../../components/states.tsx'
 import { isDesktop, pathOfDropped, pickFile } from '../../host.ts'
+import { choicesOf, DataReading } from './DataReading.tsx'
 import { entriesOf, valueAt, type Draft } from './draft.ts'
 import { SpecNumber, SpecText, type Form } from './spec-fields.tsx'
 
+const unusedShown = 8
+
 const dropInBrowser = new Error('A browser hides where a dropped file is. Use “Choose file” and type its path.')
+
+async function entryFor(path: string): Promise<Draft> {
+  const decision = await call('data.decision', { path })
+  queryClient.setQueryData(['data.decision', { path }, undefined], decision)
+  return decision ? { file: path } : { bank: path }
+}
 
 export function DataCard({ form }: { form: Form }): ReactNode {
   const entries = entriesOf(form.draft.data, 'file')
@@ -21,13 +30,7 @@ export function DataCard({ form }: { form: Form }): ReactNode {
   const add = useMutation({
     async mutationFn(paths: (string | null)[]) {
       if (paths.includes(null)) throw dropInBrowser
-      return Promise.all(
-        (paths as string[]).map(async (path) => {
-          const inspection = await call('data.inspect', { path })
-          queryClient.setQueryData(['data.inspect', { path }, undefined], inspection)
-          return inspection.bank ? { bank: inspection.file } : { file: inspection.file }
-        }),
-      )
+      return Promise.all((paths as string[]).map(entryFor))
     },
     onSuccess: (added) => setEntries([...entries, ...added]),
   })
@@ -67,7 +70,7 @@ export function DataCard({ form }: { form: Form }): ReactNode {
         <p className="muted">
           {entries.length > 0
             ? 'Add another data set'
-            : 'CSV or JSON Lines of user, input and output; a published data set; or a response bank.'}
+            : 'A table of user, input and output (CSV, Excel, JSON or Parquet); chats; a published data set; or a response bank.'}
           {isDesktop && entries.length === 0 && ' Drop it here.'}
         </p>
         <div className="row">
@@ -88,7 +91,22 @@ export function DataCard({ form }: { form: Form }): ReactNode {
 
 function DataEntry({ form, onRemove }: { form: Form; onRemove: () => void }): ReactNode {
   const path = String(form.draft.bank ?? form.draft.file ?? '')
-  const inspection = useRoute('data.inspect', { path }, { freshFor: 30_000 })
+  const reading = { path, ...choicesOf(form.draft) }
+  const inspection = useRoute('data.inspect', reading, { freshFor: 30_000 })
+  const decision = useRoute('data.decision', reading, { freshFor: 30_000, keepPrevious: true })
+  // Once a refusal has opened the controls they stay open, so that they do not vanish under the user's hand.
+  const [choosing, setChoosing] = useState(false)
+  if (inspection.isError && decision.isSuccess && !choosing) setChoosing(true)
+  const replace = useMutation({
+    async mutationFn() {
+      const chosen = await pickFile({ title: 'Choose data' })
+      return chosen ? entryFor(chosen) : undefined
+    },
+    onSuccess(entry) {
+      const { file: _file, bank: _bank, ...settings } = form.draft
+      if (entry) form.onChange({ ...entry, ...settings })
+    },
+  })
   const name = path.split(/[\\/]/).findLast(Boolean)
   return (
     <div className="experiment-entry stack">
@@ -102,6 +120,22 @@ function DataEntry({ form, onRemove }: { form: Form; onRemove: () => void }): Re
       <Loaded query={inspection} label="Reading…">
         {(found) => <Preview found={found} />}
       </Loaded>
+      {decision.isError && (
+        <div className="row">
+          <Button icon={FileUp} busy={replace.isPending} onClick={() => replace.mutate()}>
+            Choose again…
+          </Button>
+        </div>
+      )}
+      <Failed error={replace.error} />
+      {form.draft.bank === undefined && (
+        <details open={choosing} onToggle={(event) => setChoosing(event.currentTarget.open)}>
+          <summary>How the file is read</summary>
+          <div className="experiment-spec">
+            <DataReading form={form} decision={decision.data} />
+          </div>
+        </details>
+      )}
       <div className="experiment-fields">
         <SpecNumber form={form} at="users" label="Users" empty="All" />
         <SpecNumber form={form} at="queries" label="Queries per user" empty="All" />
@@ -113,14 +147,23 @@ function DataEntry({ form, onRemove }: { form: Form; onRemove: () => void }): Re
 
 function Preview({ found }: { found: OutputOf<'data.inspect'> }): ReactNode {
   const remarks = [
-    ...found.reasons.map(({ reason, count }) => `${counted(count, 'row')} skipped: ${reason}`),
+    ...found.reasons.map(({ reason, count, first }) => `${counted(count, 'row')} skipped: ${reason} (first: ${first})`),
     ...found.notes,
   ]
+  const taken = Object.entries(found.columns).map(([role, name]) => `${role} from “${name}”`)
+  const unused = found.otherColumns.slice(0, unusedShown).map((name) => `“${name}”`)
+  if (found.otherColumns.length > unusedShown) unused.push(`${found.otherColumns.length - unusedShown} more`)
   return (
     <>
       <p className="muted">
         {counted(found.users, 'user')}, {found.queries.toLocaleString('en')} {found.queries === 1 ? 'query' : 'queries'}
       </p>
+      {!found.bank && (
+        <p className="muted small">
+          Read as {found.container}
+          {taken.length > 0 && `: ${taken.join(', ')}`}.{unused.length > 0 && ` Not used: ${unused.join(', ')}.`}
+        </p>
+      )}
       {remarks.length > 0 && <Callout tone={found.skipped > 0 ? 'warning' : 'neutral'}>{remarks.join('\n')}</Callout>}
       <table className="table experiment-preview small" aria-label="Preview">
         <thead>
