@@ -19,6 +19,7 @@ export const importedModels: ReadonlyMap<string, string> = new Map([
   ['smollm2-135m', 'HuggingFaceTB/SmolLM2-135M-Instruct'],
   ['smollm2-360m', 'HuggingFaceTB/SmolLM2-360M-Instruct'],
   ['smollm2-1.7b', 'HuggingFaceTB/SmolLM2-1.7B-Instruct'],
+  ['smollm3-3b', 'HuggingFaceTB/SmolLM3-3B'],
   ['all-minilm-l6', 'sentence-transformers/all-MiniLM-L6-v2'],
 ])
 

@@ -1,74 +1,75 @@
+import { readFile } from 'node:fs/promises'
 import path from 'node:path'
+import { sum } from 'd3'
 import { z } from 'zod'
-import { InputError, Interruption } from '../../foundation/errors.ts'
+import { Interruption } from '../../foundation/errors.ts'
 import { dataFolder } from '../../foundation/locations.ts'
 import type { ReportProgress } from '../../foundation/progress.ts'
 import { describeFault, Refusal } from '../http.ts'
 import { download, fetchPublic } from './download.ts'
 
+/** One commit of a Hugging Face repository. Its files are downloaded into `folder` at first need. */
 export interface Snapshot {
   repository: string
   folder: string
-  /** Relative to the folder. */
   files: string[]
+  /** Gives the files' paths on this machine. */
+  download(files: string[], progress?: ReportProgress): Promise<string[]>
+  /** Undefined where the repository has no such file. */
+  text(file: string): Promise<string | undefined>
+  /** Empty where the repository has no such file. */
+  json(file: string): Promise<Record<string, unknown>>
 }
 
 const commit = z.object({ sha: z.string().regex(/^\w+$/) })
 const tree = z.array(z.object({ path: z.string(), size: z.number(), lfs: z.object({ oid: z.string() }).optional() }))
+const jsonObject = z.record(z.string(), z.unknown())
 
-const weights = /^model[\w-]*\.safetensors$/
-const settings =
-  /^(config|generation_config|tokenizer|tokenizer_config|special_tokens_map|added_tokens|modules|1_Pooling\/config)\.json$|^tokenizer\.model$|^chat_template\.jinja$/
-
-/** Fetches what Ollama's converter reads from a Hugging Face repository, all from one commit. */
-export async function downloadSnapshot(
-  repository: string,
-  progress: ReportProgress,
-  signal?: AbortSignal,
-): Promise<Snapshot> {
+/** Undefined if Hugging Face does not offer the repository to this user. */
+export async function findSnapshot(repository: string, signal?: AbortSignal): Promise<Snapshot | undefined> {
   const endpoint = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '')
   const headers: Record<string, string> = process.env.HF_TOKEN
     ? { authorization: `Bearer ${process.env.HF_TOKEN}` }
     : {}
-  async function ask<Value>(route: string, schema: z.ZodType<Value>): Promise<Value> {
+  async function ask<Value>(route: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
     try {
       return schema.parse(
         await (await fetchPublic(`${endpoint}/api/models/${repository}${route}`, headers, signal)).json(),
       )
     } catch (error) {
       signal?.throwIfAborted()
-      if (error instanceof Refusal && [401, 403, 404].includes(error.status)) {
-        throw new InputError(
-          `Hugging Face does not offer "${repository}" (status ${error.status}). Check the name; a gated model needs HF_TOKEN.`,
-        )
-      }
+      if (error instanceof Refusal && [401, 403, 404].includes(error.status)) return undefined
       throw new Interruption(`Could not look up ${repository}: ${endpoint} ${describeFault(error)}.`)
     }
   }
 
-  const { sha } = await ask('', commit)
-  const listed = await ask('/tree/main?recursive=true', tree)
-  const files = listed.filter((file) => weights.test(file.path) || settings.test(file.path))
-  if (!files.some((file) => weights.test(file.path))) {
-    throw new InputError(
-      `"${repository}" has no safetensors weights. For a GGUF repository, name it hf.co/${repository}.`,
-    )
-  }
-
+  const sha = (await ask('', commit))?.sha
+  const listed = sha && (await ask('/tree/main?recursive=true', tree))
+  if (!listed) return undefined
   const folder = path.join(dataFolder, 'downloads', `${repository.replace('/', '--')}--${sha}`)
-  const total = files.reduce((sum, file) => sum + file.size, 0)
-  let before = 0
-  for (const file of files) {
-    const url = `${endpoint}/${repository}/resolve/${sha}/${file.path}`
-    const report = (bytes: number): void =>
-      progress({ stage: `Downloading ${repository}`, done: before + bytes, total })
-    await download(
-      { url, bytes: file.size, sha256: file.lfs?.oid, headers },
-      path.join(folder, file.path),
-      report,
-      signal,
-    )
-    before += file.size
+  const snapshot: Snapshot = {
+    repository,
+    folder,
+    files: listed.map((file) => file.path),
+    async download(names, progress) {
+      const files = listed.filter((file) => names.includes(file.path))
+      const total = sum(files, (file) => file.size)
+      let before = 0
+      for (const file of files) {
+        const url = `${endpoint}/${repository}/resolve/${sha}/${file.path}`
+        const report = (bytes: number): void =>
+          progress?.({ stage: `Downloading ${repository}`, done: before + bytes, total })
+        const remote = { url, bytes: file.size, sha256: file.lfs?.oid, headers }
+        await download(remote, path.join(folder, file.path), report, signal)
+        before += file.size
+      }
+      return files.map((file) => path.join(folder, file.path))
+    },
+    async text(name) {
+      const [file] = await snapshot.download([name])
+      return file && readFile(file, 'utf8')
+    },
+    json: async (name) => jsonObject.parse(JSON.parse((await snapshot.text(name)) ?? '{}')),
   }
-  return { repository, folder, files: files.map((file) => file.path) }
+  return snapshot
 }

@@ -1,10 +1,11 @@
 import { InputError, Interruption } from '../../foundation/errors.ts'
 import type { ReportProgress } from '../../foundation/progress.ts'
 import { importedModels } from '../catalog.ts'
-import { describeFault, Refusal, type Connection } from '../http.ts'
-import { canonicalName, cloudRefusal, hasCloudName, ollamaClient } from '../ollama/client.ts'
+import { describeFault, type Connection } from '../http.ts'
+import { canonicalName, cloudRefusal, familyOf, hasCloudName, ollamaClient } from '../ollama/client.ts'
 import { providers } from '../providers/index.ts'
-import { importModel, type Destination } from './import.ts'
+import { requireVersionFor } from '../providers/ollama.ts'
+import { importModel } from './import.ts'
 
 export interface Obtained {
   /** What a spec calls it. */
@@ -39,11 +40,12 @@ export function sourceOf(request: string): ModelSource {
 }
 
 /** A model that is already there is left as it is, since runs are pinned to its digest. */
-export async function obtainModel(server: Destination, request: string, progress: ReportProgress): Promise<Obtained> {
+export async function obtainModel(server: Connection, request: string, progress: ReportProgress): Promise<Obtained> {
   const { name, repository } = sourceOf(request)
   try {
     const present = (await providers.ollama.list(server)).find((model) => providers.ollama.isSameName(model.name, name))
     if (present?.cloud) throw cloudRefusal(name)
+    requireVersionFor(name, familyOf(name), await providers.ollama.version(server))
     if (present) return { name, how: 'present' }
     if (repository) await importModel(server, name, repository, progress)
     else await pull(server, name, progress)
@@ -52,11 +54,6 @@ export async function obtainModel(server: Destination, request: string, progress
     server.signal?.throwIfAborted()
     if (error instanceof InputError || error instanceof Interruption) throw error
     const fault = describeFault(error)
-    if (repository && error instanceof Refusal && /unsupported|not supported/.test(fault)) {
-      throw new InputError(
-        `Ollama cannot convert ${repository} (${error.message}). Choose a Llama, Qwen2 or BERT model.`,
-      )
-    }
     if (/file does not exist/.test(fault)) {
       throw new InputError(`Ollama's library has no model "${name}". Look up its name at https://ollama.com/library.`)
     }
