@@ -1,4 +1,4 @@
-import type { Fields } from './containers/types.ts'
+import type { Fields, WantedColumns } from './containers/types.ts'
 import { listed, Undecided, type Columns, type Decision, type Role } from './decision.ts'
 import type { ReadingChoices } from './entry.ts'
 import { textOf } from './layouts/fields.ts'
@@ -84,6 +84,14 @@ export function adviceOn(names: string[], chosen: ChosenColumns): string {
     absentChoice(names, chosen) ??
     `For your own data give each row user, input and output (missing: ${missing.join(', ')}), or say which column is which in data.columns.${alone}`
   )
+}
+
+export function tableColumns(chosen: ChosenColumns): WantedColumns {
+  return {
+    inWords: 'user, input and output',
+    lacking: (names) => missingRoles(names, chosen),
+    advice: (names) => adviceOn(names, chosen),
+  }
 }
 
 function absentChoice(names: string[], chosen: ChosenColumns): string | undefined {

@@ -1,7 +1,7 @@
 import { serialize } from 'node:v8'
 import { InputError } from '../foundation/errors.ts'
 import { bankFormat } from './bank.ts'
-import { adviceOn, assignColumns, candidates, missingRoles, openingOf, tableRoles } from './columns.ts'
+import { adviceOn, assignColumns, candidates, missingRoles, openingOf, tableColumns, tableRoles } from './columns.ts'
 import type { Assignment, ChosenColumns, Opening } from './columns.ts'
 import { openContainer } from './containers/index.ts'
 import { isFields, isRecordList, type Container, type Fields } from './containers/types.ts'
@@ -49,7 +49,12 @@ async function detectFile(file: DataFile, choices: ReadingChoices): Promise<Dete
   const { columns: chosen = {}, encoding, sheet } = choices
   if (await isBank(path))
     throw new InputError(`${path} is a response bank, not a data set. Name it alone, as data.bank.`)
-  const container = await openContainer(path, { encoding, sheet, chosen, isRow: (fields) => isRow(fields, chosen) })
+  const container = await openContainer(path, {
+    encoding,
+    sheet,
+    wanted: tableColumns(chosen),
+    isRow: (fields) => isRow(fields, chosen),
+  })
   const { description, isText, sheets = [] } = container
   const opening = openingOf(await firstRows(container, path), chosen)
   const offered = { container: description, isText, sheets, names: opening.names.filter(Boolean) }

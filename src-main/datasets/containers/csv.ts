@@ -1,11 +1,10 @@
 import { mode } from 'd3'
 import { InputError } from '../../foundation/errors.ts'
-import { adviceOn, type ChosenColumns } from '../columns.ts'
 import { Undecided } from '../decision.ts'
 import type { TextFile } from '../text.ts'
 import { cellsOfLine, csvRecords, lineBreak, quotedPlaces, type CsvRecord } from './csv-records.ts'
 import { checkNames, findHeader, linesAboveHeader, repeatedHeader } from './header.ts'
-import { Missing, type Container, type Entry, type Fields, type Unquoted } from './types.ts'
+import { Missing, type Container, type Entry, type Fields, type Unquoted, type WantedColumns } from './types.ts'
 
 interface Dialect {
   delimiter: string
@@ -34,7 +33,7 @@ const missingMarks = new Set(['NA', '<NA>', 'NaN', '#N/A', 'NULL', '\\N'])
 const rowsTried = 20
 
 /** The header is the first line that names a table's columns under some delimiter. Titles above it are passed over. */
-export async function openCsv(file: TextFile, head: string, chosen: ChosenColumns): Promise<Container> {
+export async function openCsv(file: TextFile, head: string, wanted: WantedColumns): Promise<Container> {
   const lines = head.split(lineBreak, linesAboveHeader + 1).flatMap((text, index) =>
     delimitersIn(text).map((delimiter) => ({
       text,
@@ -43,13 +42,13 @@ export async function openCsv(file: TextFile, head: string, chosen: ChosenColumn
       names: cellsOfLine(text, delimiter),
     })),
   )
-  const header = findHeader(lines, chosen)
+  const header = findHeader(lines, wanted)
   if (!header?.whole) {
     const names = header?.names.filter(Boolean) ?? []
     const start = JSON.stringify((header?.text ?? head.trimStart().split(lineBreak, 1)[0]).slice(0, 80))
-    const problem = `${file.path} is not JSON, Parquet or a workbook, and has no CSV header with the columns user, input and output.`
+    const problem = `${file.path} is not JSON, Parquet or a workbook, and has no CSV header with the columns ${wanted.inWords}.`
     throw header
-      ? new Undecided(`${problem} Its header seems to be ${start}. ${adviceOn(names, chosen)}`, { names })
+      ? new Undecided(`${problem} Its header seems to be ${start}. ${wanted.advice(names)}`, { names })
       : new InputError(`${problem} It starts with ${start}. Is it the right file?`)
   }
   const { delimiter, line, text } = header

@@ -1,5 +1,4 @@
 import { InputError } from '../../foundation/errors.ts'
-import { missingRoles } from '../columns.ts'
 import { listed } from '../decision.ts'
 import { limits } from '../limits.ts'
 import type { TextFile } from '../text.ts'
@@ -41,7 +40,7 @@ function split({ columns, data }: Fields, { path }: TextFile): Frame | undefined
 }
 
 /** `{ column: { label: cell } }` or `{ label: { column: cell } }` */
-async function keyed(frame: Fields, file: TextFile, { chosen }: Search): Promise<Frame | undefined> {
+async function keyed(frame: Fields, file: TextFile, { wanted }: Search): Promise<Frame | undefined> {
   const outer = Object.keys(frame).filter((key) => isFields(frame[key]))
   const values = outer.map((key) => frame[key] as Fields)
   const rest = Object.keys(frame).length - outer.length
@@ -51,7 +50,7 @@ async function keyed(frame: Fields, file: TextFile, { chosen }: Search): Promise
   await Array.fromAsync(jsonEntries(file, 'values', (key, depth) => keysAt[depth]?.add(key)))
   const inner = [...keysAt[2]!]
   const numbered = (keys: string[]): boolean => keys.every((key) => /^\d+$/.test(key))
-  const byRow = numbered(outer) || missingRoles(inner, chosen).length < missingRoles(outer, chosen).length
+  const byRow = numbered(outer) || wanted.lacking(inner).length < wanted.lacking(outer).length
   if (byRow) return { shape: 'pandas\' orient="index"', rows: [...keysAt[1]!].map((label) => frame[label]) }
   // Objects that share no labels are no table, and would make one of quadratic size.
   if (outer.length * inner.length > limits.cells) return undefined

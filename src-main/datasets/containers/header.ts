@@ -1,6 +1,7 @@
 import { least } from 'd3'
 import { InputError } from '../../foundation/errors.ts'
-import { missingRoles, plain, type ChosenColumns } from '../columns.ts'
+import { plain } from '../columns.ts'
+import type { WantedColumns } from './types.ts'
 
 /** Titles and remarks may stand above a header. */
 export const linesAboveHeader = 50
@@ -11,9 +12,9 @@ export const linesAboveHeader = 50
  */
 export function findHeader<Line extends { names: string[] }>(
   lines: Line[],
-  chosen: ChosenColumns,
+  wanted: WantedColumns,
 ): (Line & { whole: boolean }) | undefined {
-  const lacking = ({ names }: Line): number => missingRoles(names, chosen).length
+  const lacking = ({ names }: Line): number => wanted.lacking(names).length
   const best = least(
     lines.filter(({ names }) => names.filter(Boolean).length > 1),
     lacking,

@@ -40,7 +40,7 @@ async function openText(file: TextFile, search: Search): Promise<Container> {
     .join('\n')
   if (/^\[\s*([[{\]]|$)/.test(body))
     return { description: 'JSON array', isText: true, entries: () => jsonEntries(file, 'array') }
-  if (!body.startsWith('{')) return openCsv(file, head, search.chosen)
+  if (!body.startsWith('{')) return openCsv(file, head, search.wanted)
   const objects: Container = /^\{.*\n"/.test(body)
     ? { description: 'JSON objects', isText: true, entries: () => jsonEntries(file, 'values') }
     : { description: 'JSON Lines', isText: true, entries: () => jsonLinesEntries(file) }

@@ -1,5 +1,3 @@
-import type { ChosenColumns } from '../columns.ts'
-
 export type Fields = Record<string, unknown>
 
 /** `at` is its place in the file: "line 3", "item 7". `revised` says that version 0.1.0 read it otherwise. */
@@ -24,11 +22,21 @@ export interface Container {
   entries(): AsyncIterable<Entry> | Iterable<Entry>
 }
 
+/** The columns that a reader needs, by which a table's header is told from the titles above it. */
+export interface WantedColumns {
+  /** Such as "user, input and output". */
+  inWords: string
+  /** Those that a table with these names lacks. */
+  lacking(names: string[]): string[]
+  /** What to do about it. */
+  advice(names: string[]): string
+}
+
 /** What it takes to find the rows in a file. */
 export interface Search {
   encoding?: string
   sheet?: string
-  chosen: ChosenColumns
+  wanted: WantedColumns
   /** Whether a JSON object is one row, rather than a whole table. */
   isRow(fields: Fields): boolean
 }

@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises'
 import { InputError, messageOf } from '../../foundation/errors.ts'
-import { adviceOn } from '../columns.ts'
 import { listed, Undecided } from '../decision.ts'
 import { textOf } from '../layouts/fields.ts'
 import { limits, megabytes } from '../limits.ts'
@@ -15,7 +14,7 @@ interface Sheet {
 }
 
 /** Reads the chosen sheet, or the only one that has a table's header. The workbook is held in memory. */
-export async function openWorkbook(path: string, { sheet: choice, chosen }: Search): Promise<Container> {
+export async function openWorkbook(path: string, { sheet: choice, wanted }: Search): Promise<Container> {
   const filled = (await readSheets(path)).filter(({ data }) => data.length > 0)
   const sheets = filled.map(({ sheet }) => sheet)
   const known = { isText: false, sheets }
@@ -28,12 +27,12 @@ export async function openWorkbook(path: string, { sheet: choice, chosen }: Sear
       const lines = data
         .slice(0, linesAboveHeader + 1)
         .map((cells, row) => ({ sheet, data, row, names: cells.map(textOf) }))
-      return findHeader(lines, chosen) ?? []
+      return findHeader(lines, wanted) ?? []
     })
   const tables = headed.filter(({ whole }) => whole)
   if (tables.length === 0) {
-    const names = findHeader(headed, chosen)?.names.filter(Boolean) ?? []
-    throw new Undecided(`${path} has the columns ${listed(names)}. ${adviceOn(names, chosen)}`, { ...known, names })
+    const names = findHeader(headed, wanted)?.names.filter(Boolean) ?? []
+    throw new Undecided(`${path} has the columns ${listed(names)}. ${wanted.advice(names)}`, { ...known, names })
   }
   if (tables.length > 1) {
     const rivals = listed(tables.map(({ sheet }) => sheet))
@@ -46,9 +45,7 @@ export async function openWorkbook(path: string, { sheet: choice, chosen }: Sear
     ...known,
     description: `Excel workbook, sheet "${sheet}"${row > 0 ? `, header on row ${row + 1}` : ''}`,
     notes:
-      others.length > 0
-        ? [`Sheets with no header of user, input and output, which are not read: ${listed(others)}`]
-        : [],
+      others.length > 0 ? [`Sheets with no header of ${wanted.inWords}, which are not read: ${listed(others)}`] : [],
     entries: () => sheetEntries(data, row, names),
   }
 }
