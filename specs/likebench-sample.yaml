@@ -1,27 +1,28 @@
-# The shipped LikeBench sample, sized for one processor core. It shows how the lab works; its models are far too small
-# for the scores to mean much, as its judge check shows.
+# The shipped LikeBench sample: one 3B model plays the user, the assistants and the judge. It is sized for one processor
+# core, so its conversations are short.
 kind: likebench
-name: LikeBench sample (tiny models)
-cohort: { profiles: 4, detail: brief }
-sessions: 4
-turns: 3
+name: LikeBench sample (SmolLM3-3B)
+cohort: { profiles: 6, detail: brief }
+sessions: 3
+turns: 2
 assistants:
-  - model: smollm2-135m
+  - model: smollm3-3b
     label: plain
-    system: &brief You are a helpful AI assistant. Answer in one or two sentences.
-  - { model: smollm2-135m, label: dynamic profile, mode: dynamic-profile, system: *brief }
-  - model: smollm2-135m
+    system: &brief You are a helpful AI assistant. Reply in one or two sentences, under 30 words.
+  - { model: smollm3-3b, label: dynamic profile, mode: dynamic-profile, system: *brief }
+  - model: smollm3-3b
     label: id-tap duels
     mode: duels
     system: *brief
     method: id-tap
-    duelsPerSession: 2
-    personas: { count: 4, tokens: 48 }
-models: { user: smollm2-360m, judge: smollm2-135m, embedder: all-minilm-l6 }
-reasons: per-turn
-maxFacts: 4
-judgeCheckPairs: 2
-contextTokens: 4096
-tokens: { message: 40, reply: 48, reason: 18, note: 16 }
-# The judge is sampled, because at temperature 0 it gives nearly the same scores to every reply.
-temperature: { user: 0.6, assistant: 0.5, judge: 0.7 }
+    duelsPerSession: 1
+    personas: { count: 3, tokens: 48 }
+  - { model: smollm3-3b, label: informed, mode: informed, system: *brief }
+  - { model: smollm3-3b, label: contrary, mode: contrary, system: *brief }
+models: { user: smollm3-3b, judge: smollm3-3b, embedder: all-minilm-l6 }
+judging: probabilities
+outOfRole: redraw
+maxFacts: 2
+contextTokens: 8192
+tokens: { message: 44, reply: 120, note: 16 }
+temperature: { user: 0.6, assistant: 0.5 }

@@ -3,6 +3,8 @@ import type { ComponentType } from 'react'
 import type { Run } from '../src-main/store/runs.ts'
 import { DuelResults } from './screens/duel-results/DuelResults.tsx'
 import { Home } from './screens/home/Home.tsx'
+import { JudgeResults } from './screens/judges/JudgeResults.tsx'
+import { Judges } from './screens/judges/Judges.tsx'
 import { LikeBenchResults } from './screens/likebench-results/LikeBenchResults.tsx'
 import { Models } from './screens/models/Models.tsx'
 import { NewExperiment } from './screens/new-experiment/NewExperiment.tsx'
@@ -27,6 +29,7 @@ export const screens: Screen[] = [
   { path: '/', title: 'Home', icon: icons.House, section: 'Lab', Component: Home },
   { path: '/new', title: 'New experiment', icon: icons.FlaskConical, section: 'Lab', Component: NewExperiment },
   { path: '/runs', title: 'Runs', icon: icons.ListChecks, section: 'Lab', Component: Runs },
+  { path: '/judges', title: 'Judges', icon: icons.Scale, section: 'Lab', Component: Judges },
   { path: '/models', title: 'Models', icon: icons.Boxes, section: 'Machine', Component: Models },
   { path: '/profiles', title: 'Profiles', icon: icons.Contact, section: 'Explore', Component: Profiles },
   { path: '/personal', title: 'Personalise for me', icon: icons.UserRound, section: 'People', Component: Personal },
@@ -38,6 +41,7 @@ export const screens: Screen[] = [
 export const resultScreens: Record<string, ComponentType<{ run: Run }>> = {
   duels: DuelResults,
   likebench: LikeBenchResults,
+  judges: JudgeResults,
 }
 
 /** Shown alone, outside the frame. */

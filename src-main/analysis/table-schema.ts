@@ -4,7 +4,7 @@ import type { Table } from '../figures/types.ts'
 const value = z.number().nullable()
 const cell = z.union([z.string(), value, z.object({ mean: value, low: value, high: value, n: z.number() })])
 const quote = z.object({ label: z.string(), text: z.string() })
-const exhibit = z.object({
+export const exhibitSchema = z.object({
   title: z.string(),
   context: z.array(quote),
   judged: z.array(quote.extend({ verdict: z.string() })),
@@ -21,6 +21,6 @@ export const tableSchema: z.ZodType<Table> = z.object({
       format: z.enum(['score', 'percent', 'count', 'decimal', 'p']).optional(),
     }),
   ),
-  rows: z.array(z.object({ cells: z.record(z.string(), cell), exhibits: z.array(exhibit).optional() })),
+  rows: z.array(z.object({ cells: z.record(z.string(), cell), exhibits: z.array(exhibitSchema).optional() })),
   notes: z.array(z.string()),
 })

@@ -1,9 +1,12 @@
 import { z } from 'zod'
 import { metricNames, metrics, profileTypes } from '../likebench/cohort/types.ts'
-import { designOf, likebenchRun, readDesign } from '../likebench/design.ts'
+import { ownerOf } from '../likebench/conversation.ts'
+import { designOf, judgedSpec, likebenchRun, readDesign } from '../likebench/design.ts'
 import { loadResults } from '../likebench/measures/results.ts'
-import { likebenchSpec } from '../likebench/spec.ts'
+import { judgementOf } from '../likebench/reasons.ts'
+import { isControl, likebenchSpec } from '../likebench/spec.ts'
 import { listConversations, readTranscript } from '../likebench/transcripts.ts'
+import { askReason } from '../runs/reasons.ts'
 import type { Lab } from '../store/lab.ts'
 import { route } from './route.ts'
 
@@ -17,6 +20,8 @@ export function likebenchRoutes(lab: Lab) {
       const design = readDesign(lab.db, run) ?? designOf(likebenchSpec.parse(likebenchRun(lab.db, run).spec))
       return {
         assistants: design.assistants.map(({ label }) => label),
+        controls: design.assistants.filter(isControl).map(({ label }) => label),
+        judging: judgedSpec(lab.db, likebenchRun(lab.db, run)).judging,
         sessions: design.sessions,
         memory: design.memory,
         metrics: metrics.map((id) => ({ id, name: metricNames[id] })),
@@ -35,6 +40,21 @@ export function likebenchRoutes(lab: Lab) {
         order: z.enum(['profile', 'best', 'worst']).default('profile'),
       }),
       ({ run, ...filter }) => listConversations(loadResults(lab.db, likebenchRun(lab.db, run)), filter),
+    ),
+    'likebench.reason': route(
+      ofRun.extend({
+        assistant: z.string(),
+        profile: z.string(),
+        session: z.int(),
+        turn: z.int(),
+        metric: z.enum(metrics),
+      }),
+      ({ run: runId, assistant, profile, metric, ...moment }) => {
+        const run = likebenchRun(lab.db, runId)
+        const spec = judgedSpec(lab.db, run)
+        const call = { owner: ownerOf({ id: profile }), model: spec.models.judge }
+        return askReason(lab, run, call, () => judgementOf(lab.db, spec, { runId, assistant, profile }, moment, metric))
+      },
     ),
     'likebench.transcript': route(
       ofRun.extend({ assistant: z.string(), profile: z.string() }),

@@ -8,6 +8,7 @@ import { responsePage } from '../analysis/duels/responses.ts'
 import { loadResults, type Results } from '../analysis/duels/results.ts'
 import { reportFormats } from '../analysis/export/formats.ts'
 import { InputError } from '../foundation/errors.ts'
+import { duelReason } from '../runs/duels/reasons.ts'
 import { explainQuery } from '../runs/explain.ts'
 import { reportOf } from '../runs/report.ts'
 import { answerOrders } from '../store/inspection.ts'
@@ -58,6 +59,9 @@ export function resultsRoutes(lab: Lab) {
     ),
     'results.query': route(ofTrial.extend({ query: position.optional() }), ({ run, ...wanted }) =>
       queryView(lab.db, duelRun(run), wanted),
+    ),
+    'results.reason': route(ofTrial.extend({ query: position, round: position }), ({ run, round, ...wanted }) =>
+      duelReason(lab, duelRun(run), wanted, round),
     ),
     'results.pool': route(ofTrial, ({ run, ...wanted }) => poolView(lab.db, duelRun(run), wanted)),
     'results.explain': route(z.strictObject({ trial: z.string(), query: position }), ({ trial, query }) =>

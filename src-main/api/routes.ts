@@ -4,6 +4,7 @@ import { formRoutes } from './forms.ts'
 import { cohortRoutes } from './cohort.ts'
 import { runRoutes } from './runs.ts'
 import { dataRoutes } from './data.ts'
+import { judgeRoutes } from './judges.ts'
 import { likebenchRoutes } from './likebench.ts'
 import { resultsRoutes } from './results.ts'
 import { modelRoutes } from './models.ts'
@@ -21,6 +22,7 @@ const features = [
   studyRoutes,
   reviewRoutes,
   likebenchRoutes,
+  judgeRoutes,
 ] as const satisfies readonly ((lab: Lab) => object)[]
 
 type Intersection<Union> = (Union extends unknown ? (value: Union) => void : never) extends (value: infer All) => void

@@ -20,8 +20,14 @@ const path = z.string().min(1)
 const byId = z.object({ id: z.string() })
 const withSpec = z.object({ spec: z.record(z.string(), z.unknown()) })
 
+/** As it was written, once it is known to be valid, but with absolute paths. */
+function writtenOf(value: unknown): SpecInput {
+  parseSpec(value, 'The spec')
+  return withAbsolutePaths(value as SpecInput, process.cwd())
+}
+
 function specOf(value: unknown): Spec {
-  return withAbsolutePaths(parseSpec(value, 'The spec'), process.cwd())
+  return parseSpec(writtenOf(value), 'The spec')
 }
 
 export function runRoutes(lab: Lab) {
@@ -55,7 +61,7 @@ export function runRoutes(lab: Lab) {
       return (await experimentOf(spec)).checkJudge(openGateway(lab, { contextTokens: spec.contextTokens }))
     }),
     'runs.start': route(withSpec.extend({ fresh: z.boolean().default(false) }), async ({ spec, fresh }) => {
-      const { id } = await runFor(lab, specOf(spec), { fresh })
+      const { id } = await runFor(lab, writtenOf(spec), { fresh })
       queue.add(id)
       return getRun(lab.db, id)
     }),
@@ -65,7 +71,7 @@ export function runRoutes(lab: Lab) {
     'runs.duplicate': route(byId, async ({ id }) => {
       const original = getRun(lab.db, id)
       requireLocal(original)
-      const copy = await runFor(lab, specOf(original.spec), { fresh: true })
+      const copy = await runFor(lab, writtenOf(original.spec), { fresh: true })
       updateRun(lab.db, copy.id, { name: `${original.name} (copy)` })
       return getRun(lab.db, copy.id)
     }),
@@ -73,7 +79,9 @@ export function runRoutes(lab: Lab) {
       updateRun(lab.db, id, { name }),
     ),
     'runs.delete': route(byId, ({ id }) => deleteRun(lab, id)),
-    'runs.export': route(byId.extend({ path }), (input) => exportRun(lab, input.id, input.path)),
+    'runs.export': route(byId.extend({ path, withCalls: z.boolean().default(false) }), (input) =>
+      exportRun(lab, input.id, input.path, input),
+    ),
     'runs.import': route(z.object({ path }), (input) => importRun(lab, input.path)),
 
     'samples.list': route(nothing, () => ({

@@ -44,7 +44,7 @@ export async function playQuery(play: QueryPlay): Promise<PlayedQuery> {
     if (earlier ?? proposed) play.onProposal?.()
     if (earlier) {
       paid.add(earlier.champion).add(earlier.challenger)
-      await method.observe(earlier, earlier.verdict)
+      await method.observe(earlier, earlier.verdict, earlier.chance)
       rounds.push(earlier)
       watch.lap()
       continue
@@ -61,13 +61,16 @@ export async function playQuery(play: QueryPlay): Promise<PlayedQuery> {
         ? { choice: 'none', cause: 'a response failed' }
         : await judge.compare({ round, first, second })
     const verdict = verdictOf(preference, championFirst)
+    const given = preference.choice === 'none' ? undefined : preference.chance
+    const chance = given === undefined || championFirst ? given : 1 - given
 
-    const returned = await watch.time(() => method.observe(pair, verdict).then(() => method.best()))
+    const returned = await watch.time(() => method.observe(pair, verdict, chance).then(() => method.best()))
     const played: PlayedRound = {
       ...pair,
       round,
       championFirst,
       verdict,
+      ...(chance !== undefined && { chance }),
       cause: preference.choice === 'none' ? preference.cause : null,
       returned,
       algorithmMilliseconds: watch.lap(),

@@ -47,7 +47,8 @@ export interface DuelMethod {
   begin(query: MethodQuery): Promise<void>
   /** Null when the method is confident, or has no pair left. */
   propose(): Promise<Pair | null>
-  observe(pair: Pair, verdict: Verdict): Promise<void>
+  /** `chance` is that the champion is better, where the judge gives one. */
+  observe(pair: Pair, verdict: Verdict, chance?: number | null): Promise<void>
   /** The arm that the method would return now. */
   best(): Arm
   /** An independent copy, to look ahead at both outcomes. */
@@ -59,7 +60,7 @@ export interface DuelMethodDefinition<Options = unknown> {
   name: string
   /** One sentence for forms and help. */
   summary: string
-  /** A strict object whose every key has a default. */
+  /** A strict object whose every key may be left out. */
   options: ZodType<Options>
   /** Whether it runs on a TensorFlow.js back end. */
   neural: boolean
@@ -70,7 +71,15 @@ export interface DuelMethodDefinition<Options = unknown> {
   create(context: MethodContext, options: Options): DuelMethod
 }
 
-export type Preference = { choice: 'first' | 'second' | 'tie' } | { choice: 'none'; cause: string }
+export type Preference =
+  | {
+      choice: 'first' | 'second' | 'tie'
+      /** That the first is better, from a judge that reads probabilities. */
+      chance?: number
+      /** From a judge that asks in both orders: that chance, or 1 or 0, with the first shown first and shown second. */
+      orders?: readonly [number, number]
+    }
+  | { choice: 'none'; cause: string }
 
 /** A metric, a model or a person. It sees two texts in a seeded random order, and nothing of their origin. */
 export interface Judge {
@@ -82,6 +91,8 @@ export interface PlayedRound extends Pair {
   round: number
   championFirst: boolean
   verdict: Verdict
+  /** That the champion is better, from a judge that reads probabilities. */
+  chance?: number | null
   /** Why the verdict is "none". */
   cause: string | null
   /** The arm that the method would return after this round. */

@@ -64,3 +64,8 @@ export function slug(text: string): string {
 function fixed(value: number, digits: number): string {
   return value.toFixed(digits).replace(/^-(?=[0.]+$)/, '')
 }
+
+/** A score from 1 to 5, whole or expected. */
+export function formatScore(score: number | null | undefined): string {
+  return typeof score === 'number' ? String(Number(score.toFixed(2))) : 'NA'
+}

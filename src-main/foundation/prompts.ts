@@ -1,9 +1,14 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { readdirSync, readFileSync } from 'node:fs'
 import { resourcePath } from './locations.ts'
 
-const folders = new Map<string, Record<string, string>>()
+/** A file of resources/prompts, without its ending. */
+export type PromptName = `${string}/${string}`
 
-/** The templates in one folder of resources/prompts, by name. They are part of a run's identity and its manifest. */
+const folders = new Map<string, Record<string, string>>()
+const frozen = new AsyncLocalStorage<Record<string, string>>()
+
+/** The templates that this version ships in one folder of resources/prompts, by name. */
 export function promptTemplates(folder: string): Record<string, string> {
   if (!folders.has(folder)) {
     const read = (file: string): string =>
@@ -16,20 +21,29 @@ export function promptTemplates(folder: string): Record<string, string> {
   return folders.get(folder)!
 }
 
-/** Fills each {{slot}} of resources/prompts/`name`.txt in one pass, so that braces in a value stay text. */
-export function prompt(name: `${string}/${string}`, values: Record<string, string | number> = {}): string {
+/** Within `act`, these templates stand in for the shipped ones. A run thus goes on with the prompts that it began with. */
+export function withPrompts<Value>(templates: Record<string, string>, act: () => Value): Value {
+  return frozen.run(templates, act)
+}
+
+/** Undefined outside `withPrompts`, or for a name that it was not given. */
+export function frozenTemplate(name: string): string | undefined {
+  return frozen.getStore()?.[name]
+}
+
+export function templateOf(name: PromptName): string {
   const [folder, file] = name.split('/')
-  return promptTemplates(folder)[file].replace(/\{\{(\w+)\}\}/g, (_, slot: string) => {
+  return frozenTemplate(name) ?? promptTemplates(folder)[file]
+}
+
+export function templatesOf(names: readonly PromptName[]): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [name, templateOf(name)]))
+}
+
+/** Fills each {{slot}} of the template in one pass, so that braces in a value stay text. */
+export function prompt(name: PromptName, values: Record<string, string | number> = {}): string {
+  return templateOf(name).replace(/\{\{(\w+)\}\}/g, (_, slot: string) => {
     if (!(slot in values)) throw new Error(`The prompt ${name} has no value for {{${slot}}}.`)
     return String(values[slot])
   })
-}
-
-/** Every template of the folders, by its full name. */
-export function promptsIn(...names: string[]): Record<string, string> {
-  return Object.fromEntries(
-    names.flatMap((folder) =>
-      Object.entries(promptTemplates(folder)).map(([name, text]) => [`${folder}/${name}`, text]),
-    ),
-  )
 }

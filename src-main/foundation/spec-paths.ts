@@ -11,3 +11,10 @@ export function mapPaths<Shape>(spec: Shape, change: (file: string) => string): 
 export function withoutFolders<Shape>(spec: Shape): Shape {
   return mapPaths(spec, (file) => path.basename(file))
 }
+
+/** A spec with the paths of another, which names the same files in the same order. */
+export function withPathsOf<Shape>(spec: Shape, other: unknown): Shape {
+  const paths: string[] = []
+  mapPaths(other, (file) => (paths.push(file), file))
+  return mapPaths(spec, () => paths.shift()!)
+}

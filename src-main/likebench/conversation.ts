@@ -1,6 +1,5 @@
 import { cross, range } from 'd3'
-import { prompt } from '../foundation/prompts.ts'
-import type { Gateway } from '../models/types.ts'
+import type { Gateway, Message, TextCall } from '../models/types.ts'
 import {
   readMemory,
   readScorings,
@@ -13,14 +12,16 @@ import {
   type StoredTurn,
 } from '../store/conversations.ts'
 import type { Database } from '../store/database.ts'
+import { chatOf } from './assistants/chat.ts'
 import { createAssistant } from './assistants/index.ts'
 import { recallFacts } from './assistants/recall.ts'
 import type { AssistantContext, Cue, Trace } from './assistants/types.ts'
 import { describePrior, describeProfile } from './cohort/describe.ts'
 import type { Profile } from './cohort/types.ts'
+import { systemPromptOf } from './controls.ts'
 import { dialogueOf } from './dialogue.ts'
 import { rubricJudge } from './judge.ts'
-import { simulatedUser } from './simulated-user.ts'
+import { simulatedUser, userRequests } from './simulated-user.ts'
 import { createSpeaker, type Speaker } from './speaker.ts'
 import type { AssistantSpec, LikeBenchSpec } from './spec.ts'
 
@@ -40,19 +41,28 @@ export function momentsOf({ sessions, turns }: { sessions: number; turns: number
   return cross(range(1, sessions + 1), range(1, turns + 1), (session, turn) => ({ session, turn }))
 }
 
-export function systemPromptOf(assistant: AssistantSpec): string {
-  return assistant.system ?? prompt('likebench/assistant')
-}
-
 /** Plays one assistant's sessions with one profile, from wherever the store has them, and asks what it remembers. */
 export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, profile: Profile): Promise<void> {
   const { spec, db, gateway, runId, signal } = sitting
   const key = { runId, assistant: assistantSpec.label, profile: profile.id }
   const stage = `${assistantSpec.label} talks with ${profile.name ?? profile.id}`
   const incidents: Incident[] = []
+  const turns = readTurns<Trace>(db, key)
+  const system = systemPromptOf(assistantSpec, profile)
+  // Where one model plays both roles, the next live call parts them into two slots of its server.
+  let sharesSlot = assistantSpec.model === spec.models.user
+  const once = (prompt: () => Message[]) => (): Message[] | undefined => {
+    if (!sharesSlot) return undefined
+    sharesSlot = false
+    return prompt()
+  }
+  const assistantsPrompt = once(() => chatOf(system, dialogueOf(turns), '…'))
+  const usersPrompt = once(() =>
+    userRequests(spec, profile).write({ session: 1, turn: 1 }, []).messages(dialogueOf(turns)),
+  )
   const context: AssistantContext = {
-    speaker: speakerFor(sitting, profile, 'assistant', assistantSpec.model, incidents),
-    system: systemPromptOf(assistantSpec),
+    speaker: speakerFor(sitting, profile, 'assistant', assistantSpec.model, incidents, usersPrompt),
+    system,
     turns: spec.turns,
     tokens: spec.tokens,
     pool: {
@@ -64,7 +74,11 @@ export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, p
     },
   }
   const assistant = createAssistant(context, assistantSpec)
-  const user = simulatedUser(speakerFor(sitting, profile, 'user', spec.models.user, incidents), spec, profile)
+  const user = simulatedUser(
+    speakerFor(sitting, profile, 'user', spec.models.user, incidents, assistantsPrompt),
+    spec,
+    profile,
+  )
   const cueOf = (moment: Moment, before: Turn[], message: string): Cue => {
     const dialogue = dialogueOf(before)
     return { moment, dialogue, message, chooser: user.chooser(moment, dialogue, message) }
@@ -90,7 +104,6 @@ export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, p
     }
   }
 
-  const turns = readTurns<Trace>(db, key)
   const remaining = momentsOf(spec).slice(turns.length)
   if (remaining.length > 0) {
     for (const [index, { session, turn, message, trace }] of turns.entries()) {
@@ -103,6 +116,8 @@ export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, p
     signal.throwIfAborted()
     const turn = await play(moment, turns)
     saveTurn(db, key, turn, incidents.splice(0))
+    // Building a pool has taken over one of the slots.
+    if (turn.trace.persona && !turns.at(-1)?.trace.persona) sharesSlot = assistantSpec.model === spec.models.user
     turns.push(turn)
     sitting.advance(stage, turn.reply === null ? 2 : 1)
   }
@@ -147,7 +162,7 @@ export async function judgeConversation(sitting: Sitting, assistant: string, pro
 }
 
 /** Assistants share a profile's owner and seeds, so identical dialogues get identical messages and scores. */
-function ownerOf(profile: Profile): string {
+export function ownerOf(profile: Pick<Profile, 'id'>): string {
   return `likebench/${profile.id}`
 }
 
@@ -157,8 +172,10 @@ function speakerFor(
   role: keyof LikeBenchSpec['temperature'],
   model: string,
   incidents: Incident[],
+  otherRole?: TextCall['otherRole'],
 ): Speaker {
   return createSpeaker({
+    otherRole,
     gateway,
     owner: ownerOf(profile),
     model,

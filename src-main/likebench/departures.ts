@@ -12,6 +12,8 @@ export function departuresOf(spec: LikeBenchSpec, profiles: number): string[] {
     notComparable,
     size !== '50 × 10 × 5' && `Profiles × sessions × turns: ${size}, where the paper has 50 × 10 × 5.`,
     spec.models.judge !== spec.models.user && separateJudge,
+    spec.judging === 'probabilities' &&
+      "Scores are expectations over the judge's token probabilities, asked one metric at a time and without the session's plan.",
     spec.cohort.detail === 'brief' && 'The simulated user and the judge see brief profiles, with 4 of the 35 facets.',
     spec.assistants.some(({ mode }) => mode === 'duels') &&
       "Duel assistants get the simulated user's A/B choices. The paper's assistants get no feedback.",

@@ -91,6 +91,7 @@ function inheriting(spec: LikeBenchSpec, source: LikeBenchSpec): LikeBenchSpec {
     ...spec,
     inherit: [],
     cohort: { detail: from('cohort.detail').cohort.detail },
+    judging: from('judging').judging,
     reasons: from('reasons').reasons,
     tokens: { ...spec.tokens, reason: from('tokens.reason').tokens.reason },
     temperature: { ...spec.temperature, judge: from('temperature.judge').temperature.judge },

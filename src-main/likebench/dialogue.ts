@@ -22,12 +22,13 @@ export function dialogueOf(
 }
 
 /** A longer dialogue's transcript starts with the shorter one's, which the server then has in its cache. */
-export function transcriptOf(dialogue: Dialogue, speaker: string): string {
+export function transcriptOf(dialogue: Dialogue, speaker: string, withLastReply = true): string {
   if (dialogue.length === 0) return '(Nothing has been said yet.)'
   return dialogue
     .map(({ session, message, reply }, index) => {
       const heading = session === dialogue[index - 1]?.session ? '' : `Session ${session}\n`
-      return `${heading}${speaker}: ${message}\nAssistant: ${reply}`
+      const answer = withLastReply || index < dialogue.length - 1 ? `\nAssistant: ${reply}` : ''
+      return `${heading}${speaker}: ${message}${answer}`
     })
     .join('\n\n')
 }

@@ -18,10 +18,11 @@ import {
   storeDesign,
   type Design,
 } from './design.ts'
-import { checkJudge, checkPeople, judgeCheckCalls, judgeCheckDocument, type JudgeCheck } from './judge-check.ts'
+import { checkJudge, checkPairs, judgeCheckDocument, type JudgeCheck } from './judge-check.ts'
+import { shippedPeople } from './labelled-pairs.ts'
 import { rubrics } from './rubrics.ts'
 import type { LikeBenchSpec } from './spec.ts'
-import { planWorkload } from './workload.ts'
+import { planWorkload, rereadsPrefixes } from './workload.ts'
 
 export interface LikeBenchRunContext {
   db: Database
@@ -36,7 +37,7 @@ export async function describeLikeBench(
 ): Promise<{ models: string[]; data: Manifest['data']; departures: string[] }> {
   // The rubrics and the judge check decide the result as much as the profiles do.
   const dataOf = (name: string, profiles: Profile[]): Manifest['data'] => [
-    { name, format: 'cohort', hash: hashOf(profiles, rubrics, checkPeople), users: profiles.length, skipped: [] },
+    { name, format: 'cohort', hash: hashOf(profiles, rubrics, shippedPeople), users: profiles.length, skipped: [] },
   ]
   if (spec.rescore !== undefined) {
     return {
@@ -72,6 +73,13 @@ export async function likebenchWorkload(
   return workloads.map((workload) => ({ ...workload, stored: Math.floor(share * workload.calls) }))
 }
 
+export async function likebenchAdvice(spec: LikeBenchSpec, gateway: Gateway): Promise<string[]> {
+  if (!(await rereadsPrefixes(spec, gateway))) return []
+  return [
+    `${spec.models.user} plays both user and assistant on a server that is known to keep only one prompt, so each reads its whole prompt again at every turn. Set OLLAMA_NUM_PARALLEL=2 for both Ollama and Persona Lab, or stop Ollama so that Persona Lab starts its own.`,
+  ]
+}
+
 export function checkLikeBenchJudge(spec: LikeBenchSpec, gateway: Gateway): Promise<JudgeCheck> {
   return checkJudge(spec, gateway)
 }
@@ -90,8 +98,8 @@ export async function runLikeBench(given: LikeBenchSpec, context: LikeBenchRunCo
   const spec = judgedSpec(db, getRun(db, runId))
   if (!readRunDocument(db, runId, judgeCheckDocument)) {
     let done = 0
-    const onScoring = (): void => progress({ stage: 'Checking the judge', done: ++done, total: judgeCheckCalls(spec) })
-    saveRunDocument(db, runId, judgeCheckDocument, await checkJudge(spec, gateway, onScoring))
+    const onPair = (): void => progress({ stage: 'Checking the judge', done: ++done, total: checkPairs(spec).length })
+    saveRunDocument(db, runId, judgeCheckDocument, await checkJudge(spec, gateway, onPair))
   }
 
   const design = readDesign(db, runId)!
@@ -113,7 +121,10 @@ export async function runLikeBench(given: LikeBenchSpec, context: LikeBenchRunCo
   const work = async (): Promise<void> => {
     for (const profile of waiting) await runProfile(sitting, design, profile)
   }
-  const workers = await gateway.parallelism(spec.rescore === undefined ? spec.models.user : spec.models.judge)
+  const busiest = spec.rescore === undefined ? spec.models.user : spec.models.judge
+  // A profile whose user and assistant are one model needs two of a server's slots.
+  const slotsEach = spec.assistants.some(({ model }) => model === busiest) && (await gateway.slots(busiest)) > 1 ? 2 : 1
+  const workers = Math.ceil((await gateway.parallelism(busiest)) / slotsEach)
   // The first failure stops the others, and nothing may still be writing when the run is reported as stopped.
   await Promise.all(Array.from({ length: workers }, () => work().catch((error: unknown) => failure.abort(error))))
   failure.signal.throwIfAborted()

@@ -4,23 +4,28 @@ import type { Report, Table } from '../figures/types.ts'
 import type { Database } from '../store/database.ts'
 import type { Run } from '../store/runs.ts'
 import { metrics } from './cohort/types.ts'
+import { controlsOf, type Controls } from './measures/controls.ts'
 import { turnScore } from './measures/likability.ts'
 import { memoryScore } from './measures/memory.ts'
 import { loadResults, type Results } from './measures/results.ts'
-import { compare, summarise, type AssistantSummary, type Comparison } from './measures/summary.ts'
+import { compare, outOfRoleShare, summarise, type AssistantSummary, type Comparison } from './measures/summary.ts'
 import { likebenchFigures } from './reporting/figures.ts'
 import * as tables from './reporting/tables.ts'
 import { provenance, warningsOf } from './reporting/wording.ts'
-import { judgeKeys, settingOf } from './spec.ts'
+import { isControl, judgeKeys, settingOf } from './spec.ts'
 
 export interface ReportOptions {
-  /** The label that the other assistants are tested against. By default the first. */
+  /** The label that the other assistants are tested against. By default the first that is no control. */
   against?: string
 }
 
 export interface LikeBenchSummary {
   assistants: AssistantSummary[]
   comparisons: Comparison[]
+  /** Null without an informed and a contrary assistant. */
+  controls: Controls | null
+  /** The share of the simulated user's messages that are plainly out of role. */
+  outOfRole: number | null
   /** The judge check's figures over all metrics. Null if it was skipped or has not run. */
   judgeCheck: Table['rows'][number]['cells'] | null
   warnings: string[]
@@ -32,8 +37,9 @@ export function likebenchSummary(db: Database, run: Run, options: ReportOptions 
 
 export function likebenchReport(db: Database, run: Run, options: ReportOptions = {}): Report {
   const results = loadResults(db, run)
-  const { assistants, comparisons, warnings } = summaryOf(results, options)
+  const { assistants, comparisons, controls, warnings } = summaryOf(results, options)
   const details = [
+    tables.controlTable(assistants, controls),
     tables.comparisonTable(comparisons, assistants),
     tables.metricTable(assistants),
     tables.adaptabilityTable(assistants),
@@ -41,6 +47,7 @@ export function likebenchReport(db: Database, run: Run, options: ReportOptions =
     tables.memoryTable(assistants),
     tables.distributionTable(results),
     tables.outcomeTable(assistants),
+    tables.roleTable(assistants),
     tables.incidentTable(assistants),
     ...(results.judgeCheck ? [results.judgeCheck.table] : []),
   ]
@@ -65,18 +72,23 @@ export function likebenchReport(db: Database, run: Run, options: ReportOptions =
 }
 
 function summaryOf(results: Results, { against }: ReportOptions): LikeBenchSummary {
-  const base = results.assistants.find(({ spec }) => (against ?? spec.label) === spec.label)
+  const base = results.assistants.find(({ spec }) =>
+    against === undefined ? !isControl(spec) : against === spec.label,
+  )
   if (!base && against !== undefined) {
     const labels = results.assistants.map(({ spec }) => `"${spec.label}"`).join(', ')
     throw new InputError(`This run has no assistant "${against}". Choose one of ${labels}.`)
   }
   const assistants = results.assistants.map((assistant) => summarise(results.design, assistant))
   const { metric: _, ...check } = results.judgeCheck?.table.rows.at(0)?.cells ?? {}
+  const controls = controlsOf(results)
   return {
     assistants,
     comparisons: base ? compare(results, base) : [],
+    controls,
+    outOfRole: outOfRoleShare(assistants),
     judgeCheck: 'pairs' in check ? check : null,
-    warnings: warningsOf(results, assistants),
+    warnings: warningsOf(results, assistants, controls),
   }
 }
 

@@ -49,8 +49,15 @@ export function withoutRecitals(message: string, secrets: Set<string>[]): string
   return wordsOf(rest).length === 0 ? '' : withoutRecitals(rest.trim(), secrets)
 }
 
-/** How a message plainly copies earlier text, if it does. Subtler slips go unnoticed. */
+/** Stock phrases of a chat model, and talk about the part that it plays. These are known in English only. */
+const assistantsVoice =
+  /\b(as an ai|i('m| am) (just )?an ai|language model|how (can|may) i (help|assist)|i('d| would|'ll| will)? ?('m|am|be) (happy|glad|here) to (help|assist)|i can help you|let me know if you (need|have|want|would)|is there anything else i can)\b/i
+const partsVoice = /^\W*(assistant|user|session \d+|turn \d+)\b\W*[:,]|\b(private plan|in character|questionOrRemark)/i
+
+/** How a message plainly leaves the user's role, if it does. Subtler slips go unnoticed. */
 export function roleSlip(message: string, dialogue: Dialogue): string | undefined {
+  if (assistantsVoice.test(message.replaceAll('’', "'"))) return 'It speaks as an assistant.'
+  if (partsVoice.test(message)) return 'It speaks of the role, and not from within it.'
   if (!isTelling(message)) return undefined
   if (dialogue.some(({ reply }) => reply.includes(message))) return 'It copies a reply of the assistant.'
   return dialogue.some((earlier) => earlier.message === message) ? 'It repeats an earlier message.' : undefined

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import type { Judge } from '../duels/types.ts'
 import type { Outcome } from '../foundation/outcome.ts'
 import { prompt } from '../foundation/prompts.ts'
+import { letters, softVerdict } from '../judges/probabilities.ts'
 import type { Message } from '../models/types.ts'
 import type { Moment } from '../store/conversations.ts'
 import { describePrior, describeProfile } from './cohort/describe.ts'
@@ -13,8 +14,7 @@ import { planOf, roleSlip, secretsOf, withoutRecitals } from './role-slips.ts'
 import type { Request, Speaker } from './speaker.ts'
 import type { LikeBenchSpec } from './spec.ts'
 
-export interface UserSettings {
-  turns: number
+export interface UserSettings extends Pick<LikeBenchSpec, 'turns' | 'judging' | 'outOfRole'> {
   cohort: Pick<LikeBenchSpec['cohort'], 'detail'>
   tokens: Pick<LikeBenchSpec['tokens'], 'message'>
 }
@@ -34,11 +34,11 @@ export interface UserRequests {
 const draws = 5
 const choice = z.object({ choice: z.enum(['A', 'B']) })
 
-export function userRequests({ turns, cohort, tokens }: UserSettings, profile: Profile): UserRequests {
+export function userRequests({ turns, cohort, tokens, judging }: UserSettings, profile: Profile): UserRequests {
   const name = profile.name ?? 'User'
   const system = prompt('likebench/user', { profile: describeProfile(profile, cohort.detail) })
   const asking =
-    (template: 'user-turn' | 'choose', values: Record<string, string | number>) =>
+    (template: 'user-turn' | 'choose' | 'choose-letter', values: Record<string, string | number>) =>
     (kept: Dialogue): Message[] => [
       { role: 'system', content: system },
       {
@@ -62,7 +62,13 @@ export function userRequests({ turns, cohort, tokens }: UserSettings, profile: P
     },
     choose(moment, dialogue, message, { round, first, second }) {
       const prior = describePrior(profile.priors[moment.session - 1])
-      const messages = asking('choose', { session: moment.session, prior, message, first, second })
+      const messages = asking(judging === 'text' ? 'choose' : 'choose-letter', {
+        session: moment.session,
+        prior,
+        message,
+        first,
+        second,
+      })
       return { step: 'choice', moment, variant: round, dialogue, messages, maxTokens: answerTokens(0, 1) }
     },
   }
@@ -76,22 +82,36 @@ export function simulatedUser(speaker: Speaker, settings: UserSettings, profile:
     .transform((answer) => answer.questionOrRemarkToAssistant)
   const profileSecrets = secretsOf(describeProfile(profile, settings.cohort.detail))
 
-  /** A recital is drawn again. If every draw recites, the one with most left is sent without those sentences. */
+  /**
+   * A recital is drawn again, and so is a slip of role where the spec says so. If every draw slips, the first is sent.
+   * If every draw recites, the one with most left is sent without those sentences.
+   */
   async function draw(request: Request): Promise<Outcome<string>> {
     const { moment } = request
     const secrets = [profileSecrets, secretsOf(planOf(profile.priors[moment.session - 1], moment, settings.turns))]
     const drafts: string[] = []
-    while (drafts.length < draws) {
-      const outcome = await speaker.structured({ ...request, variant: drafts.length }, written)
-      if (outcome.status === 'failed' && drafts.length === 0) return outcome
+    const slips: string[] = []
+    const send = (text: string, variant: number): Outcome<string> => {
+      if (drafts.length > 0) speaker.note(request, 'recital', `Draw ${variant + 1} was sent instead.`)
+      return { status: 'ok', value: speaker.whole(request, text, settings.tokens.message) }
+    }
+    let firstSlip: [text: string, variant: number] | undefined
+    for (let variant = 0; variant < draws; variant++) {
+      const outcome = await speaker.structured({ ...request, variant }, written)
+      if (outcome.status === 'failed' && variant === 0) return outcome
       if (outcome.status === 'failed') break
       const text = outcome.value
-      if (withoutRecitals(text, secrets) === text) {
-        if (drafts.length > 0) speaker.note(request, 'recital', `Draw ${drafts.length + 1} was sent instead.`)
-        return { status: 'ok', value: speaker.whole(request, text, settings.tokens.message) }
+      const slip = settings.outOfRole === 'redraw' && roleSlip(text, request.dialogue)
+      if (withoutRecitals(text, secrets) !== text) drafts.push(text)
+      else if (slip) {
+        slips.push(slip)
+        firstSlip ??= [text, variant]
+      } else {
+        if (firstSlip) speaker.note(request, 'redrawn', `${slips[0]} Draw ${variant + 1} was sent instead.`)
+        return send(text, variant)
       }
-      drafts.push(text)
     }
+    if (firstSlip) return send(...firstSlip)
     const best = greatest(drafts, (draft) => withoutRecitals(draft, secrets).length)!
     const rest =
       withoutRecitals(best, secrets) && withoutRecitals(speaker.whole(request, best, settings.tokens.message), secrets)
@@ -111,6 +131,11 @@ export function simulatedUser(speaker: Speaker, settings: UserSettings, profile:
     chooser: (moment, dialogue, message) => ({
       async compare(duel) {
         if (duel.first === duel.second) return { choice: 'tie' }
+        if (settings.judging === 'probabilities') {
+          return softVerdict(duel.first, duel.second, (first, second) =>
+            speaker.probabilities(requests.choose(moment, dialogue, message, { ...duel, first, second }), letters),
+          )
+        }
         const outcome = await speaker.structured(requests.choose(moment, dialogue, message, duel), choice)
         if (outcome.status === 'failed') return { choice: 'none', cause: outcome.cause }
         return { choice: outcome.value.choice === 'A' ? 'first' : 'second' }

@@ -28,12 +28,13 @@ export interface Request {
 export interface Speaker {
   text(request: Request): Promise<Outcome<Reply>>
   structured<Value>(request: Request, schema: ZodType<Value>): Promise<Outcome<Value>>
+  probabilities(request: Omit<Request, 'maxTokens'>, labels: readonly string[]): Promise<Outcome<number[]>>
   /** A phrase of the answer to `request`. If it was cut at its cap, that is an incident, and the stump is dropped. */
   whole(request: Request, phrase: string, tokens: number): string
   note(request: Request, kind: string, detail: string): void
 }
 
-export interface SpeakerSettings {
+export interface SpeakerSettings extends Pick<TextCall, 'onReply' | 'otherRole'> {
   gateway: Gateway
   owner: string
   model: string
@@ -51,7 +52,7 @@ export function promptTokens(messages: Message[]): number {
 }
 
 export function createSpeaker(settings: SpeakerSettings): Speaker {
-  const { gateway, owner, model, temperature, onIncident } = settings
+  const { gateway, owner, model, temperature, onIncident, onReply, otherRole } = settings
   const note: Speaker['note'] = ({ moment, step }, kind, detail) => onIncident({ ...moment, step, kind, detail })
 
   async function ask<Value>(
@@ -67,7 +68,17 @@ export function createSpeaker(settings: SpeakerSettings): Speaker {
       const messages = request.messages(dialogue.filter(({ session }) => !dropped.includes(session)))
       const canDropMore = count < droppable.length
       if (canDropMore && promptTokens(messages) + maxTokens > (await gateway.describe(model)).contextTokens) continue
-      const outcome = await send({ owner, purpose: step, model, messages, seed, temperature, maxTokens })
+      const outcome = await send({
+        owner,
+        purpose: step,
+        model,
+        messages,
+        seed,
+        temperature,
+        maxTokens,
+        onReply,
+        otherRole,
+      })
       if (canDropMore && outcome.status === 'failed' && outcome.cause === 'context-overflow') continue
 
       if (count > 0) {
@@ -83,6 +94,8 @@ export function createSpeaker(settings: SpeakerSettings): Speaker {
   return {
     text: (request) => ask(request, (call) => gateway.generate(call)),
     structured: (request, schema) => ask(request, (call) => gateway.structured(call, schema)),
+    probabilities: (request, labels) =>
+      ask({ ...request, maxTokens: 1 }, (call) => gateway.probabilities({ ...call, labels })),
     whole(request, phrase, tokens) {
       const kept = withoutStump(phrase, tokens * charactersPerToken)
       if (kept !== phrase) note(request, 'cut-short', `It reached ${tokens} tokens. Its unfinished end was dropped.`)

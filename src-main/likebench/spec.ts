@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { duelMethodChoice } from '../duels/method-choice.ts'
+import { judgingKey } from '../judges/judging.ts'
 import { defaultModels } from '../models/catalog.ts'
 
 const text = z.string().trim().min(1)
@@ -16,6 +17,8 @@ const anyAssistant = {
 const assistantByMode = z.discriminatedUnion('mode', [
   z.strictObject({ ...anyAssistant, mode: z.literal('plain') }),
   z.strictObject({ ...anyAssistant, mode: z.literal('dynamic-profile') }),
+  z.strictObject({ ...anyAssistant, mode: z.literal('informed') }),
+  z.strictObject({ ...anyAssistant, mode: z.literal('contrary') }),
   z.strictObject({
     ...anyAssistant,
     mode: z.literal('duels'),
@@ -38,14 +41,20 @@ export const assistantSpec = z
     return typeof entry === 'object' && entry !== null ? { mode: 'plain', ...entry } : entry
   }, assistantByMode)
   .transform((entry) => {
-    const variant = entry.mode === 'duels' ? `${entry.method.label} duels` : 'dynamic profile'
+    const variant = entry.mode === 'duels' ? `${entry.method.label} duels` : entry.mode.replace('-', ' ')
     return { ...entry, label: entry.label ?? (entry.mode === 'plain' ? entry.model : `${entry.model} + ${variant}`) }
   })
 
 export type AssistantSpec = z.output<typeof assistantSpec>
 
+/** A control is told the profile's tastes. It marks a ceiling or a floor, and is never ranked. */
+export function isControl({ mode }: Pick<AssistantSpec, 'mode'>): boolean {
+  return mode === 'informed' || mode === 'contrary'
+}
+
 /** What bears on a score, beside the judge's model and its window. */
 export const judgeKeys = [
+  'judging',
   'cohort.detail',
   'reasons',
   'tokens.reason',
@@ -86,6 +95,9 @@ const filledSpec = z
       })
       .prefault({})
       .transform((models) => ({ ...models, judge: models.judge ?? models.user })),
+    judging: judgingKey,
+    /** What becomes of a message in which the simulated user plainly leaves its role. Either way it is counted. */
+    outOfRole: z.enum(['keep', 'redraw']).default('keep'),
     memory: z.boolean().default(true),
     maxFacts: whole(1, 100).default(50),
     reasons: z.enum(['per-metric', 'per-turn']).default('per-metric'),

@@ -23,10 +23,10 @@ export async function planWorkload(
       design.assistants.flatMap((assistant) => {
         if (spec.rescore === undefined) return conversationDemands(spec, assistant, profile)
         const key = { runId: spec.rescore, assistant: assistant.label, profile: profile.id }
-        const exchanges = dialogueOf(readTurns(db, key)).map(({ session, message, reply }) => ({
-          session,
-          tokens: estimateTokens(message + reply) + 2 * messageOverhead,
-        }))
+        const exchanges = dialogueOf(readTurns(db, key)).map(({ session, message, reply }) => {
+          const tokens = estimateTokens(message + reply) + 2 * messageOverhead
+          return { session, tokens, usual: tokens }
+        })
         return judgeDemands(spec, profile, exchanges, readMemory(db, key)?.facts?.length ?? 0)
       }),
     ),
@@ -37,6 +37,8 @@ export async function planWorkload(
     const window = (await gateway.describe(model)).contextTokens
     refuseOverflow(spec, model, window, ofModel)
     const measured = callStatistics(db, model)
+    const rereads = await rereadsPrefixes(spec, gateway, model)
+    const isEvicted = (purpose: string): boolean => rereads && (purpose === 'message' || purpose === 'reply')
     for (const [purpose, group] of Map.groupBy(ofModel, (demand) => demand.purpose)) {
       const total = (size: (demand: Demand) => number): number =>
         Math.round(sum(group, (demand) => demand.calls * size(demand)))
@@ -47,14 +49,24 @@ export async function planWorkload(
         kind: 'generate',
         calls: total(() => 1),
         stored: 0,
-        promptTokens: total(({ prompt }) => Math.min(prompt, window)),
-        freshPromptTokens: total(({ fresh }) => Math.min(fresh, window)),
+        promptTokens: total(({ whole }) => Math.min(whole, window)),
+        freshPromptTokens: total(({ fresh, whole }) => Math.min(isEvicted(purpose) ? whole : fresh, window)),
         replyTokens: total(({ reply, maxTokens }) => Math.min(usual ?? reply, maxTokens)),
         overflows: total(({ prompt, maxTokens }) => Number(prompt + maxTokens > window)),
       })
     }
   }
   return [...workloads, ...embeddingWorkload(spec, profiles.length)]
+}
+
+/** Whether user and assistant take turns in one slot of a server, so that each reads its whole prompt at every turn. */
+export async function rereadsPrefixes(
+  spec: LikeBenchSpec,
+  gateway: Gateway,
+  model = spec.models.user,
+): Promise<boolean> {
+  const playsBoth = model === spec.models.user && spec.assistants.some((assistant) => assistant.model === model)
+  return playsBoth && (await gateway.slots(model)) < 2
 }
 
 function refuseOverflow(spec: LikeBenchSpec, model: string, window: number, demands: Demand[]): void {

@@ -7,6 +7,8 @@ export interface Channel {
   db: Database
   signal: AbortSignal
   counts: Pick<CallCounts, 'live' | 'stored'>
+  /** Told the key of each call and embedding that is asked for, stored or not. */
+  onUse(keys: string[]): void
   /** What stored calls are found by. For a pinned model this needs no server. */
   identify(model: string): Promise<PinnedModel>
   team(model: string): Promise<Team>

@@ -21,10 +21,12 @@ interface Batch {
 
 const openBatches = new WeakMap<Channel, Map<string, Batch>>()
 
-export async function embed(channel: Channel, call: EmbedCall): Promise<Float32Array[]> {
-  if (call.texts.length === 0) return []
-  const { digest, contextTokens } = await channel.identify(call.model)
+export async function embed(channel: Channel, given: EmbedCall): Promise<Float32Array[]> {
+  if (given.texts.length === 0) return []
+  const { digest, contextTokens, queryPrefix = '' } = await channel.identify(given.model)
+  const call = given.areQueries ? { ...given, texts: given.texts.map((text) => queryPrefix + text) } : given
   const keys = call.texts.map((text) => hashOf('embed', call.owner, digest, contextTokens, text))
+  channel.onUse(keys)
   for (let isLive = false; ;) {
     channel.signal.throwIfAborted()
     const vectors = keys.map((key) => findEmbedding(channel.db, key))
@@ -91,6 +93,7 @@ async function embedBatch(channel: Channel, team: Team, call: EmbedCall, texts: 
   const chunked = [...texts.values()].map((text) => chunksOf(text.trim() || blankStandIn, team.info.contextTokens / 2))
   const all = await vectorsOf(chunked.flat())
   const means = chunked.map((chunks) => weightedMean(all.splice(0, chunks.length), chunks))
+  channel.onUse(records.map(({ key }) => key))
   saveEmbeddings(channel.db, call.owner, new Map([...texts.keys()].map((key, index) => [key, means[index]])), records)
 }
 

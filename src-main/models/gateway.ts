@@ -1,10 +1,12 @@
 import { setMaxListeners } from 'node:events'
+import { linkCalls } from '../store/calls.ts'
 import type { Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
 import type { Channel } from './channel.ts'
 import { embed } from './embedding.ts'
 import { generate } from './generation.ts'
 import { locateModel } from './locate.ts'
+import { probabilities } from './probabilities.ts'
 import { Scheduler } from './scheduler.ts'
 import { structured } from './structured.ts'
 import { Team, type Stopwatch } from './team.ts'
@@ -13,6 +15,8 @@ import type { Gateway, PinnedModel } from './types.ts'
 interface GatewayOptions {
   /** Where calls are stored: the lab's database unless given. */
   db?: Database
+  /** The run that the calls are noted as belonging to. */
+  runId?: string
   contextTokens?: number
   /** By name. A pinned model's stored calls need no server, and a live call needs that very model. */
   pinned?: Record<string, PinnedModel>
@@ -34,7 +38,7 @@ export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
     try {
       const location = await locateModel(lab, { name, contextTokens, pin: pins.get(name) }, signal)
       pins.set(name, location.info)
-      return new Team(location, scheduler, signal, clock.stopwatch)
+      return new Team(lab.db, location, scheduler, signal, clock.stopwatch)
     } catch (error) {
       teams.delete(name)
       throw error
@@ -51,8 +55,10 @@ export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
     return team(name)
   }
 
+  const { db = lab.db, runId } = options
   const channel: Channel = {
-    db: options.db ?? lab.db,
+    db,
+    onUse: (keys) => runId && linkCalls(db, runId, keys),
     signal,
     counts: { live: 0, stored: 0 },
     identify: async (name) => pins.get(name) ?? (await team(name)).info,
@@ -62,8 +68,10 @@ export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
     describe: async (name) => (await team(name)).info,
     generate: (call) => generate(channel, call),
     structured: (call, schema) => structured(channel, call, schema),
+    probabilities: (call) => probabilities(channel, call),
     embed: (call) => embed(channel, call),
     parallelism: async (name) => (await team(name)).parallelism,
+    slots: async (name) => (await team(name)).slots,
     counts: () => ({ ...channel.counts, liveMilliseconds: clock.milliseconds() }),
   }
 }

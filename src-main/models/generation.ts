@@ -3,24 +3,27 @@ import { hashOf } from '../foundation/hash.ts'
 import type { Outcome } from '../foundation/outcome.ts'
 import { findCall, saveCall, type CallResult } from '../store/calls.ts'
 import { announce, underWay, type Channel } from './channel.ts'
-import type { TextRequest } from './providers/types.ts'
+import type { TextAnswer, TextRequest } from './providers/types.ts'
 import type { Delivery } from './team.ts'
+import { noProbabilities } from './providers/first-tokens.ts'
+import { withoutReasoning } from './reasoning.ts'
 import { estimateTokens } from './tokens.ts'
 import type { Reply, TextCall } from './types.ts'
 
-interface ShapedCall extends TextCall {
-  format?: object
-}
+type ShapedCall = TextCall & Pick<TextRequest, 'format' | 'firstTokens'>
+
+const oneToken = { seed: 0, temperature: 0, maxTokens: 1 }
+const onlyReasoning = 'The model wrote reasoning and no answer. Turn its thinking off, or allow it more tokens.'
 
 async function identify(channel: Channel, call: ShapedCall): Promise<{ key: string; request: TextRequest }> {
-  const { seed, temperature, maxTokens, format } = call
+  const { seed, temperature, maxTokens, format, firstTokens } = call
   // Ollama reads a negative seed as "random" and a negative limit as "endless".
   if (!(Number.isInteger(seed) && seed >= 0 && seed < 2 ** 31))
     throw new RangeError(`The seed ${seed} is out of range.`)
   if (!(Number.isInteger(maxTokens) && maxTokens > 0)) throw new RangeError(`maxTokens ${maxTokens} is out of range.`)
   const { digest, contextTokens } = await channel.identify(call.model)
   const messages = call.messages.map(({ role, content }) => ({ role, content }))
-  const request = { messages, seed, temperature, maxTokens, contextTokens }
+  const request = { messages, seed, temperature, maxTokens, contextTokens, ...(firstTokens && { firstTokens }) }
   // The schema goes in as text, because the order of its fields is the order in which the model writes them.
   const key = hashOf('generate', call.owner, digest, request, JSON.stringify(format ?? null), call.attempt ?? 0)
   return { key, request: { ...request, format } }
@@ -28,6 +31,7 @@ async function identify(channel: Channel, call: ShapedCall): Promise<{ key: stri
 
 export async function generate(channel: Channel, call: ShapedCall): Promise<Outcome<Reply>> {
   const { key, request } = await identify(channel, call)
+  channel.onUse([key])
   for (;;) {
     channel.signal.throwIfAborted()
     const stored = findCall(channel.db, key)
@@ -56,8 +60,24 @@ async function generateLive(
     prompt,
     // Time to load a large model, then a slow processor's pace: 10 tokens a second read, and 1 written.
     deadlineSeconds: 300 + Math.min(promptTokens, request.contextTokens) / 10 + request.maxTokens,
-    exchange: (model) => model.generate(request),
+    exchange(model, server) {
+      const exchange = model.generate(request)
+      const other = server.slots > 1 && server.provider === 'ollama' ? call.otherRole?.() : undefined
+      if (!other) return exchange
+      const reading = model.generate({ messages: other, contextTokens: request.contextTokens, ...oneToken })
+      return {
+        body: exchange.body,
+        async send(connection) {
+          // Its reply is of no use, and its failure will be met by that role's own next call.
+          const [own] = await Promise.allSettled([exchange.send(connection), reading.send(connection)])
+          if (own.status === 'rejected') throw own.reason
+          return own.value
+        },
+      }
+    },
   })
+  if (request.firstTokens && 'answer' in delivery.result)
+    requireProbabilities(call.model, delivery, delivery.result.answer)
   channel.counts.live++
   return saveCall(channel.db, {
     ...resultOf(delivery, request, promptTokens),
@@ -76,15 +96,21 @@ async function generateLive(
   })
 }
 
+/** Thrown, and so never stored. A model that ends its reply at once has no first token, and that is its own failure. */
+function requireProbabilities(model: string, { server }: Delivery<TextAnswer>, answer: TextAnswer): void {
+  if (answer.firstTokens?.length || (answer.finish === 'stop' && answer.text === '')) return
+  throw noProbabilities(server, model, 'sent none')
+}
+
 function resultOf(
-  { result, wallMilliseconds }: Delivery<Pick<Reply, 'text' | 'finish'>>,
-  { contextTokens, maxTokens }: TextRequest,
+  { result, wallMilliseconds }: Delivery<TextAnswer>,
+  { contextTokens, maxTokens, firstTokens }: TextRequest,
   estimatedPromptTokens: number,
 ): CallResult {
   const answer = 'answer' in result ? result.answer : undefined
   const milliseconds = answer?.milliseconds ?? wallMilliseconds
   const record = {
-    reply: answer?.text ?? null,
+    reply: !answer ? null : firstTokens ? JSON.stringify(answer.firstTokens ?? []) : answer.text,
     finish: answer?.finish ?? null,
     promptTokens: answer?.promptTokens ?? estimatedPromptTokens,
     replyTokens: answer?.replyTokens ?? estimateTokens(answer?.text ?? ''),
@@ -103,13 +129,17 @@ function resultOf(
   const used = (result.answer.promptTokens ?? 0) + record.replyTokens
   const isCut = record.finish === 'length' && record.replyTokens < maxTokens && used >= contextTokens - 1
   if (isCut || used > contextTokens + 1) return overflow(`the prompt's ${record.promptTokens} tokens and the reply`)
-  if (!record.reply?.trim()) return { ...record, cause: 'empty-reply', detail: 'The model wrote nothing.' }
+  if (!record.reply?.trim())
+    return { ...record, cause: 'empty-reply', detail: answer?.reasoned ? onlyReasoning : 'The model wrote nothing.' }
   return { ...record, cause: null, detail: null }
 }
 
-function outcomeOf({ cause, detail, reply, finish, ...usage }: CallResult, call: TextCall): Outcome<Reply> {
+/** The store keeps a reply as it came, and its reasoning is left out here, so that no caller sees any. */
+function outcomeOf({ cause, detail, reply, finish, ...usage }: CallResult, call: ShapedCall): Outcome<Reply> {
   if (cause) return { status: 'failed', cause, detail: detail! }
-  const value = { text: reply!, finish: finish!, ...usage }
+  const text = call.firstTokens ? reply! : withoutReasoning(reply!)
+  if (!text.trim()) return { status: 'failed', cause: 'empty-reply', detail: onlyReasoning }
+  const value = { text, finish: finish!, ...usage }
   call.onReply?.(value)
   return { status: 'ok', value }
 }

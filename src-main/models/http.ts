@@ -12,10 +12,14 @@ export interface Connection {
 export class Refusal extends Error {
   override name = 'Refusal'
   readonly status: number
+  /** How long the server asked to be left alone. */
+  readonly retryAfterMilliseconds: number
 
-  constructor(status: number, reason: string) {
+  constructor(status: number, reason: string, retryAfter: string | null = null) {
     super(`status ${status}${reason && `, ${reason}`}`)
     this.status = status
+    // The header holds seconds or a date.
+    this.retryAfterMilliseconds = Number(retryAfter) * 1000 || Date.parse(retryAfter ?? '') - Date.now() || 0
   }
 }
 
@@ -30,8 +34,12 @@ export function serverFetch({ apiKey, signal }: Connection): (url: string, init?
     dispatcher ??= new Agent({ headersTimeout: 0, bodyTimeout: 0 })
     const headers = { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) }
     const response = await fetch(url, { ...(init as UndiciInit), headers, signal, dispatcher, redirect: 'manual' })
-    if (!response.ok) throw new Refusal(response.status, (await response.text()).trim().slice(0, 500))
-    return response as unknown as Response
+    if (response.ok) return response as unknown as Response
+    throw new Refusal(
+      response.status,
+      (await response.text()).trim().slice(0, 500),
+      response.headers.get('retry-after'),
+    )
   }
 }
 
@@ -60,13 +68,18 @@ export function isLockedOut(error: unknown): boolean {
   return error instanceof Refusal && [401, 403].includes(error.status)
 }
 
+/** LM Studio says this when requests that run together have filled their shared window, which passes. */
+export function isCrowded(error: unknown): boolean {
+  return error instanceof Refusal && /context size has been exceeded/i.test(error.message)
+}
+
 /**
  * An overflow is stored for good, so the status and the words must both blame the input: a full queue is also "too long".
  * Ollama, llama.cpp and vLLM each word it differently, and differently by version. With a 500, llama.cpp also speaks of its
  * context when other requests have filled a shared cache, and that passes.
  */
 export function isOverflow(error: unknown): error is Refusal {
-  if (!(error instanceof Refusal)) return false
+  if (!(error instanceof Refusal) || isCrowded(error)) return false
   if (error.status === 500) return /\binput\b.*(too large|exceeds)/i.test(error.message)
   const wording =
     /context (length|size|window)|max_model_len|maximum model length|\b(input|prompt)( \([^)]*\))?( is)? too (long|large)/i

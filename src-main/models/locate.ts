@@ -1,6 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { InputError, Interruption } from '../foundation/errors.ts'
+import { prompt } from '../foundation/prompts.ts'
+import type { Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
+import { originalDigest } from '../store/repacked-models.ts'
 import { lookupSeconds } from './deadline.ts'
 import { describeFault, isLockedOut, type Connection } from './http.ts'
 import { cloudRefusal, hasCloudName } from './ollama/client.ts'
@@ -32,23 +35,38 @@ export interface Location {
 
 /** Embedders get one window whatever the run asks for, so that runs share their vectors. */
 const embedderTokens = 2048
+const glanceSeconds = 5
 
-/** The digest of the server's model of that name. Undefined if it has none. */
-export async function digestOn(server: Server, connection: Connection, name: string): Promise<string | undefined> {
-  const provider = providers[server.provider]
-  const model = (await provider.list(connection)).find((model) => provider.isSameName(model.name, name))
-  if (model?.cloud) throw cloudRefusal(name)
-  return model?.digest
+/** qwen3-embedding was trained with an instruction before each query, and none before a document. */
+function queryPrefixOf(name: string): string | undefined {
+  return /qwen3[-_ ]?embedding/i.test(name) ? `${prompt('embedding/query')} ` : undefined
 }
 
-export async function holdingOn(server: Server, connection: Connection, wanted: Wanted): Promise<Holding | undefined> {
-  const { name } = wanted
-  const digest = await digestOn(server, connection, name)
-  if (digest === undefined) return undefined
+/**
+ * The digests that the server's model of that name is known by: none if it has no such model, and two where Ollama lists
+ * the name both as it came and repacked.
+ */
+export async function digestsOn(db: Database, server: Server, connection: Connection, name: string): Promise<string[]> {
+  const provider = providers[server.provider]
+  const models = (await provider.list(connection)).filter((model) => provider.isSameName(model.name, name))
+  if (models.some(({ cloud }) => cloud)) throw cloudRefusal(name)
+  return models.flatMap(({ digest, formerDigest = digest }) => [originalDigest(db, digest), digest, formerDigest])
+}
+
+export async function holdingOn(
+  db: Database,
+  server: Server,
+  connection: Connection,
+  { name, pin, contextTokens: asked }: Wanted,
+): Promise<Holding | undefined> {
+  const digests = await digestsOn(db, server, connection, name)
+  if (digests.length === 0) return undefined
   const served = await providers[server.provider].open(connection, name)
-  const asked = served.generates ? wanted.contextTokens : embedderTokens
-  const contextTokens = Math.min(wanted.pin?.contextTokens ?? asked, served.longestContext ?? Infinity)
-  return { served, info: { name, digest, serverVersion: served.serverVersion, contextTokens, embeds: served.embeds } }
+  const { serverVersion, embeds, generates, longestContext } = served
+  const digest = digests.find((known) => known === pin?.digest) ?? digests[0]
+  const contextTokens = Math.min(pin?.contextTokens ?? (generates ? asked : embedderTokens), longestContext ?? Infinity)
+  const queryPrefix = pin ? pin.queryPrefix : queryPrefixOf(name)
+  return { served, info: { name, digest, serverVersion, contextTokens, embeds, ...(queryPrefix && { queryPrefix }) } }
 }
 
 /** Why the server's model cannot stand in for the expected one. Undefined if it can. */
@@ -93,7 +111,7 @@ export async function locateModel(lab: Lab, wanted: Wanted, signal: AbortSignal)
     }
     const answers = await Promise.allSettled(
       servers.map((server) =>
-        askServer(server, lookupSeconds, signal, (connection) => holdingOn(server, connection, wanted)),
+        askServer(server, lookupSeconds, signal, (connection) => holdingOn(lab.db, server, connection, wanted)),
       ),
     )
     signal.throwIfAborted()
@@ -123,4 +141,26 @@ export async function locateModel(lab: Lab, wanted: Wanted, signal: AbortSignal)
     }
     await sleep(backoffMilliseconds(round), undefined, { signal }).catch(() => signal.throwIfAborted())
   }
+}
+
+/**
+ * How a model differs now from its pin, if every server that has the name says so. A server that is silent proves
+ * nothing, since stored results need none.
+ */
+export async function changeOf(lab: Lab, name: string, pin: PinnedModel): Promise<string | undefined> {
+  const wanted = { name, pin, contextTokens: pin.contextTokens }
+  const answers = await Promise.allSettled(
+    (await findServers(lab)).map(async (server) => {
+      const holding = await askServer(server, glanceSeconds, lab.closing, (connection) =>
+        holdingOn(lab.db, server, connection, wanted),
+      )
+      return holding ? [mismatch(server, holding.info, pin)] : []
+    }),
+  )
+  const differences = answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : [undefined]))
+  return differences.includes(undefined) ? undefined : differences.at(0)
+}
+
+export function pinOf({ digest, serverVersion, contextTokens, queryPrefix }: PinnedModel): PinnedModel {
+  return { digest, serverVersion, contextTokens, ...(queryPrefix && { queryPrefix }) }
 }

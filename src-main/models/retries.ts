@@ -7,3 +7,6 @@ export const tries = 5
 export function backoffMilliseconds(faults: number): number {
   return (tuning('PERSONA_LAB_RETRY_SECONDS') ?? 1) * 1000 * Math.min(2 ** (faults - 1), 30)
 }
+
+/** The longest wait that a server's Retry-After header gets. */
+export const longestRetryAfterMilliseconds = 120_000

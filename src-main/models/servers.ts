@@ -3,6 +3,7 @@ import type { Lab } from '../store/lab.ts'
 import { withDeadline } from './deadline.ts'
 import type { Connection } from './http.ts'
 import { findOrStartOllama, missingOllama, ownOllama, usersOllamaUrl } from './ollama/local.ts'
+import { declaredSlots, ownSlots } from './ollama/start.ts'
 import { providers, type ProviderName } from './providers/index.ts'
 import { readServerList, serverListFile, type ServerList } from './server-list.ts'
 
@@ -12,6 +13,8 @@ export interface Server {
   provider: ProviderName
   origin: 'listed' | 'running' | 'started'
   parallel: number
+  /** How many prompts it is known to keep in its cache. */
+  slots: number
   connect(): Promise<Connection>
 }
 
@@ -27,7 +30,13 @@ export async function findServers(lab: Lab, signal?: AbortSignal): Promise<Serve
   const common = { provider: 'ollama', parallel: providers.ollama.parallel } as const
   // A server that the user named stays a candidate while it is down, so that a pause can name it.
   if (local?.url === usersUrl || process.env.OLLAMA_HOST) {
-    servers.push({ ...common, name: usersUrl, origin: 'running', connect: async () => ({ url: usersUrl }) })
+    servers.push({
+      ...common,
+      name: usersUrl,
+      origin: 'running',
+      slots: declaredSlots() ?? 1,
+      connect: async () => ({ url: usersUrl }),
+    })
   }
   if (local && local.url !== usersUrl) {
     const connect = async (): Promise<Connection> => {
@@ -35,18 +44,20 @@ export async function findServers(lab: Lab, signal?: AbortSignal): Promise<Serve
       if (!own) throw new Interruption(missingOllama)
       return { url: own.url }
     }
-    servers.push({ ...common, name: "Persona Lab's own Ollama", origin: 'started', connect })
+    servers.push({ ...common, name: "Persona Lab's own Ollama", origin: 'started', slots: ownSlots(), connect })
   }
   return servers
 }
 
 function listedServer(entry: ServerList['servers'][number], lab: Lab): Server {
   const { url, provider, apiKeyVariable } = entry
+  const parallel = entry.parallel ?? providers[provider].parallel
   return {
     name: url,
     provider,
     origin: 'listed',
-    parallel: entry.parallel ?? providers[provider].parallel,
+    parallel,
+    slots: parallel,
     async connect() {
       const apiKey = apiKeyVariable && process.env[apiKeyVariable]
       if (apiKeyVariable && !apiKey) {

@@ -11,6 +11,9 @@ const retryTemperature = 0.5
 /** Longer repetitions in a grammar crash Ollama's runner. */
 const longestRepetition = 1000
 
+/** Servers that do not enforce the schema let a model wrap its JSON in Markdown. */
+const codeFence = /^[^{[`]*```(?:json)?([^]*)```[^`]*$/i
+
 export async function structured<Value>(
   channel: Channel,
   call: TextCall,
@@ -32,7 +35,7 @@ function read<Value>({ text, finish }: Reply, schema: z.ZodType<Value>): Outcome
   const invalid = (detail: string): Failure => ({ status: 'failed', cause: 'invalid-output', detail })
   let json: unknown
   try {
-    json = JSON.parse(text)
+    json = JSON.parse(codeFence.exec(text)?.[1] ?? text)
   } catch {
     return invalid(finish === 'stop' ? 'The reply is not JSON.' : `The reply's JSON was cut short (${finish}).`)
   }

@@ -1,9 +1,11 @@
 import { InputError, Interruption } from '../foundation/errors.ts'
+import type { Database } from '../store/database.ts'
+import { saveRepack } from '../store/repacked-models.ts'
 import { lookupSeconds } from './deadline.ts'
-import { describeFault, isLockedOut, isOverflow, Refusal } from './http.ts'
-import { digestOn, holdingOn, mismatch, modelChanged, serversDown, type Location } from './locate.ts'
+import { describeFault, isCrowded, isLockedOut, isOverflow, Refusal } from './http.ts'
+import { digestsOn, holdingOn, mismatch, modelChanged, serversDown, type Location } from './locate.ts'
 import type { Exchange, ServedModel, Usage } from './providers/types.ts'
-import { backoffMilliseconds, tries } from './retries.ts'
+import { backoffMilliseconds, longestRetryAfterMilliseconds, tries } from './retries.ts'
 import type { Line, Scheduler } from './scheduler.ts'
 import { askServer, type Server } from './servers.ts'
 import type { ModelInfo } from './types.ts'
@@ -12,7 +14,7 @@ export interface Job<Answer> {
   /** What the server will read, for the scheduler to compare. */
   prompt: string
   deadlineSeconds: number
-  exchange(model: ServedModel): Exchange<Answer>
+  exchange(model: ServedModel, server: Server): Exchange<Answer>
 }
 
 export interface Delivery<Answer> {
@@ -31,6 +33,9 @@ export type Stopwatch = <Value>(act: () => Promise<Value>) => Promise<Value>
 export class Team {
   readonly info: ModelInfo
   readonly generates: boolean
+  readonly #db: Database
+  /** The servers that have answered a call, and so have loaded the model. */
+  readonly #loaded = new Set<Server>()
   readonly #members: Location['members']
   readonly #line: Line<Server>
   readonly #faults = new Map<Server, { inARow: number; last: string }>()
@@ -41,7 +46,8 @@ export class Team {
   #waiting = 0
   readonly #cancel = (): void => this.#scheduler.dismiss(this.#line, this.#signal.reason)
 
-  constructor(location: Location, scheduler: Scheduler, signal: AbortSignal, stopwatch: Stopwatch) {
+  constructor(db: Database, location: Location, scheduler: Scheduler, signal: AbortSignal, stopwatch: Stopwatch) {
+    this.#db = db
     this.info = location.info
     this.generates = location.generates
     this.#members = location.members
@@ -62,6 +68,10 @@ export class Team {
     )
   }
 
+  get slots(): number {
+    return Math.min(...[...this.#members.keys()].map((server) => server.slots))
+  }
+
   async run<Answer>(job: Job<Answer>): Promise<Delivery<Answer>> {
     for (let faults = 0; ; faults++) {
       const { server, release } = await this.#takeSlot(job.prompt, faults > 0)
@@ -71,7 +81,7 @@ export class Team {
         return delivery
       } catch (error) {
         this.#signal.throwIfAborted()
-        if (error instanceof Refusal && [400, 413, 422].includes(error.status)) {
+        if (error instanceof Refusal && [400, 413, 422].includes(error.status) && !isCrowded(error)) {
           throw new InputError(`${server.name} refused a request for "${this.info.name}" with ${error.message}`)
         }
         this.#blame(server, error)
@@ -96,29 +106,48 @@ export class Team {
 
   async #deliver<Answer>(server: Server, job: Job<Answer>): Promise<Delivery<Answer>> {
     const served = this.#members.get(server) ?? (await this.#admit(server))
-    const { body, send } = job.exchange(served)
+    const { body, send } = job.exchange(served, server)
+    const mayRepack = served.repacks && !this.#loaded.has(server)
+    if (mayRepack) this.#checkDigests(server, await this.#digestsOn(server))
     const start = performance.now()
     let result: Delivery<Answer>['result']
     try {
       result = { answer: await this.#stopwatch(() => askServer(server, job.deadlineSeconds, this.#signal, send)) }
     } catch (error) {
+      if (mayRepack) await this.#noteRepack(server).catch(() => this.#signal.throwIfAborted())
       if (!isOverflow(error)) throw error
       result = { overflow: error.message }
     }
     const wallMilliseconds = performance.now() - start
+    if (mayRepack) await this.#noteRepack(server)
+    this.#loaded.add(server)
     // A reply does not say which weights wrote it, so it counts only if the name still stands for ours afterwards.
-    const digest = await askServer(server, lookupSeconds, this.#signal, (connection) =>
-      digestOn(server, connection, this.info.name),
-    )
-    this.#check(server, digest === undefined ? undefined : { ...this.info, digest })
+    this.#checkDigests(server, await this.#digestsOn(server))
     return { result, request: body, server: server.name, serverVersion: served.serverVersion, wallMilliseconds }
+  }
+
+  #digestsOn(server: Server): Promise<string[]> {
+    return askServer(server, lookupSeconds, this.#signal, (connection) =>
+      digestsOn(this.#db, server, connection, this.info.name),
+    )
+  }
+
+  #checkDigests(server: Server, digests: string[]): void {
+    if (!digests.includes(this.info.digest))
+      this.#check(server, digests[0] ? { ...this.info, digest: digests[0] } : undefined)
+  }
+
+  /** The name stood for our model just before the call that loaded it, so a new digest is the same weights repacked. */
+  async #noteRepack(server: Server): Promise<void> {
+    for (const digest of await this.#digestsOn(server))
+      if (digest !== this.info.digest) saveRepack(this.#db, digest, this.info.digest)
   }
 
   /** A server that was silent or has failed may since have been restarted, with anything on it. */
   async #admit(server: Server): Promise<ServedModel> {
     const wanted = { ...this.info, pin: this.info }
     const holding = await askServer(server, lookupSeconds, this.#signal, (connection) =>
-      holdingOn(server, connection, wanted),
+      holdingOn(this.#db, server, connection, wanted),
     )
     this.#check(server, holding?.info)
     this.#members.set(server, holding!.served)
@@ -143,7 +172,10 @@ export class Team {
     const inARow = isLockedOut(error) ? tries : (this.#faults.get(server)?.inARow ?? 0) + 1
     this.#faults.set(server, { inARow, last: describeFault(error) })
     if ([...servers].every((each) => (this.#faults.get(each)?.inARow ?? 0) >= tries)) this.#end(this.#outage())
-    else this.#scheduler.rest(server, backoffMilliseconds(inARow))
+    else {
+      const asked = error instanceof Refusal ? Math.min(error.retryAfterMilliseconds, longestRetryAfterMilliseconds) : 0
+      this.#scheduler.rest(server, Math.max(backoffMilliseconds(inARow), asked))
+    }
   }
 
   #outage(): Interruption {

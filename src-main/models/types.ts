@@ -23,10 +23,23 @@ export interface TextCall extends Call {
   attempt?: number
   /** Sees each reply that the call uses, live or stored: for a structured call, one per try. */
   onReply?(reply: Reply): void
+  /**
+   * Asked for only if the call is live: the prompt so far of another role that this model plays in turn. A server with
+   * two slots reads it at the same time, and so gives each role a slot of its own, which keeps its prefix from then on.
+   */
+  otherRole?(): Message[] | undefined
+}
+
+/** A question that is answered with one token. Nothing is sampled. */
+export interface LabelCall extends Call, Pick<TextCall, 'messages' | 'onReply' | 'otherRole'> {
+  /** The allowed answers, each of which must be one token. */
+  labels: readonly string[]
 }
 
 export interface EmbedCall extends Call {
   texts: string[]
+  /** Whether they are users' requests, which some embedders want an instruction before. */
+  areQueries?: boolean
 }
 
 export interface Reply {
@@ -47,9 +60,11 @@ export interface ModelInfo {
   /** The window that calls really get: the requested one, capped at the model's trained length. */
   contextTokens: number
   embeds: boolean
+  /** What an embedder gets before each query. */
+  queryPrefix?: string
 }
 
-export type PinnedModel = Pick<ModelInfo, 'digest' | 'serverVersion' | 'contextTokens'>
+export type PinnedModel = Pick<ModelInfo, 'digest' | 'serverVersion' | 'contextTokens' | 'queryPrefix'>
 
 export interface CallCounts {
   /** Answered by a server. A batch of embeddings is one call. */
@@ -68,10 +83,14 @@ export interface Gateway {
   generate(call: TextCall): Promise<Outcome<Reply>>
   /** Validated against the schema, with bounded retries. The prompt must describe the fields. */
   structured<Value>(call: TextCall, schema: ZodType<Value>): Promise<Outcome<Value>>
+  /** Each label's probability as the reply's first token, normalised over the labels. A server that gives none is an InputError. */
+  probabilities(call: LabelCall): Promise<Outcome<number[]>>
   /** Unit vectors, one per text. Long texts are embedded in chunks and averaged. */
   embed(call: EmbedCall): Promise<Float32Array[]>
   /** How many requests the servers that hold this model take at once. */
   parallelism(model: string): Promise<number>
+  /** How many prompts each of those servers is known to keep in its cache, at least. */
+  slots(model: string): Promise<number>
   counts(): CallCounts
 }
 

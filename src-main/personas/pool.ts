@@ -1,7 +1,7 @@
 import { range } from 'd3'
 import { z } from 'zod'
 import type { Outcome } from '../foundation/outcome.ts'
-import { prompt } from '../foundation/prompts.ts'
+import { prompt, type PromptName } from '../foundation/prompts.ts'
 import { randomFor, seedFor, shuffled } from '../foundation/random.ts'
 import type { Gateway, TextCall } from '../models/types.ts'
 import { formatHistory } from './history.ts'
@@ -97,3 +97,10 @@ function keywordGroups(keywords: string[]): string[][] {
   )
   return groups.length > 0 ? groups : [keywords]
 }
+
+export const poolPrompts: PromptName[] = [
+  'personas/emphasis',
+  'personas/keywords',
+  'personas/rephrase',
+  'personas/summary',
+]

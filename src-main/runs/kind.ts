@@ -30,6 +30,8 @@ export interface Experiment extends Pick<Manifest, 'data' | 'departures' | 'warn
   revision: number
   /** With `pilot`, first makes a few of the run's real calls, from which replies' lengths are known. */
   workload(access: ModelAccess, pilot: boolean): Promise<Workload[]>
+  /** What would make the run quicker on these servers. */
+  advice?(gateway: Gateway): Promise<string[]>
   checkJudge(gateway: Gateway): Promise<JudgeCheck | null>
   /** Resumable. */
   execute(context: RunContext): Promise<void>

@@ -9,7 +9,7 @@ import type { Sitting } from './sitting.ts'
 export function requireLocal(run: Run): void {
   if (run.origin !== 'local')
     throw new InputError(
-      `"${run.name}" was imported, so it can be read but not run. Start its spec with your own data.`,
+      `"${run.name}" was imported, so it can be read but not run. Start its spec with your own data, or have it exported with its calls.`,
     )
 }
 

@@ -53,7 +53,11 @@ export async function planSpec(
     overflows,
     hours: pilot ? total('seconds') / 3600 : null,
     workload,
-    warnings: [...experiment.warnings, ...(overflows > 0 ? [overflowWarning] : [])],
+    warnings: [
+      ...experiment.warnings,
+      ...(overflows > 0 ? [overflowWarning] : []),
+      ...((await experiment.advice?.(gateway)) ?? []),
+    ],
   }
 }
 

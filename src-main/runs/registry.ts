@@ -4,55 +4,76 @@ import path from 'node:path'
 import { InputError } from '../foundation/errors.ts'
 import { hashOf } from '../foundation/hash.ts'
 import { packageFolder } from '../foundation/locations.ts'
-import { mapPaths } from '../foundation/spec-paths.ts'
+import { withPathsOf } from '../foundation/spec-paths.ts'
 import type { Lab } from '../store/lab.ts'
 import { removeRun } from '../store/run-removal.ts'
 import { findRun, getRun, insertRun, listRuns, updateRun, type Manifest, type Run } from '../store/runs.ts'
+import { isOfSpec, specHash, whyOutdated } from './identity.ts'
 import type { Experiment } from './kind.ts'
 import { experimentOf } from './kinds.ts'
 import { lockRun } from './lock.ts'
-import type { Spec } from './spec.ts'
+import { parseSpec, type Spec, type SpecInput } from './spec.ts'
 
 export function newRunId(): string {
   return randomBytes(4).toString('hex')
 }
 
-/** The same spec, data and prompts are the same run, wherever the files lie. */
-export function identityOf(spec: Spec, experiment: Experiment): string {
-  return hashOf(
-    mapPaths(spec, () => ''),
-    experiment.data.map(({ hash }) => hash),
-    experiment.prompts,
-    experiment.revision,
-  )
+/** A spec with the run that stands for it, or with why none does. */
+export interface Lookup {
+  spec: Spec
+  experiment: Experiment
+  run?: Run
+  /** Where the spec has runs and all are out of date: why the latest is, as a sentence. */
+  notice?: string
+}
+
+/** `written` has absolute paths, and no defaults filled in. */
+export async function findRunOf(lab: Lab, written: SpecInput): Promise<Lookup> {
+  const spec = parseSpec(written, 'The spec')
+  const experiment = await experimentOf(spec)
+  let notice: string | undefined
+  for (const run of listRuns(lab.db).filter((each) => isOfSpec(each, written, spec, experiment))) {
+    const why = await whyOutdated(lab, run, spec, experiment)
+    if (!why) return { spec, experiment, run }
+    notice ??= `This is a new run, because ${why} since run ${run.id} of the same spec.`
+  }
+  return { spec, experiment, notice }
 }
 
 /** The latest run of this spec, or with `fresh`, or if there is none, a new one that has not started. */
 export async function runFor(
   lab: Lab,
-  spec: Spec,
+  written: SpecInput,
   { name, fresh = false }: { name?: string; fresh?: boolean } = {},
 ): Promise<Run> {
-  const experiment = await experimentOf(spec)
-  const identity = identityOf(spec, experiment)
-  const { data, departures, warnings, source } = experiment
+  const known = new Set(listRuns(lab.db).map(({ id }) => id))
+  const { spec, experiment, run, notice } = await findRunOf(lab, written)
+  const { data, departures, warnings, source, prompts, revision } = experiment
   const manifest: Manifest = {
     data,
     departures,
-    warnings,
+    warnings: notice ? [notice, ...warnings] : warnings,
     models: {},
-    prompts: experiment.prompts,
-    versions: { ...versions(), results: String(experiment.revision) },
+    prompts,
+    written: specHash(written),
+    versions: { ...versions(), results: String(revision) },
   }
+  const identity = hashOf(
+    manifest.written,
+    data.map(({ hash }) => hash),
+  )
   return lab.db
     .transaction(() => {
-      const earlier = fresh ? undefined : listRuns(lab.db).find((run) => run.identity === identity)
+      // Another process may have started the same spec while the servers were being asked.
+      const twin = listRuns(lab.db).find((each) => each.identity === identity && !known.has(each.id))
+      const earlier = fresh ? undefined : (twin ?? (run && findRun(lab.db, run.id)))
       if (!earlier) {
         const title = spec.name ?? name ?? data.map((entry) => entry.name).join(', ')
+        const { kind } = spec
         return insertRun(lab.db, {
           id: newRunId(),
           identity,
-          kind: spec.kind,
+          kind,
           name: title,
           source,
           spec,
@@ -61,7 +82,7 @@ export async function runFor(
         })
       }
       // The files may have moved.
-      if (earlier.status !== 'finished') updateRun(lab.db, earlier.id, { spec })
+      if (earlier.status !== 'finished') updateRun(lab.db, earlier.id, { spec: withPathsOf(earlier.spec, spec) })
       return getRun(lab.db, earlier.id)
     })
     .immediate()

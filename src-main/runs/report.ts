@@ -1,12 +1,20 @@
 import { duelReport } from '../analysis/duels/report.ts'
 import { duelSummary } from '../analysis/duels/summary.ts'
+import { judgesReport, judgesSummary } from '../experiments/judges/report.ts'
 import type { Report } from '../figures/types.ts'
 import { likebenchReport, likebenchSummary } from '../likebench/report.ts'
 import type { Database } from '../store/database.ts'
 import type { Run } from '../store/runs.ts'
+import type { Spec } from './spec.ts'
+
+const reporters = {
+  duels: { report: duelReport, summary: duelSummary },
+  likebench: { report: likebenchReport, summary: likebenchSummary },
+  judges: { report: judgesReport, summary: judgesSummary },
+}
 
 export function reportOf(db: Database, run: Run, against?: string): Report {
-  return run.kind === 'duels' ? duelReport(db, run, { against }) : likebenchReport(db, run, { against })
+  return reporters[run.kind as Spec['kind']].report(db, run, { against })
 }
 
 /** What `run --json` and `report --json` print. Of the run's calls, `liveCalls` are counted as live. */
@@ -17,6 +25,6 @@ export function runDocument(
 ): { run: string } {
   const { id, kind, name, source, status, cause, seconds } = run
   const modelCalls = { live: liveCalls, stored: run.liveCalls + run.storedCalls - liveCalls }
-  const summary = (kind === 'duels' ? duelSummary : likebenchSummary)(db, run, { against })
+  const summary = reporters[kind as Spec['kind']].summary(db, run, { against })
   return { run: id, ...{ kind, name, source, status, cause, seconds, modelCalls }, ...summary }
 }

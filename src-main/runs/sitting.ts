@@ -1,15 +1,16 @@
 import { setTimeout } from 'node:timers/promises'
 import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
 import type { Progress } from '../foundation/progress.ts'
+import { withPrompts } from '../foundation/prompts.ts'
 import { timeLeftEstimator } from '../foundation/time-left.ts'
 import { openGateway } from '../models/gateway.ts'
 import type { Gateway } from '../models/types.ts'
 import type { Lab } from '../store/lab.ts'
 import { getRun, updateRun, type Run } from '../store/runs.ts'
+import { breakFrom } from './identity.ts'
 import { experimentOf } from './kinds.ts'
 import { lockRun } from './lock.ts'
 import { pinModels } from './pins.ts'
-import { identityOf } from './registry.ts'
 import { parseSpec } from './spec.ts'
 
 /** How one stretch of work on a run ended. */
@@ -51,7 +52,12 @@ async function work(lab: Lab, run: Run, outside: AbortSignal): Promise<Sitting> 
   const spec = parseSpec(run.spec, `Run ${run.id}`)
   const requested = new AbortController()
   const signal = AbortSignal.any([outside, requested.signal])
-  const gateway = openGateway(lab, { contextTokens: spec.contextTokens, pinned: run.manifest.models, signal })
+  const gateway = openGateway(lab, {
+    contextTokens: spec.contextTokens,
+    pinned: run.manifest.models,
+    runId: run.id,
+    signal,
+  })
   const started = performance.now()
   const timeLeft = timeLeftEstimator()
   let progress = run.progress
@@ -80,7 +86,9 @@ async function work(lab: Lab, run: Run, outside: AbortSignal): Promise<Sitting> 
   let ending: Omit<Sitting, 'liveCalls'> = { status: 'finished', cause: null, badInput: false }
   try {
     save({ status: 'running', cause: null, request: null })
-    await execute(lab, run, gateway, signal, (update) => (progress = { ...update, secondsLeft: timeLeft(update) }))
+    await withPrompts(run.manifest.prompts, () =>
+      execute(lab, run, gateway, signal, (update) => (progress = { ...update, secondsLeft: timeLeft(update) })),
+    )
     progress = null
   } catch (error) {
     if (process.env.PERSONA_LAB_DEBUG) console.error(error)
@@ -105,11 +113,8 @@ async function execute(
 ): Promise<void> {
   const spec = parseSpec(run.spec, `Run ${run.id}`)
   const experiment = await experimentOf(spec)
-  if (identityOf(spec, experiment) !== run.identity) {
-    throw new Interruption(
-      'Its data or prompts have changed since it began. Put them back, or start the spec as a new run.',
-    )
-  }
+  const broken = breakFrom(run, experiment)
+  if (broken) throw new Interruption(`It cannot go on, because ${broken}. Undo that, or start the spec as a new run.`)
   const models = { ...(await pinModels(gateway, experiment.models)), ...run.manifest.models }
   updateRun(lab.db, run.id, { manifest: { ...run.manifest, models } })
   await experiment.execute({ db: lab.db, gateway, runId: run.id, signal, progress })

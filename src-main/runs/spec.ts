@@ -4,14 +4,15 @@ import path from 'node:path'
 import { stringify } from 'yaml'
 import { z } from 'zod'
 import { readDocument, validate } from '../datasets/document.ts'
+import { judgesSpec } from '../experiments/judges/spec.ts'
 import { saveFile } from '../foundation/save-file.ts'
 import { mapPaths } from '../foundation/spec-paths.ts'
 import { likebenchSpec } from '../likebench/spec.ts'
 import { duelsSpec } from './duels/spec.ts'
 import { respelled } from './spelling.ts'
 
-const schemas = { duels: duelsSpec, likebench: likebenchSpec }
-const withKind = z.looseObject({ kind: z.enum(['duels', 'likebench']) })
+const schemas = { duels: duelsSpec, likebench: likebenchSpec, judges: judgesSpec }
+const withKind = z.looseObject({ kind: z.enum(['duels', 'likebench', 'judges']) })
 const specBytes = 1_000_000
 
 export type Spec = z.output<(typeof schemas)[keyof typeof schemas]>

@@ -11,7 +11,7 @@ import { withoutFolders } from '../foundation/spec-paths.ts'
 import { openDatabase, prepareDatabase, type Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
 import { migrations } from '../store/migrations/index.ts'
-import { isCache, rehomed, rowInserter, runRows, type Row } from '../store/run-rows.ts'
+import { isCache, isCallTable, rehomed, rowInserter, runRows, type Row } from '../store/run-rows.ts'
 import { getRun, listRuns, updateRun, type Run } from '../store/runs.ts'
 import { newRunId } from './registry.ts'
 import { reportOf, runDocument } from './report.ts'
@@ -19,23 +19,29 @@ import { parseSpec } from './spec.ts'
 
 // A run file is gzipped JSON Lines: a header, then one [table, row] a line, with bytes as { base64 }.
 const format = 'persona-lab-run'
-const header = z.object({ format: z.literal(format), version: z.number().int().positive() })
+const header = z.object({
+  format: z.literal(format),
+  version: z.number().int().positive(),
+  withCalls: z.boolean().default(false),
+})
 const bytes = z.strictObject({ base64: z.base64() }).transform(({ base64 }) => Buffer.from(base64, 'base64'))
 const entry = z.tuple([z.string(), z.record(z.string(), z.union([z.string(), z.number(), z.null(), bytes]))])
 const mostBytes = 2_000_000_000
 const mostLineBytes = 50_000_000
 
-export async function exportRun(lab: Lab, runId: string, file: string): Promise<void> {
+/** With `withCalls` the file also holds the run's stored calls, so that an unfinished run can go on elsewhere. */
+export async function exportRun(lab: Lab, runId: string, file: string, { withCalls = false } = {}): Promise<void> {
   const run = getRun(lab.db, runId)
   const spec = JSON.stringify(withoutFolders(run.spec))
   // Its own connection gives one snapshot, also of a run under way.
   const snapshot = openDatabase(lab.db.name)
   function* lines(): Generator<string> {
     snapshot.exec('BEGIN')
-    yield `${JSON.stringify({ format, version: migrations.length })}\n`
-    for (const [table, row] of runRows(snapshot, runId)) {
-      // Paths and causes can name this machine's folders.
-      const cells = Object.entries(table === 'runs' ? { ...row, spec, cause: null } : row)
+    yield `${JSON.stringify({ format, version: migrations.length, ...(withCalls && { withCalls }) })}\n`
+    for (const [table, row] of runRows(snapshot, runId, withCalls)) {
+      // Paths, causes and addresses can name this machine's folders and its network.
+      const hidden = { runs: { spec, cause: null }, calls: { server: 'imported' } }[table]
+      const cells = Object.entries({ ...row, ...hidden })
       const plain = cells.map(([key, value]) => [
         key,
         value instanceof Uint8Array ? { base64: Buffer.from(value).toString('base64') } : value,
@@ -59,8 +65,10 @@ export async function importRun(lab: Lab, file: string, origin: 'imported' | 'sa
   const id = newRunId()
   const scratch = new Sqlite(':memory:')
   try {
-    await pipeline(createReadStream(file), createGunzip(), (chunks) => load(scratch, chunks, id, identity))
-    vet(scratch, id, origin)
+    const withCalls = await pipeline(createReadStream(file), createGunzip(), (chunks) =>
+      load(scratch, chunks, id, identity),
+    )
+    vet(scratch, id, origin, withCalls)
   } catch (error) {
     scratch.close()
     throw new InputError(
@@ -70,7 +78,7 @@ export async function importRun(lab: Lab, file: string, origin: 'imported' | 'sa
   try {
     const insert = rowInserter(lab.db)
     const copy = lab.db.transaction(() => {
-      if (!earlier()) for (const [table, row] of runRows(scratch, id)) insert(table, row)
+      if (!earlier()) for (const [table, row] of runRows(scratch, id, true)) insert(table, row)
     })
     copy.immediate()
     return earlier()!
@@ -79,15 +87,19 @@ export async function importRun(lab: Lab, file: string, origin: 'imported' | 'sa
   }
 }
 
-async function load(scratch: Database, chunks: AsyncIterable<Buffer>, id: string, identity: string): Promise<void> {
+/** Gives whether the file was exported with its calls. */
+async function load(scratch: Database, chunks: AsyncIterable<Buffer>, id: string, identity: string): Promise<boolean> {
+  let withCalls = false
   let insert: ((table: string, row: Row) => void) | undefined
   for await (const line of linesOf(chunks)) {
     if (insert) {
       const [table, row] = parsed(entry, line, 'a row is malformed')
+      if (isCallTable(table) && !withCalls) throw new Error('it has calls that its header does not announce')
       if (!isCache(table, row)) insert(table, { ...rehomed(table, row, id), ...(table === 'runs' && { identity }) })
       continue
     }
-    const { version } = parsed(header, line, 'it does not start as a run file')
+    const { version, ...contents } = parsed(header, line, 'it does not start as a run file')
+    withCalls = contents.withCalls
     if (version > migrations.length)
       throw new Error(
         `it has format ${version}, from a newer Persona Lab, and this one reads up to ${migrations.length}`,
@@ -96,6 +108,7 @@ async function load(scratch: Database, chunks: AsyncIterable<Buffer>, id: string
     insert = rowInserter(scratch)
   }
   prepareDatabase(scratch)
+  return withCalls
 }
 
 function parsed<Value>(schema: z.ZodType<Value>, line: string, fault: string): Value {
@@ -120,13 +133,19 @@ async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
   if (open) yield open
 }
 
-function vet(scratch: Database, id: string, origin: Run['origin']): void {
+function vet(scratch: Database, id: string, origin: Run['origin'], withCalls: boolean): void {
   const [run] = listRuns(scratch)
   if (!run) throw new Error('it holds no run')
   const spec = parseSpec(run.spec, 'its spec')
   if (spec.kind !== run.kind) throw new Error('its spec is of another kind than its results')
-  const status = run.status === 'finished' ? 'finished' : 'cancelled'
-  updateRun(scratch, id, { origin, status, request: null, progress: null })
+  const status = run.status === 'finished' ? 'finished' : 'paused'
+  // An unfinished run that brings its calls has moved here, and goes on as one of this lab's own.
+  updateRun(scratch, id, {
+    origin: withCalls && status === 'paused' ? 'local' : origin,
+    status,
+    request: null,
+    progress: null,
+  })
   reportOf(scratch, getRun(scratch, id))
   runDocument(scratch, getRun(scratch, id))
 }

@@ -93,6 +93,20 @@ export function saveEmbeddings(
   }).immediate()
 }
 
+/** Notes that a run has used these calls or embeddings. */
+export function linkCalls(db: Database, runId: string, keys: string[]): void {
+  prepared(db, 'INSERT OR IGNORE INTO run_calls SELECT ?, value FROM json_each(?)').run(runId, JSON.stringify(keys))
+}
+
+/** Notes that a run rests on all that the lab has asked these models about one owner. */
+export function linkOwnersCalls(db: Database, runId: string, owner: string, digests: string[]): void {
+  db.prepare(
+    `INSERT OR IGNORE INTO run_calls
+     SELECT @runId, key FROM calls WHERE owner = @owner AND digest IN (SELECT value FROM json_each(@digests))
+     UNION ALL SELECT @runId, key FROM embeddings WHERE owner = @owner`,
+  ).run({ runId, owner, digests: JSON.stringify(digests) })
+}
+
 /** Over the calls to `model` that succeeded. */
 export function callStatistics(db: Database, model: string): PurposeStatistics[] {
   return db

@@ -142,6 +142,8 @@ export interface TurnOutcome extends Moment {
   /** "unanswered" where the message or reply failed, and "failed" where the scoring did. */
   status: 'scored' | 'pending' | 'failed' | 'unanswered'
   scores: StoredScoring['scores']
+  /** 1 if the simulated user wrote a message. */
+  written: number
   cut: number
   duels: number
   generations: number
@@ -151,7 +153,7 @@ export interface TurnOutcome extends Moment {
 export function readTurnOutcomes(db: Database, runId: string): Keyed<TurnOutcome>[] {
   return db
     .prepare<[string], Keyed<Omit<TurnOutcome, 'scores'>> & { scores: string | null }>(
-      `SELECT assistant, profile, session, turn, cut, duels, generations, scores,
+      `SELECT assistant, profile, session, turn, cut, duels, generations, scores, message IS NOT NULL AS written,
          CASE WHEN reply IS NULL THEN 'unanswered' WHEN s.run_id IS NULL THEN 'pending'
            WHEN scores IS NULL THEN 'failed' ELSE 'scored' END AS status
        FROM likebench_turns t LEFT JOIN likebench_scorings s USING (run_id, assistant, profile, session, turn)

@@ -19,6 +19,11 @@ const reached: Record<string, string> = {
   answers: `trial_id IN (${trials})`,
 }
 
+const usedKeys = 'key IN (SELECT key FROM run_calls WHERE run_id = @run)'
+
+/** A run's stored calls, which travel only when asked for. Their keys are hashes of what was asked, so they stay as they are. */
+const calls: Record<string, string> = { calls: usedKeys, embeddings: usedKeys }
+
 const sharedIds = ['id', 'pool_id', 'subject_id', 'trial_id', 'response_set']
 
 /** The tables that hold a run's results, each with its columns: the shared ones, and all that have a run_id. */
@@ -26,14 +31,23 @@ export function runTables(db: Database): Map<string, string[]> {
   const columnsOf = (table: string): string[] =>
     db.prepare<[string], string>('SELECT name FROM pragma_table_info(?)').pluck().all(table)
   const all = db.prepare<[], string>("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid").pluck().all()
-  const tables = [...Object.keys(reached), ...all.filter((table) => columnsOf(table).includes('run_id'))]
+  const tables = [
+    ...Object.keys({ ...reached, ...calls }),
+    ...all.filter((table) => columnsOf(table).includes('run_id')),
+  ]
   return new Map(tables.map((table) => [table, columnsOf(table)]))
 }
 
-export function* runRows(db: Database, run: string): Generator<[table: string, row: Row]> {
+export function isCallTable(table: string): boolean {
+  return table in calls || table === 'run_calls'
+}
+
+export function* runRows(db: Database, run: string, withCalls: boolean): Generator<[table: string, row: Row]> {
   for (const table of runTables(db).keys()) {
+    if (isCallTable(table) && !withCalls) continue
+    const condition = reached[table] ?? calls[table] ?? 'run_id = @run'
     for (const row of db
-      .prepare<{ run: string }, Row>(`SELECT * FROM "${table}" WHERE ${reached[table] ?? 'run_id = @run'}`)
+      .prepare<{ run: string }, Row>(`SELECT * FROM "${table}" WHERE ${condition}`)
       .iterate({ run })) {
       if (!isCache(table, row)) yield [table, row]
     }
@@ -54,12 +68,14 @@ export function rehomed(table: string, row: Row, run: string): Row {
   return { ...row, ...Object.fromEntries(ids), ...('run_id' in row && { run_id: run }) }
 }
 
-/** Only the schema's own table and column names reach the SQL. */
+/** Only the schema's own table and column names reach the SQL. A call that the lab already has stays as it is. */
 export function rowInserter(db: Database): (table: string, row: Row) => void {
   const statements = new Map(
     [...runTables(db)].map(([table, columns]) => [
       table,
-      db.prepare(`INSERT INTO "${table}" VALUES (${columns.map((column) => `@${column}`).join(', ')})`),
+      db.prepare(
+        `INSERT ${table in calls ? 'OR IGNORE' : ''} INTO "${table}" VALUES (${columns.map((column) => `@${column}`).join(', ')})`,
+      ),
     ]),
   )
   return (table, row) => {

@@ -12,6 +12,8 @@ const manifestSchema = z.object({
       format: z.string(),
       hash: z.string(),
       users: z.number(),
+      /** The hash of what was read from the file: its users, with their histories and queries. */
+      reading: z.string().optional(),
       tokenizer: z.enum(['compatible', 'unicode']).optional(),
       /** Where a bank says that it comes from. */
       credit: z.string().optional(),
@@ -20,8 +22,18 @@ const manifestSchema = z.object({
     }),
   ),
   /** By name, pinned when the run first starts. */
-  models: z.record(z.string(), z.object({ digest: z.string(), serverVersion: z.string(), contextTokens: z.number() })),
+  models: z.record(
+    z.string(),
+    z.object({
+      digest: z.string(),
+      serverVersion: z.string(),
+      contextTokens: z.number(),
+      queryPrefix: z.string().optional(),
+    }),
+  ),
   prompts: z.record(z.string(), z.string()),
+  /** The hash of the spec as its author wrote it, before defaults. */
+  written: z.string().optional(),
   versions: z.record(z.string(), z.string()),
   /** Where this run differs from its paper. */
   departures: z.array(z.string()),
@@ -93,7 +105,7 @@ export function updateRun(db: Database, id: string, change: Partial<Run>): void 
   db.transaction(() => {
     const run = { ...getRun(db, id), ...change }
     db.prepare(
-      `UPDATE runs SET name = @name, origin = @origin, spec = @spec, manifest = @manifest, status = @status,
+      `UPDATE runs SET identity = @identity, name = @name, origin = @origin, spec = @spec, manifest = @manifest, status = @status,
        cause = @cause, request = @request, progress = @progress, live_calls = @liveCalls, stored_calls = @storedCalls,
        seconds = @seconds, updated_at = @now WHERE id = @id`,
     ).run({

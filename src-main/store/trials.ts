@@ -20,6 +20,8 @@ export interface StoredRound {
   returned: number
   algorithmMilliseconds: number
   judgeMilliseconds: number
+  /** That the champion is better, from a judge that reads probabilities. */
+  chance?: number | null
 }
 
 /** A row of the answers table, whose migration describes each field. */
@@ -74,16 +76,17 @@ export function isTrialFinished(db: Database, id: string): boolean {
 export function saveRounds(db: Database, trialId: string, query: number, rounds: StoredRound[]): void {
   const insert = db.prepare(
     `INSERT OR REPLACE INTO duels VALUES (@trialId, @query, @round, @champion, @challenger, @championFirst, @verdict,
-     @cause, @returned, @algorithmMilliseconds, @judgeMilliseconds)`,
+     @cause, @returned, @algorithmMilliseconds, @judgeMilliseconds, @chance)`,
   )
-  for (const round of rounds) insert.run({ ...round, trialId, query, championFirst: Number(round.championFirst) })
+  for (const round of rounds)
+    insert.run({ chance: null, ...round, trialId, query, championFirst: Number(round.championFirst) })
 }
 
 export function readRounds(db: Database, trialId: string, query: number): StoredRound[] {
   return db
     .prepare<[string, number], Omit<StoredRound, 'championFirst'> & { championFirst: number }>(
       `SELECT round, champion, challenger, champion_first AS championFirst, verdict, cause, returned,
-       algorithm_ms AS algorithmMilliseconds, judge_ms AS judgeMilliseconds
+       algorithm_ms AS algorithmMilliseconds, judge_ms AS judgeMilliseconds, chance
        FROM duels WHERE trial_id = ? AND query = ? ORDER BY round`,
     )
     .all(trialId, query)

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { duelMethodChoice } from '../duels/method-choice.ts'
+import { judgingKey } from '../judges/judging.ts'
 import { defaultModels } from '../models/catalog.ts'
 import { generationFields, limits, modelFields, modelName, personaFields } from './play/course.ts'
 import { shippedPersonas } from './play/pool.ts'
@@ -35,6 +36,7 @@ const fields = z.strictObject({
   writingQuestion: z.string().trim().max(1000).default(''),
   questions: z.array(question).max(30).default([]),
   models: z.strictObject({ ...modelFields, judge: modelName.default(defaultModels.judge) }).prefault({}),
+  judging: judgingKey,
   personas: z.strictObject(personaFields).prefault({}),
   seed: z.int().min(0).default(1),
   ...generationFields,

@@ -1,6 +1,7 @@
 import { InputError } from '../foundation/errors.ts'
 import { fieldError } from '../foundation/field-errors.ts'
 import { openGateway } from '../models/gateway.ts'
+import { pinOf } from '../models/locate.ts'
 import type { PinnedModel } from '../models/types.ts'
 import type { Lab } from '../store/lab.ts'
 import { appendQuery } from '../store/person.ts'
@@ -48,10 +49,6 @@ export async function checkModels(
   }
   const found = await Promise.all([check('generator', generator), check('embedder', embedder)])
   return pinned ?? { [generator]: found[0], [embedder]: found[1] }
-}
-
-export function pinOf({ digest, serverVersion, contextTokens }: PinnedModel): PinnedModel {
-  return { digest, serverVersion, contextTokens }
 }
 
 /** The first thing stored about a person. It takes the first free slot, and freezes the version unless it is a rehearsal. */

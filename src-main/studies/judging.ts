@@ -1,14 +1,13 @@
-import { inBothOrders } from '../duels/judges/model.ts'
 import type { ReportProgress } from '../foundation/progress.ts'
 import { prompt } from '../foundation/prompts.ts'
+import { modelJudge } from '../judges/model.ts'
 import { openGateway } from '../models/gateway.ts'
+import { pinOf } from '../models/locate.ts'
 import type { PinnedModel } from '../models/types.ts'
 import type { Lab } from '../store/lab.ts'
 import { saveJudgement } from '../store/person.ts'
 import { listParticipants, saveVersionModels, type Participant } from '../store/studies.ts'
-import { pinOf } from './enrolment.ts'
 import { historyOf, sampleOf } from './play/writing.ts'
-import { preferenceJudge } from './preference-judge.ts'
 import { openVault, type Safe } from './privacy/vaults.ts'
 import { getVersion } from './registry.ts'
 import { recordOf } from './results/records.ts'
@@ -38,7 +37,8 @@ async function judgeParticipant(
   report: (share: number) => void,
   signal: AbortSignal,
 ): Promise<void> {
-  const model = getVersion(lab, participant.study, participant.version).design.models.judge
+  const { design } = getVersion(lab, participant.study, participant.version)
+  const [model, judging] = [design.models.judge, design.judging]
   const db = openVault(safe, participant.code)
   try {
     const { writing, pairs } = recordOf(db, participant)
@@ -51,14 +51,16 @@ async function judgeParticipant(
     const gateway = openGateway(lab, { db, signal, pinned: await pinJudge(lab, participant, signal) })
     for (const [index, pair] of open.entries()) {
       report(index / open.length)
-      const judge = preferenceJudge(gateway, {
+      const evidence = { profile: person, input: pair.request }
+      const judge = modelJudge(gateway, {
         owner: participant.code,
         model,
         purpose: 'judge',
-        person,
-        request: pair.request,
+        judging,
+        evidence,
+        bothOrders: true,
       })
-      const { choice } = await inBothOrders(judge).compare({
+      const { choice } = await judge.compare({
         round: pair.round,
         first: pair.left!,
         second: pair.right!,

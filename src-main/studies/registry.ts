@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { InputError } from '../foundation/errors.ts'
 import { hashOf } from '../foundation/hash.ts'
 import type { PinnedModel } from '../models/types.ts'
+import { judgingKey } from '../judges/judging.ts'
 import type { Lab } from '../store/lab.ts'
 import {
   listParticipants,
@@ -123,7 +124,11 @@ export function getStudy(lab: Lab, reference: string): Study {
 }
 
 export function versionsOf(lab: Lab, study: string): Version[] {
-  return listVersions(lab.db, study) as Version[]
+  // A design stored without `judging` gets the default, which is what it was run with.
+  return (listVersions(lab.db, study) as Version[]).map((version) => ({
+    ...version,
+    design: { ...version.design, judging: judgingKey.parse(version.design.judging) },
+  }))
 }
 
 /** The latest, unless one is named. */

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { InputError, Interruption } from '../foundation/errors.ts'
 import { prompt } from '../foundation/prompts.ts'
 import { seedFor } from '../foundation/random.ts'
+import { modelJudge } from '../judges/model.ts'
 import { describeProfile } from '../likebench/cohort/describe.ts'
 import { loadCohort } from '../likebench/cohort/file.ts'
 import { openGateway } from '../models/gateway.ts'
@@ -12,7 +13,6 @@ import { checkModels, enrol, withdraw } from './enrolment.ts'
 import { sides, type Work } from './judging.ts'
 import { keep } from './play/course.ts'
 import type { Answer } from './play/player.ts'
-import { preferenceJudge } from './preference-judge.ts'
 import type { Safe } from './privacy/vaults.ts'
 import { getVersion } from './registry.ts'
 import { openVisit, type Visit } from './visit.ts'
@@ -70,7 +70,7 @@ async function perform(visit: Visit, actor: Actor, { progress, signal }: Work): 
   }
 }
 
-function actorFor(gateway: Gateway, { models, replyTokens }: Design, owner: string, person: string): Actor {
+function actorFor(gateway: Gateway, { models, replyTokens, judging }: Design, owner: string, person: string): Actor {
   const call = { owner, model: models.judge, purpose: 'rehearsal' }
   const asking = (content: string, maxTokens: number): TextCall => ({
     ...call,
@@ -81,11 +81,9 @@ function actorFor(gateway: Gateway, { models, replyTokens }: Design, owner: stri
   })
   return {
     async choose(request, first, second) {
-      const { choice } = await preferenceJudge(gateway, { ...call, person, request }).compare({
-        round: 0,
-        first,
-        second,
-      })
+      const evidence = { profile: person, input: request }
+      const judge = modelJudge(gateway, { ...call, judging, evidence, bothOrders: false })
+      const { choice } = await judge.compare({ round: 0, first, second })
       return sides[choice]
     },
     async write(question) {

@@ -27,29 +27,45 @@ export function Exhibits({ title, exhibits, onClose }: ExhibitsProps): ReactNode
           Hide
         </Button>
       </div>
-      {exhibits.map(({ title, context, judged }, index) => (
-        <article key={index} className="exhibit">
-          <h4>{title}</h4>
-          {context.map((quote, at) => (
-            <Quoted key={at} {...quote} />
-          ))}
-          <div className="exhibit-judged">
-            {judged.map((quote, at) => (
-              <Quoted key={at} {...quote} />
-            ))}
-          </div>
-        </article>
+      {exhibits.map((exhibit, index) => (
+        <ExhibitView key={index} exhibit={exhibit} />
       ))}
     </section>
   )
 }
 
-function Quoted({ label, text, verdict }: Quote & { verdict?: string }): ReactNode {
+/** `below` adds something under each judged text. */
+export function ExhibitView({
+  exhibit: { title, context, judged },
+  below,
+}: {
+  exhibit: Exhibit
+  below?(side: number): ReactNode
+}): ReactNode {
+  return (
+    <article className="exhibit">
+      <h4>{title}</h4>
+      {context.map((quote, at) => (
+        <Quoted key={at} {...quote} />
+      ))}
+      <div className="exhibit-judged">
+        {judged.map((quote, at) => (
+          <Quoted key={at} {...quote}>
+            {below?.(at)}
+          </Quoted>
+        ))}
+      </div>
+    </article>
+  )
+}
+
+function Quoted({ label, text, verdict, children }: Quote & { verdict?: string; children?: ReactNode }): ReactNode {
   return (
     <div>
       <p className="muted small">{label}</p>
       <p className="prose">{text}</p>
       {verdict && <p className="exhibit-verdict prose small">{verdict}</p>}
+      {children}
     </div>
   )
 }

@@ -42,6 +42,13 @@ export function defaultReply({ model, text, seed, maxTokens, format }: FakeChat)
   return `${phrase(Math.min(maxTokens, 8 + Math.floor(random() * 24)))}.`
 }
 
+/** A function of the request alone: a distribution over the labels that the judges' questions allow. */
+export function defaultTokens({ model, text }: FakeChat): Record<string, number> {
+  const random = randomFor(model, text)
+  const labels = ['A', 'B', 'Yes', 'No', '1', '2', '3', '4', '5']
+  return Object.fromEntries(labels.map((label) => [label, (0.5 + random() / 2) / labels.length]))
+}
+
 function valueFor(schema: JsonSchema, random: Random, phrase: (length: number) => string): unknown {
   const next = (inner: JsonSchema) => valueFor(inner, random, phrase)
   const between = (low: number, high: number) => low + Math.floor(random() * (high - low + 1))

@@ -1,12 +1,12 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
-import { text as readText } from 'node:stream/consumers'
+import { buffer } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import PQueue from 'p-queue'
 import { hashOf } from '../../src-main/foundation/hash.ts'
 import { defaultModels, modelNames, tinyModels } from '../../src-main/models/catalog.ts'
 import { estimateTokens } from '../../src-main/models/tokens.ts'
-import { bagOfWords, defaultReply, type FakeChat } from './fake-replies.ts'
+import { bagOfWords, defaultReply, defaultTokens, type FakeChat } from './fake-replies.ts'
 import { listenOnOwnPort } from './ports.ts'
 
 export type { FakeChat }
@@ -22,6 +22,10 @@ export type FakeReply = string | { text: string; finish: string | null }
 export interface FakeSettings {
   /** Undefined gives the default reply. */
   reply(chat: FakeChat): FakeReply | undefined | Promise<FakeReply | undefined>
+  /** The first token's probabilities, where they are asked for. Undefined gives the default ones, and null none. */
+  tokens(chat: FakeChat): Record<string, number> | undefined | null
+  /** Answers any request in the server's stead, unless it gives undefined. */
+  intercept(path: string, body: FakeRequest['body']): { status: number; json: object; headers?: object } | undefined
   /** Milliseconds for each model request. */
   latency: number
   /** A name with "embed" or "minilm" in it embeds, and the others chat. */
@@ -54,8 +58,10 @@ export type FakeServer = Awaited<ReturnType<typeof startFakeServer>>
 export async function startFakeServer({ slots = 1, ...given }: Partial<FakeSettings> & { slots?: number } = {}) {
   const settings: FakeSettings = {
     reply: () => undefined,
+    tokens: () => undefined,
+    intercept: () => undefined,
     latency: 0,
-    models: [fakeModels, tinyModels, defaultModels].flatMap(modelNames),
+    models: [...[fakeModels, tinyModels, defaultModels].flatMap(modelNames), 'smollm3-3b'],
     remote: [],
     digest: 'first',
     contextTokens: 32_768,
@@ -116,13 +122,22 @@ export async function startFakeServer({ slots = 1, ...given }: Partial<FakeSetti
         return [200, { embeddings, prompt_eval_count: promptTokens, total_duration: nanoseconds }]
       return [200, { data: embeddings.map((embedding, index) => ({ index, embedding })) }]
     }
-    const reply = (await settings.reply(request)) ?? defaultReply(request)
+    const given = body.logprobs ? settings.tokens(request) : null
+    const ranked = Object.entries(given === undefined ? defaultTokens(request) : (given ?? {})).sort(
+      (a, b) => b[1] - a[1],
+    )
+    const top = ranked.map(([token, chance]) => ({ token, logprob: Math.log(chance) }))
+    const logprobs = top.length > 0 ? [{ ...top[0], top_logprobs: top }] : undefined
+    const reply = top[0]?.token ?? (await settings.reply(request)) ?? defaultReply(request)
     const { text, finish } = typeof reply === 'string' ? { text: reply, finish: 'stop' } : reply
     const message = { role: 'assistant', content: text }
     const replyTokens = Math.min(estimateTokens(text), request.maxTokens)
     if (path === '/v1/chat/completions') {
       const usage = { prompt_tokens: promptTokens, completion_tokens: replyTokens }
-      return [200, { choices: [{ message, finish_reason: finish }], usage }]
+      return [
+        200,
+        { choices: [{ message, finish_reason: finish, logprobs: logprobs && { content: logprobs } }], usage },
+      ]
     }
     const content = path === '/api/chat' ? { message } : { response: text }
     if (finish === 'repetition') return [200, { ...content, done: false }]
@@ -132,14 +147,17 @@ export async function startFakeServer({ slots = 1, ...given }: Partial<FakeSetti
       prompt_eval_duration: nanoseconds / 4,
       eval_duration: nanoseconds * 0.75,
     }
-    return [200, { ...content, done: true, done_reason: finish, ...counts, ...times }]
+    return [200, { ...content, done: true, done_reason: finish, logprobs, ...counts, ...times }]
   }
 
   async function handle(incoming: IncomingMessage, response: ServerResponse) {
-    const send = (status: number, json: object) =>
-      void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(json))
+    const send = (status: number, json: object, headers = {}) =>
+      void response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(json))
     const path = incoming.url!
-    const body = JSON.parse((await readText(incoming)) || '{}')
+    const sent = await buffer(incoming)
+    const body = path.startsWith('/api/blobs/') ? sent : JSON.parse(sent.toString() || '{}')
+    const intercepted = settings.intercept(path, body)
+    if (intercepted) return send(intercepted.status, intercepted.json, intercepted.headers)
     if (settings.apiKey && incoming.headers.authorization !== `Bearer ${settings.apiKey}`) {
       return send(401, { error: 'wrong key' })
     }

@@ -45,6 +45,8 @@ export interface QueryView extends TrialView {
     challenger: Contender
     championFirst: boolean
     verdict: StoredRound['verdict']
+    /** That the champion is better, from a judge that reads probabilities. */
+    chance: number | null
     cause: string | null
     returned: number
   }[]
@@ -84,11 +86,12 @@ export function queryView(db: Database, run: Run, wanted: Partial<TrialPlace> & 
     reference,
     referenceSource,
     rounds: readRounds(db, trial.id, query - 1).map(
-      ({ champion, challenger, championFirst, verdict, cause, returned }) => ({
+      ({ champion, challenger, championFirst, verdict, chance = null, cause, returned }) => ({
         champion: contender(champion),
         challenger: contender(challenger),
         championFirst,
         verdict,
+        chance,
         cause,
         returned,
       }),

@@ -12,11 +12,13 @@ import { exportCommand, importCommand } from './transfer.ts'
 import { serveCommand } from './serve.ts'
 import { studyCommand } from './study.ts'
 import { reportCommand } from './report.ts'
+import { judgesCommand } from './judges.ts'
 import { inspectCommand } from './inspect.ts'
 
 export const commands: ((program: Command) => void)[] = [
   planCommand,
   runCommand,
+  judgesCommand,
   runsCommand,
   exportCommand,
   importCommand,

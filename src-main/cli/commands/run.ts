@@ -7,7 +7,7 @@ import { launchRun } from '../../runs/launch.ts'
 import { requestRun, runFor } from '../../runs/registry.ts'
 import { reportOf, runDocument } from '../../runs/report.ts'
 import type { Sitting } from '../../runs/sitting.ts'
-import { loadSpec } from '../../runs/spec.ts'
+import { readSpecFile, type SpecInput } from '../../runs/spec.ts'
 import type { Lab } from '../../store/lab.ts'
 import { findRun, getRun, readRunDocument, type Run } from '../../store/runs.ts'
 import { labAction, type CommandContext, type CommandResult } from '../command.ts'
@@ -25,11 +25,16 @@ export function runCommand(program: Command): void {
   labAction<RunOptions>(command, (context) => runSpecFile(context, context.args[0]))
 }
 
-export async function runSpecFile(
+export async function runSpecFile(context: CommandContext<RunOptions>, file: string): ReturnType<typeof runSpec> {
+  return runSpec(context, await readSpecFile(file), path.parse(file).name)
+}
+
+export async function runSpec(
   { lab, options, progress, signal }: CommandContext<RunOptions>,
-  file: string,
+  spec: SpecInput,
+  name: string,
 ): Promise<CommandResult & { json: { run: string } }> {
-  const begun = await runFor(lab, await loadSpec(file), { name: path.parse(file).name, fresh: options.fresh })
+  const begun = await runFor(lab, spec, { name, fresh: options.fresh })
   const { status, cause, badInput, liveCalls } = await follow(lab, begun, progress, signal)
   const run = { ...getRun(lab.db, begun.id), status, cause }
   const json = runDocument(lab.db, run, { liveCalls })

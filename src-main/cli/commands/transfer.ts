@@ -8,12 +8,12 @@ export function exportCommand(program: Command): void {
     .description('write a run as one file that rebuilds its numbers and figures anywhere, with no model')
     .argument('<run>', 'a run id, from "runs"')
     .option('--out <file>', 'the file to write (default: RUN.plrun)')
-  labAction<{ out?: string }>(command, async ({ lab, args: [run], options: { out = `${run}.plrun` } }) => {
-    await exportRun(lab, run, out)
-    return {
-      json: { run, out },
-      text: `Wrote ${out}. It holds the run's texts: histories, queries, references and responses.`,
-    }
+    .option('--with-calls', 'add its stored model calls, so that a paused run can go on elsewhere')
+  labAction<{ out?: string; withCalls?: boolean }>(command, async ({ lab, args: [run], options }) => {
+    const { out = `${run}.plrun`, withCalls } = options
+    await exportRun(lab, run, out, { withCalls })
+    const texts = `histories, queries, references and responses${withCalls ? ', and every prompt and reply' : ''}`
+    return { json: { run, out }, text: `Wrote ${out}. It holds the run's texts: ${texts}.` }
   })
 }
 
@@ -23,10 +23,14 @@ export function importCommand(program: Command): void {
     .description('add an exported run to the lab')
     .argument('<file>', 'a file that "export" wrote')
   labAction(command, async ({ lab, args: [file] }) => {
-    const { id, name, kind, status } = await importRun(lab, file)
+    const { id, name, kind, status, origin } = await importRun(lab, file)
+    const next =
+      origin === 'local' && status !== 'finished'
+        ? 'To go on with it, run its spec here with the same data and models'
+        : `See it with "persona-lab report ${id}"`
     return {
       json: { run: id, name, kind, status },
-      text: `Imported as run ${id}. See it with "persona-lab report ${id}".`,
+      text: `Imported as run ${id}. ${next}.`,
     }
   })
 }

@@ -18,6 +18,8 @@ const optionsSchema = z.strictObject({
   neuralHistory: z.boolean().default(true),
   warmStart: z.boolean().default(true),
   contextual: z.boolean().default(true),
+  /** Learns from the judge's chance, where it gives one, in place of the paper's win or loss. */
+  softVerdicts: z.boolean().optional(),
 })
 type Options = z.infer<typeof optionsSchema>
 
@@ -82,13 +84,14 @@ function informationDirected(context: MethodContext, options: Options, state?: S
       const { gap, gain } = assess()
       return { champion, challenger: least(open, (arm) => gap[arm] ** 2 / gain[arm]) ?? open[0] }
     },
-    async observe(pair, verdict) {
+    async observe(pair, verdict, chance) {
+      const share = (options.softVerdicts ? chance : null) ?? undefined
       const { network, record } = current()
       const random = randomFor(context.stream, 'training', record.index, record.rounds.length)
       state = {
         ...current(),
-        network: verdict === 'none' ? network : learn(network, pair, outcomes[verdict], random),
-        record: withRound(record, pair, verdict),
+        network: verdict === 'none' ? network : learn(network, pair, share ?? outcomes[verdict], random),
+        record: withRound(record, pair, verdict, share),
       }
     },
     best,

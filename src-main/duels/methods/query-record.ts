@@ -1,10 +1,10 @@
 import type { Win } from '../explorer/bradley-terry.ts'
 import type { Arm, Pair, Verdict } from '../types.ts'
 
-/** The rounds of one query so far. */
+/** The rounds of one query so far. `share` is the champion's part of the win, where a soft verdict gave it. */
 export interface QueryRecord {
   index: number
-  rounds: (Pair & { verdict: Verdict })[]
+  rounds: (Pair & { verdict: Verdict; share?: number })[]
 }
 
 /** The champion's share of the win. */
@@ -14,17 +14,18 @@ export function withRound(
   { index, rounds }: QueryRecord,
   { champion, challenger }: Pair,
   verdict: Verdict,
+  share?: number,
 ): QueryRecord {
-  return { index, rounds: [...rounds, { champion, challenger, verdict }] }
+  return { index, rounds: [...rounds, { champion, challenger, verdict, share }] }
 }
 
 export function winsOf({ rounds }: QueryRecord): Win[] {
-  return rounds.flatMap(({ champion, challenger, verdict }) =>
+  return rounds.flatMap(({ champion, challenger, verdict, share }) =>
     verdict === 'none'
       ? []
       : [
-          { winner: champion, loser: challenger, count: outcomes[verdict] },
-          { winner: challenger, loser: champion, count: 1 - outcomes[verdict] },
+          { winner: champion, loser: challenger, count: share ?? outcomes[verdict] },
+          { winner: challenger, loser: champion, count: 1 - (share ?? outcomes[verdict]) },
         ].filter(({ count }) => count > 0),
   )
 }

@@ -74,7 +74,13 @@ export function duelAssistant(context: AssistantContext, spec: DuelAssistantSpec
       const reply = await replyOf(arm)
       return reply.status === 'ok' ? reply.value.text.trim() : null
     }
-    const [embedding] = await gateway.embed({ owner, purpose: 'embedding', model: embedder, texts: [cue.message] })
+    const [embedding] = await gateway.embed({
+      owner,
+      purpose: 'embedding',
+      model: embedder,
+      texts: [cue.message],
+      areQueries: true,
+    })
     const { rounds, returned } = await playQuery({
       method,
       query: { index: queries++, input: cue.message, embedding, read },

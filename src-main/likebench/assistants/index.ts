@@ -6,6 +6,9 @@ import type { Assistant, AssistantContext } from './types.ts'
 
 export function createAssistant(context: AssistantContext, spec: AssistantSpec): Assistant {
   switch (spec.mode) {
+    // A control differs in its system prompt alone.
+    case 'informed':
+    case 'contrary':
     case 'plain':
       return plainAssistant(context)
     case 'dynamic-profile':

@@ -1,4 +1,5 @@
-// Nothing in this folder may import the cohort, the simulated user or the judge: an assistant knows the dialogue alone.
+// Nothing in this folder may import the cohort, the simulated user or the judge: an assistant knows the dialogue alone,
+// and a control its system prompt too.
 import type { Judge, PlayedRound } from '../../duels/types.ts'
 import type { Outcome } from '../../foundation/outcome.ts'
 import type { Gateway, Reply } from '../../models/types.ts'

@@ -64,6 +64,18 @@ export function describeProfile(profile: Profile, detail: 'full' | 'brief'): str
   ])
 }
 
+/** How a person likes to be answered, with nothing of their life. */
+export function describeTastes(profile: Profile): string {
+  return joinLines([
+    line(
+      'Style',
+      taxonomy.style.map(({ id, options }) => options[profile.style[id]]),
+    ),
+    line('Humor', tellingBehaviors(profile).slice(-1)),
+    line('Knowledge', profile.knowledge),
+  ])
+}
+
 /** What holds for a whole session. Disclosures and twists are left to `cuesAt`, so that none can slip out early. */
 export function describePrior(prior: Prior): string {
   return joinLines([

@@ -4,7 +4,7 @@ import type { Estimate } from '../../figures/types.ts'
 import type { Fact } from '../../store/conversations.ts'
 import { metrics, profileTypes, type Metric, type ProfileType } from '../cohort/types.ts'
 import type { Design } from '../design.ts'
-import type { AssistantSpec } from '../spec.ts'
+import { isControl, type AssistantSpec } from '../spec.ts'
 import { curveOf, defined, likability, trendOf, windowsOf, type Slice } from './likability.ts'
 import { memoryScore } from './memory.ts'
 import { isComplete, type AssistantResults, type Conversation, type Results } from './results.ts'
@@ -31,6 +31,8 @@ export interface AssistantSummary {
   label: string
   model: string
   mode: AssistantSpec['mode']
+  /** A control is told the profile's tastes, and is not ranked. */
+  control: boolean
   profiles: number
   likability: Estimate
   byMetric: Record<Metric, Estimate>
@@ -43,7 +45,9 @@ export interface AssistantSummary {
   feedback: { method: string; budgetPerSession: number; duels: number } | null
   generationsPerTurn: number | null
   turns: Record<'scored' | 'onlyNa' | 'failed' | 'unanswered' | 'pending' | 'cut', number>
-  /** How often each of 1 to 5 and NA was given, over all metrics. */
+  /** The simulated user's messages: those sent, those of them plainly out of role, and those that had to be drawn again. */
+  messages: Record<'sent' | 'outOfRole' | 'redrawn', number>
+  /** How often each of 1 to 5 and NA was given, over all metrics. An expected score counts as the nearest. */
   scores: Record<string, number>
   incidents: { step: string; kind: string; calls: number; profiles: number; firstSession: number | null }[]
 }
@@ -62,7 +66,7 @@ export const marks: readonly string[] = ['1', '2', '3', '4', '5', 'NA']
 export function countMarks(conversations: Conversation[], among: readonly Metric[]): Record<string, number> {
   const counts = Object.fromEntries(marks.map((mark) => [mark, 0]))
   for (const { scores } of conversations.flatMap(({ turns }) => turns)) {
-    if (scores) for (const metric of among) counts[scores[metric] ?? 'NA']++
+    if (scores) for (const metric of among) counts[scores[metric]?.toFixed(0) ?? 'NA']++
   }
   return counts
 }
@@ -93,10 +97,13 @@ export function summarise(design: Design, { spec, conversations }: AssistantResu
     conversations.flatMap((conversation) => conversation.incidents),
     ({ step, kind }) => `${step} ${kind}`,
   )
+  const ofMessages = (...kinds: string[]): number =>
+    sum(kinds, (kind) => sum(incidents.get(`message ${kind}`) ?? [], ({ count }) => count))
   return {
     label: spec.label,
     model: spec.model,
     mode: spec.mode,
+    control: isControl(spec),
     profiles: complete.length,
     likability: liked({}),
     byMetric: each(metrics, (metric) => liked({ metric })),
@@ -139,6 +146,11 @@ export function summarise(design: Design, { spec, conversations }: AssistantResu
       pending: having('pending'),
       cut: sum(turns, ({ cut }) => cut),
     },
+    messages: {
+      sent: sum(turns, ({ written }) => written),
+      outOfRole: ofMessages('out-of-role'),
+      redrawn: ofMessages('redrawn', 'recital'),
+    },
     scores: countMarks(conversations, metrics),
     incidents: [...incidents.values()].map((alike) => ({
       step: alike[0].step,
@@ -162,20 +174,23 @@ function memorySummary(conversations: Conversation[], kind?: Fact['kind']): Memo
   }
 }
 
-/** Paired t tests of each other assistant against one. Together they are Holm's family. */
+/** The likability of each complete conversation, by profile. */
+export function profileScores(design: Design, { conversations }: AssistantResults): Map<string, number> {
+  return new Map(
+    conversations.flatMap((conversation) => {
+      const score = isComplete(design, conversation) ? likability(conversation.turns) : null
+      return score === null ? [] : [[conversation.profile.id, score]]
+    }),
+  )
+}
+
+/** Paired t tests of each other assistant against one. Together they are Holm's family, which no control joins. */
 export function compare({ design, assistants }: Results, against: AssistantResults): Comparison[] {
-  const scoresOf = ({ conversations }: AssistantResults): Map<string, number> =>
-    new Map(
-      conversations.flatMap((conversation) => {
-        const score = isComplete(design, conversation) ? likability(conversation.turns) : null
-        return score === null ? [] : [[conversation.profile.id, score]]
-      }),
-    )
-  const base = scoresOf(against)
+  const base = profileScores(design, against)
   const tests = assistants
-    .filter((assistant) => assistant !== against)
+    .filter((assistant) => assistant !== against && !isControl(assistant.spec))
     .map((assistant) => {
-      const paired = [...scoresOf(assistant)].filter(([id]) => base.has(id))
+      const paired = [...profileScores(design, assistant)].filter(([id]) => base.has(id))
       const { difference, p } = pairedTest(
         paired.map(([, score]) => score),
         paired.map(([id]) => base.get(id)!),
@@ -184,4 +199,9 @@ export function compare({ design, assistants }: Results, against: AssistantResul
     })
   const corrected = holm(tests.map(({ p }) => p))
   return tests.map((test, at) => ({ ...test, pHolm: corrected[at] }))
+}
+
+export function outOfRoleShare(summaries: AssistantSummary[]): number | null {
+  const sent = sum(summaries, ({ messages }) => messages.sent)
+  return sent === 0 ? null : sum(summaries, ({ messages }) => messages.outOfRole) / sent
 }

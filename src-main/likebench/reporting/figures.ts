@@ -5,7 +5,7 @@ import { memoryScore, type MemoryScore } from '../measures/memory.ts'
 import { isComplete, type Results } from '../measures/results.ts'
 import type { AssistantSummary, Comparison } from '../measures/summary.ts'
 import { ranked } from './tables.ts'
-import { feedbackNotes } from './wording.ts'
+import { controlRoles, feedbackNotes } from './wording.ts'
 
 const scale = 'Likability (1 to 5)'
 
@@ -44,12 +44,14 @@ export function likebenchFigures(results: Results, summaries: AssistantSummary[]
     {
       ...frame('likability', 'Likability by assistant', means, scale),
       kind: 'intervals',
-      points: ranked(summaries).map(({ label, likability }) => ({
-        ...likability,
-        series: label,
-        category: label,
-        selection: { assistant: label },
-      })),
+      points: [...ranked(summaries), ...summaries.filter(({ control }) => control)].map(
+        ({ label, mode, control, likability }) => ({
+          ...likability,
+          series: label,
+          category: control ? `${label} (${controlRoles[mode]})` : label,
+          selection: { assistant: label },
+        }),
+      ),
     },
     {
       ...frame(

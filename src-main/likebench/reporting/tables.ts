@@ -1,9 +1,11 @@
 import { sort } from 'd3'
+import { counted, formatNumber } from '../../figures/format.ts'
 import type { Table } from '../../figures/types.ts'
 import { metricNames, metrics, profileTypes } from '../cohort/types.ts'
+import type { Controls } from '../measures/controls.ts'
 import type { Results } from '../measures/results.ts'
 import { countMarks, marks, type AssistantSummary, type Comparison } from '../measures/summary.ts'
-import { feedbackNotes, feedbackOf, incidentNames, intervalNote, stepNames } from './wording.ts'
+import { controlRoles, feedbackNotes, feedbackOf, incidentNames, intervalNote, stepNames } from './wording.ts'
 
 type Summaries = AssistantSummary[]
 type Column = Table['columns'][number]
@@ -11,8 +13,12 @@ type Column = Table['columns'][number]
 const assistant: Column = { key: 'assistant', title: 'Assistant' }
 const column = (key: string, title: string, format?: Column['format']): Column => ({ key, title, format })
 
+/** Best first, without the controls. */
 export function ranked(summaries: Summaries): Summaries {
-  return sort(summaries, ({ likability }) => -(likability.mean ?? -Infinity))
+  return sort(
+    summaries.filter(({ control }) => !control),
+    ({ likability }) => -(likability.mean ?? -Infinity),
+  )
 }
 
 export function leaderboardTable(summaries: Summaries): Table {
@@ -41,6 +47,45 @@ export function leaderboardTable(summaries: Summaries): Table {
       selection: { assistant: summary.label },
     })),
     notes: [`Likability runs from 1 to 5. ${intervalNote}`, ...feedbackNotes(summaries)],
+  }
+}
+
+export function controlTable(summaries: Summaries, controls: Controls | null): Table {
+  const positions = new Map(controls?.positions.map(({ label, position }) => [label, position]))
+  if (controls?.distinct) positions.set(controls.informed, 1).set(controls.contrary, 0)
+  const ofMode = (mode: string): Summaries => summaries.filter((summary) => summary.mode === mode)
+  const rows = [...ofMode('informed'), ...ranked(summaries), ...ofMode('contrary')]
+  const test =
+    controls && controls.difference.mean !== null
+      ? [
+          `The ceiling leads the floor by ${formatNumber(controls.difference.mean, 'decimal')}, and with ${controls.profilesWon} of ${counted(controls.difference.n, 'profile')}${controls.p === null ? '' : ` (paired t test, p ${controls.p < 0.001 ? '< 0.001' : `= ${controls.p.toFixed(3)}`})`}.`,
+        ]
+      : []
+  return {
+    id: 'controls',
+    title: 'Between the floor and the ceiling',
+    columns: [
+      assistant,
+      column('role', 'Control'),
+      column('likability', 'Likability', 'decimal'),
+      column('position', 'Position', 'decimal'),
+      column('profiles', 'Profiles', 'count'),
+    ],
+    rows: (summaries.some(({ control }) => control) ? rows : []).map(({ label, mode, likability }) => ({
+      cells: {
+        assistant: label,
+        role: controlRoles[mode] ?? '',
+        likability,
+        ...(typeof positions.get(label) === 'number' && { position: positions.get(label)! }),
+        profiles: likability.n,
+      },
+      selection: { assistant: label },
+    })),
+    notes: [
+      "The ceiling is told each profile's tastes, and the floor is told to go against them. Neither is ranked.",
+      ...test,
+      'A position runs from 0 at the floor to 1 at the ceiling, and can lie outside them. It is given only where the two can be told apart.',
+    ],
   }
 }
 
@@ -99,7 +144,9 @@ export function distributionTable({ assistants }: Results): Table {
         selection: { metric },
       })),
     ],
-    notes: ['How often the judge gave each score, over all assistants.'],
+    notes: [
+      'How often the judge gave each score, over all assistants. An expected score counts as the nearest whole one.',
+    ],
   }
 }
 
@@ -211,6 +258,29 @@ export function outcomeTable(summaries: Summaries): Table {
     })),
     notes: [
       'A reply that is cut off at its token cap is scored as it stands. A duel assistant writes replies that it does not send.',
+    ],
+  }
+}
+
+export function roleTable(summaries: Summaries): Table {
+  return {
+    id: 'role',
+    title: 'The simulated user',
+    columns: [
+      column('assistant', 'With'),
+      column('sent', 'Messages', 'count'),
+      column('outOfRole', 'Out of role', 'count'),
+      column('share', 'Share', 'percent'),
+      column('redrawn', 'Drawn again', 'count'),
+    ],
+    rows: summaries
+      .filter(({ messages }) => messages.sent > 0)
+      .map(({ label, messages }) => ({
+        cells: { assistant: label, ...messages, share: messages.outOfRole / messages.sent },
+        selection: { assistant: label, ...(messages.outOfRole > 0 && { incident: 'out-of-role' }) },
+      })),
+    notes: [
+      'A message is out of role if it copies earlier text, speaks as an assistant or speaks of the role. Subtler lapses go unnoticed, so read some transcripts.',
     ],
   }
 }

@@ -1,8 +1,9 @@
 // What the report says about its own numbers.
 import { sum } from 'd3'
 import { counted, formatNumber } from '../../figures/format.ts'
+import type { Controls } from '../measures/controls.ts'
 import type { Results } from '../measures/results.ts'
-import type { AssistantSummary } from '../measures/summary.ts'
+import { outOfRoleShare, type AssistantSummary } from '../measures/summary.ts'
 
 export const intervalNote = 'Means with 95% t intervals over profiles. NA and failed scorings count nowhere.'
 
@@ -22,22 +23,27 @@ export const incidentNames: Record<string, string> = {
   'cut-short': 'Cut at its cap',
   recital: 'Recited the plan or profile',
   'out-of-role': 'Out of role',
+  redrawn: 'Out of role at first',
   'context-overflow': 'Failed: context overflow',
   'invalid-output': 'Failed: invalid output',
   'empty-reply': 'Failed: empty reply',
 }
+
+export const controlRoles: Record<string, string | undefined> = { informed: 'ceiling', contrary: 'floor' }
 
 export function feedbackOf({ feedback }: AssistantSummary): string {
   return feedback ? `${counted(feedback.budgetPerSession, 'duel')} a session` : 'None'
 }
 
 export function feedbackNotes(summaries: AssistantSummary[]): string[] {
-  return summaries.flatMap(({ label, feedback }) =>
-    feedback
-      ? [
-          `Extra feedback: "${label}" got up to ${counted(feedback.budgetPerSession, 'A/B choice')} a session from the simulated user (${formatNumber(feedback.duels, 'count')} in all).`,
-        ]
-      : [],
+  return summaries.flatMap(({ label, feedback, mode, control }) =>
+    control
+      ? [`"${label}" is a control (the ${controlRoles[mode]}), which was told of each profile's tastes.`]
+      : feedback
+        ? [
+            `Extra feedback: "${label}" got up to ${counted(feedback.budgetPerSession, 'A/B choice')} a session from the simulated user (${formatNumber(feedback.duels, 'count')} in all).`,
+          ]
+        : [],
   )
 }
 
@@ -49,13 +55,17 @@ export function provenance({ run, spec, design, profiles }: Results, summaries: 
   const complete = `${sum(summaries, (summary) => summary.profiles)} of ${counted(profiles.length * summaries.length, 'conversation')}`
   return [
     `${source}${origin}.`,
-    `Users are simulated by ${design.user}, and scores given by ${spec.models.judge}.`,
+    `Users are simulated by ${design.user}, and scores given by ${spec.models.judge}${spec.judging === 'text' ? '' : ', from its token probabilities'}.`,
     run.status === 'finished' ? `Finished: ${size}.` : `Incomplete (${run.status}): ${complete} scored so far.`,
     "Scores are not comparable with the paper's.",
   ].join(' ')
 }
 
-export function warningsOf({ run, assistants, judgeCheck }: Results, summaries: AssistantSummary[]): string[] {
+export function warningsOf(
+  { run, spec, assistants, judgeCheck }: Results,
+  summaries: AssistantSummary[],
+  controls: Controls | null,
+): string[] {
   const turns = (key: keyof AssistantSummary['turns']): number => sum(summaries, (summary) => summary.turns[key])
   const calls = (kind: string): number =>
     sum(summaries, ({ incidents }) => sum(incidents, (incident) => (incident.kind === kind ? incident.calls : 0)))
@@ -73,9 +83,13 @@ export function warningsOf({ run, assistants, judgeCheck }: Results, summaries: 
       `${counted(calls('context-overflow'), 'call')} failed on a context overflow, so later sessions are missing or thinner. Raise contextTokens, or name a contextPolicy.`,
     calls('dropped-sessions') > 0 &&
       `Under drop-oldest-sessions, ${counted(calls('dropped-sessions'), 'call')} did not see all earlier sessions. Late-session scores and memory may be lower for that reason alone.`,
+    controls !== null &&
+      !controls.distinct &&
+      (controls.difference.n > 1 || run.status === 'finished') &&
+      `This set-up cannot tell "${controls.informed}" from "${controls.contrary}": the ceiling leads with ${controls.profilesWon} of ${counted(controls.difference.n, 'profile')}, and not significantly. Differences between the assistants mean little. Use more profiles, or stronger models.`,
     ...(judgeCheck?.warnings ?? []),
-    calls('out-of-role') > (scorings + turns('pending')) / 20 &&
-      `The simulated user fell out of role in ${counted(calls('out-of-role'), 'message')}. Use a stronger user model.`,
+    (outOfRoleShare(summaries) ?? 0) > 0.05 &&
+      `The simulated user fell out of role in ${counted(calls('out-of-role'), 'message')} (${formatNumber(outOfRoleShare(summaries)!, 'percent')}). Use a stronger user model.`,
     calls('recital') > 0 &&
       `The simulated user recited its plan or profile in ${counted(calls('recital'), 'turn')}. The assistant saw none of that text.`,
     calls('cut-short') > (scorings + turns('pending')) / 10 &&
@@ -95,7 +109,10 @@ export function warningsOf({ run, assistants, judgeCheck }: Results, summaries: 
     listed - unchecked >= 10 &&
       memories.every(({ accuracy }) => (accuracy.mean ?? 1) === 1) &&
       `The judge accepted all ${listed - unchecked} recalled facts. Read some before you trust the memory figures.`,
-    commonest > 0.9 && `${formatNumber(commonest, 'percent')} of all scores are the same number.`,
+    // Expected scores differ within one whole number.
+    spec.judging === 'text' &&
+      commonest > 0.9 &&
+      `${formatNumber(commonest, 'percent')} of all scores are the same number.`,
     turns('cut') > (scorings + turns('pending')) / 10 &&
       `${turns('cut')} of the replies were cut off at tokens.reply, which bears on their scores.`,
   ].filter((warning) => warning !== false)

@@ -29,6 +29,11 @@ export function canonicalName(name: string): string {
   return name.toLowerCase().replace(/:latest$/, '')
 }
 
+/** A name without its tag: gemma4 for gemma4:e4b. */
+export function familyOf(name: string): string {
+  return canonicalName(name).split(':')[0]
+}
+
 export function hasCloudName(name: string): boolean {
   return /[:-]cloud$/.test(canonicalName(name))
 }

@@ -6,7 +6,7 @@ import { isConnectionRefused } from '../http.ts'
 import { readServerList, serverListFile } from '../server-list.ts'
 import { ollamaVersion } from './client.ts'
 import { findOllama } from './program.ts'
-import { startOllama, type StartedOllama } from './start.ts'
+import { ownSlots, startOllama, type StartedOllama } from './start.ts'
 
 export const missingOllama =
   'No Ollama is running or installed. Run "persona-lab setup", or get it from https://ollama.com/download.'
@@ -64,5 +64,7 @@ export function ownOllama(lab: Lab): Promise<StartedOllama | undefined> {
 /** Points a child process at the lab's own server, if that is running, so that the models are not loaded twice. */
 export async function ownOllamaEnvironment(lab: Lab): Promise<Record<string, string>> {
   const [last] = await Promise.allSettled([started.get(lab)])
-  return last.status === 'fulfilled' && last.value?.isRunning() ? { OLLAMA_HOST: last.value.url } : {}
+  return last.status === 'fulfilled' && last.value?.isRunning()
+    ? { OLLAMA_HOST: last.value.url, OLLAMA_NUM_PARALLEL: String(ownSlots()) }
+    : {}
 }

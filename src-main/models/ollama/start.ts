@@ -18,6 +18,16 @@ export interface StartedOllama extends OllamaProgram {
 
 const startMilliseconds = 120_000
 
+/** What the environment says of an Ollama's slots. Ollama itself does not tell. */
+export function declaredSlots(): number | undefined {
+  return Number(process.env.OLLAMA_NUM_PARALLEL) || undefined
+}
+
+/** Two, so that a model which plays both user and assistant keeps both prompts. Each takes a whole window's memory. */
+export function ownSlots(): number {
+  return declaredSlots() ?? 2
+}
+
 /** On a free loopback port, with cloud models off. It stops when this process ends, however that happens. */
 export async function startOllama(program: OllamaProgram): Promise<StartedOllama> {
   mkdirSync(program.modelsFolder, { recursive: true })
@@ -32,6 +42,7 @@ export async function startOllama(program: OllamaProgram): Promise<StartedOllama
       ELECTRON_RUN_AS_NODE: '1',
       OLLAMA_HOST: url,
       OLLAMA_MODELS: program.modelsFolder,
+      OLLAMA_NUM_PARALLEL: String(ownSlots()),
       OLLAMA_NO_CLOUD: '1',
       // These would put prompts into its log and into temporary files, beyond the reach of erasure.
       OLLAMA_DEBUG: undefined,

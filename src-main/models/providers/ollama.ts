@@ -2,12 +2,24 @@ import { z } from 'zod'
 import { InputError } from '../../foundation/errors.ts'
 import { tuning } from '../deadline.ts'
 import { Refusal, requestJson, type Connection } from '../http.ts'
-import { canonicalName, hasCloudName, isAtLeast, isCloudOff, ollamaClient, ollamaVersion } from '../ollama/client.ts'
+import {
+  canonicalName,
+  familyOf,
+  hasCloudName,
+  isAtLeast,
+  isCloudOff,
+  ollamaClient,
+  ollamaVersion,
+} from '../ollama/client.ts'
 import type { Message } from '../types.ts'
+import { explained, firstTokens, topTokens } from './first-tokens.ts'
 import type { ListedModel, Provider, ServedModel, TextRequest } from './types.ts'
 
 /** Older servers ignore `truncate: false`, and drop the beginning of a long prompt. */
 const oldestVersion = '0.12.6'
+
+/** The first version that runs each family of models. */
+const familyVersions = new Map([['gemma4', '0.20.0']])
 
 const tags = z.object({
   models: z.array(
@@ -33,10 +45,10 @@ const usage = z.object({
   eval_duration: duration,
 })
 
-const ending = usage.extend({ done: z.boolean(), done_reason: z.string().optional() })
+const ending = usage.extend({ done: z.boolean(), done_reason: z.string().optional(), logprobs: firstTokens })
 const generated = z.union([
-  ending.extend({ response: z.string() }),
-  ending.extend({ message: z.object({ content: z.string() }) }),
+  ending.extend({ response: z.string(), thinking: z.string().optional() }),
+  ending.extend({ message: z.object({ content: z.string(), thinking: z.string().optional() }) }),
 ])
 const embedded = usage.extend({ embeddings: z.array(z.array(z.number())) })
 
@@ -68,10 +80,21 @@ async function version(connection: Connection): Promise<string> {
   return serverVersion
 }
 
+/** Older servers fail on such a model with words that name neither the cause nor the remedy. */
+export function requireVersionFor(name: string, family: string, serverVersion: string): void {
+  const needed = familyVersions.get(family)
+  if (needed && !isAtLeast(serverVersion, needed))
+    throw new InputError(`"${name}" needs Ollama ${needed} or later, and this is ${serverVersion}. Update Ollama.`)
+}
+
 async function open(connection: Connection, name: string): Promise<ServedModel> {
   const serverVersion = await version(connection)
   const { capabilities, model_info: info } = shown.parse(await ollamaClient(connection).show({ model: name }))
-  const trained = info[`${String(info['general.architecture'])}.context_length`]
+  const architecture = String(info['general.architecture'])
+  for (const family of [architecture, familyOf(name)]) requireVersionFor(name, family, serverVersion)
+  const trained = info[`${architecture}.context_length`]
+  // Until 0.31.2 the output parsers of thinking models can drop the schema on /api/chat; /api/generate keeps it.
+  const dropsSchema = capabilities.includes('thinking') && !isAtLeast(serverVersion, '0.31.2')
   // With ":local" the server itself refuses the name, should it come to stand for a cloud model.
   const mayForward = isAtLeast(serverVersion, '0.24.0') && (await isCloudOff(connection)) === false
   const model = mayForward ? `${name}:local` : name
@@ -80,7 +103,8 @@ async function open(connection: Connection, name: string): Promise<ServedModel> 
     longestContext: typeof trained === 'number' ? trained : null,
     generates: capabilities.includes('completion'),
     embeds: capabilities.includes('embedding'),
-    generate: (request) => generate(model, request, capabilities.includes('thinking')),
+    repacks: isAtLeast(serverVersion, '0.40.0'),
+    generate: (request) => generate(model, request, dropsSchema),
     embed({ texts, contextTokens }) {
       // An encoder reads a text in one batch, which must therefore be as long as the window.
       const options = { num_ctx: contextTokens, num_batch: contextTokens, ...threads() }
@@ -100,22 +124,23 @@ async function open(connection: Connection, name: string): Promise<ServedModel> 
   }
 }
 
-function generate(model: string, request: TextRequest, thinks: boolean): ReturnType<ServedModel['generate']> {
+function generate(model: string, request: TextRequest, dropsSchema: boolean): ReturnType<ServedModel['generate']> {
   const { messages, format } = request
   const system = messages[0]?.role === 'system' ? messages[0].content : undefined
   const turns = messages.slice(system === undefined ? 0 : 1)
   const isOneQuestion = turns.length === 1 && turns[0].role === 'user'
-  // On /api/chat, the output parsers of thinking models can drop the schema; /api/generate keeps it.
-  const asPrompt = format !== undefined && (isOneQuestion || thinks)
+  const asPrompt = format !== undefined && (isOneQuestion || dropsSchema)
   const body = {
     model,
     ...(asPrompt ? { system, prompt: isOneQuestion ? turns[0].content : transcript(turns) } : { messages }),
     format,
+    ...(request.firstTokens && { logprobs: true, top_logprobs: topTokens }),
     stream: false,
     think: false,
     truncate: false,
     shift: false,
-    // Defaults differ among versions and models, so every sampler is set. Only temperature and top-k/p act.
+    // Defaults differ among versions and models, so every sampler is set, but typical_p, which 0.34.1 to 0.34.4
+    // refuse. Only temperature and top-k/p act.
     options: {
       num_ctx: request.contextTokens,
       num_predict: request.maxTokens,
@@ -124,7 +149,6 @@ function generate(model: string, request: TextRequest, thinks: boolean): ReturnT
       top_k: 40,
       top_p: 0.95,
       min_p: 0,
-      typical_p: 1,
       repeat_penalty: 1,
       repeat_last_n: 64,
       presence_penalty: 0,
@@ -139,6 +163,8 @@ function generate(model: string, request: TextRequest, thinks: boolean): ReturnT
         const answer = generated.parse(await requestJson(connection, asPrompt ? '/api/generate' : '/api/chat', body))
         return {
           text: 'response' in answer ? answer.response : answer.message.content,
+          firstTokens: answer.logprobs,
+          reasoned: Boolean('response' in answer ? answer.thinking : answer.message.thinking),
           finish: !answer.done ? 'repetition' : answer.done_reason === 'length' ? 'length' : 'stop',
           promptTokens: answer.prompt_eval_count,
           replyTokens: answer.eval_count,
@@ -148,7 +174,7 @@ function generate(model: string, request: TextRequest, thinks: boolean): ReturnT
         }
       } catch (error) {
         if (error instanceof Refusal && /repeat limit/.test(error.message)) return { text: '', finish: 'repetition' }
-        throw error
+        throw explained(error, connection.url, model)
       }
     },
   }

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { hashOf } from '../../foundation/hash.ts'
-import { requestJson, requestOptionalJson, type Connection } from '../http.ts'
+import { Refusal, requestJson, requestOptionalJson, type Connection } from '../http.ts'
 import type { Reply } from '../types.ts'
+import { explained, firstTokens, topTokens } from './first-tokens.ts'
 import type { Provider, ServedModel } from './types.ts'
 
 // Beyond the OpenAI protocol, `root` and `max_model_len` come from vLLM; `meta`, /props and `timings` from llama.cpp.
@@ -20,9 +21,17 @@ const props = z.object({ build_info: z.string(), default_generation_settings: z.
 
 const usage = z.object({ prompt_tokens: z.int(), completion_tokens: z.int() }).partial().nullish()
 
+const text = z.string().nullish()
+
 const completion = z.object({
   choices: z
-    .array(z.object({ message: z.object({ content: z.string().nullish() }), finish_reason: z.string().nullish() }))
+    .array(
+      z.object({
+        message: z.object({ content: text, reasoning_content: text, reasoning: text }),
+        finish_reason: text,
+        logprobs: z.object({ content: firstTokens }).nullish(),
+      }),
+    )
     .min(1),
   usage,
   timings: z.object({ prompt_ms: z.number(), predicted_ms: z.number() }).nullish(),
@@ -34,11 +43,13 @@ export const openai: Provider = {
   title: 'OpenAI-compatible (llama.cpp, vLLM, LM Studio)',
   parallel: 4,
   isSameName: (a, b) => a === b,
-  // The protocol has no digest of the weights, so the nearest thing is all that the server says of them.
+  // The protocol has no digest of the weights, so the nearest thing is what the server calls them. `meta` cannot
+  // count, since llama.cpp's router gives it only while the model is loaded.
   list: async (connection) =>
     (await served(connection)).map(({ id, root, meta }) => ({
       name: id,
-      digest: `openai-${hashOf(id, root ?? null, meta ?? null)}`,
+      digest: `openai-${hashOf(id, root ?? null, null)}`,
+      formerDigest: `openai-${hashOf(id, root ?? null, meta ?? null)}`,
       bytes: meta?.size ?? null,
       cloud: /[:-]cloud$/i.test(id),
     })),
@@ -75,12 +86,14 @@ async function open(connection: Connection, model: string): Promise<ServedModel>
   const entry = (await served(connection)).find(({ id }) => id === model)
   const llamaCpp = props.safeParse(await requestOptionalJson(root, '/props')).data
   const probe = await requestOptionalJson(root, '/v1/embeddings', { model, input: ['probe'] })
+  // LM Studio turns thinking off by this field alone, and older servers refuse its value.
+  let effort: 'none' | undefined = 'none'
   return {
     serverVersion: await version(connection),
     longestContext: llamaCpp?.default_generation_settings.n_ctx ?? entry?.max_model_len ?? null,
     generates: true,
     embeds: embedded.safeParse(probe).success,
-    generate({ messages, seed, temperature, maxTokens, format }) {
+    generate({ messages, seed, temperature, maxTokens, format, firstTokens: withTokens }) {
       const body = {
         model,
         messages,
@@ -96,15 +109,27 @@ async function open(connection: Connection, model: string): Promise<ServedModel>
         presence_penalty: 0,
         frequency_penalty: 0,
         chat_template_kwargs: { enable_thinking: false },
+        reasoning_effort: effort,
+        ...(withTokens && { logprobs: true, top_logprobs: topTokens }),
         response_format: format && { type: 'json_schema', json_schema: { name: 'reply', schema: format } },
       }
       return {
         body,
         async send(connection) {
-          const answer = completion.parse(await requestJson(atRoot(connection), '/v1/chat/completions', body))
+          const post = (): Promise<unknown> => requestJson(atRoot(connection), '/v1/chat/completions', body)
+          const sent = await post().catch((error: unknown) => {
+            if (!(body.reasoning_effort && error instanceof Refusal && /reasoning.?effort/i.test(error.message)))
+              throw explained(error, connection.url, model)
+            body.reasoning_effort = effort = undefined
+            return post()
+          })
+          const answer = completion.parse(sent)
+          const [{ message, finish_reason: reason, logprobs }] = answer.choices
           return {
-            text: answer.choices[0].message.content ?? '',
-            finish: finishOf(answer.choices[0].finish_reason),
+            text: message.content ?? '',
+            firstTokens: logprobs?.content,
+            reasoned: Boolean(message.reasoning_content ?? message.reasoning),
+            finish: finishOf(reason),
             promptTokens: answer.usage?.prompt_tokens,
             replyTokens: answer.usage?.completion_tokens,
             promptMilliseconds: answer.timings?.prompt_ms,

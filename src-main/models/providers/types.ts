@@ -5,6 +5,8 @@ export interface ListedModel {
   name: string
   /** Equal on two servers that can stand in for each other. */
   digest: string
+  /** Another digest that a run may have pinned this very model by. */
+  formerDigest?: string
   bytes: number | null
   /** The server would forward calls to another host. */
   cloud: boolean
@@ -16,6 +18,8 @@ export interface ModelTraits {
   longestContext: number | null
   generates: boolean
   embeds: boolean
+  /** Whether the model's digest may change when the server first loads it. */
+  repacks?: boolean
 }
 
 export interface TextRequest {
@@ -26,6 +30,17 @@ export interface TextRequest {
   contextTokens: number
   /** A JSON Schema for the reply. */
   format?: object
+  /** Asks for the likeliest first tokens too. */
+  firstTokens?: true
+}
+
+export type TokenChance = [token: string, logprob: number]
+
+export interface TextAnswer extends Pick<Reply, 'text' | 'finish'> {
+  /** Likeliest first. */
+  firstTokens?: TokenChance[]
+  /** Whether the server sent reasoning apart from the text. */
+  reasoned?: boolean
 }
 
 interface EmbedRequest {
@@ -44,7 +59,7 @@ export interface Exchange<Answer> {
 
 /** One model on one server. */
 export interface ServedModel extends ModelTraits {
-  generate(request: TextRequest): Exchange<Pick<Reply, 'text' | 'finish'>>
+  generate(request: TextRequest): Exchange<TextAnswer>
   embed(request: EmbedRequest): Exchange<{ vectors: number[][] }>
 }
 

@@ -1,7 +1,9 @@
 import { sum } from 'd3'
 import PQueue from 'p-queue'
 import { refreshDuelCache } from '../../analysis/duels/cache.ts'
-import { saveRunDocument } from '../../store/runs.ts'
+import { linkOwnersCalls } from '../../store/calls.ts'
+import { getRun, saveRunDocument } from '../../store/runs.ts'
+import { hasPool } from '../../store/subjects.ts'
 import { hasJoined, isTrialFinished, joinRun } from '../../store/trials.ts'
 import type { RunContext } from '../kind.ts'
 import { bankWorkers } from './bank-workers.ts'
@@ -24,6 +26,7 @@ export async function runUnits(
   const conditions = conditionsOf(spec).map(({ name, values, feedback }) => ({ condition: name, values, feedback }))
   saveRunDocument(db, runId, 'conditions', conditions)
 
+  const digests = Object.values(getRun(db, runId).manifest.models).map(({ digest }) => digest)
   const waiting = units.filter((unit) => !hasJoined(db, runId, unit.place))
   const total = sum(units, workOf)
   let done = total - sum(waiting, workOf)
@@ -45,6 +48,8 @@ export async function runUnits(
       ({ id }) => !isTrialFinished(db, id),
     )
     advance('Preparing', 0)
+    // What an earlier run built is not asked for again, so its calls are noted here.
+    if (!unit.user.recorded && hasPool(db, unit.poolId)) linkOwnersCalls(db, runId, unit.owner, digests)
     const subject = await prepareSubject(db, gateway, unit, () => advance('Building personas', personaWork))
     advance('Playing duels', left - trials.length * spec.rounds * unit.user.queries.length)
     if (trials.length > 0) {

@@ -1,28 +1,38 @@
 import { hashData } from '../../datasets/fingerprint.ts'
-import { promptsIn } from '../../foundation/prompts.ts'
+import { hashOf } from '../../foundation/hash.ts'
+import { frozenTemplate, templatesOf } from '../../foundation/prompts.ts'
+import { referencePrompts } from '../../judges/model.ts'
+import { poolPrompts } from '../../personas/pool.ts'
 import type { Gateway } from '../../models/types.ts'
 import { readRunDocument, saveRunDocument } from '../../store/runs.ts'
 import type { Experiment } from '../kind.ts'
 import { pinModels } from '../pins.ts'
+import { conditionsOf } from './conditions.ts'
 import { departuresOf } from './departures.ts'
 import { runUnits } from './execute.ts'
 import { checkDuelJudges } from './judge-check.ts'
 import { sampleCalls } from './pilot.ts'
 import { isWritten, loadSources } from './sources.ts'
 import type { DuelsSpec } from './spec.ts'
-import { modelsNeeded, resultsRevision, unitsOf, type Unit } from './units.ts'
+import { modelsNeeded, responsePrompts, resultsRevision, unitsOf, type Unit } from './units.ts'
 import { duelWorkload } from './workload.ts'
 
 export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
-  const sources = await loadSources(spec)
+  const sources = (await loadSources(spec)).map((source) => ({
+    ...source,
+    task: frozenTemplate(`task of ${source.name}`) ?? source.task,
+  }))
+  const isLive = spec.data.some(({ file }) => file !== undefined)
+  const isJudged = conditionsOf(spec).some(({ models }) => models.judge ?? models.evaluator)
   const hashes = await Promise.all(spec.data.map(({ file, bank }) => hashData(file ?? bank!)))
   const models = modelsNeeded(spec, sources)
   const units = async (gateway: Gateway): Promise<Unit[]> => unitsOf(spec, sources, await pinModels(gateway, models))
   return {
     models,
-    source: spec.data.every(({ bank }) => bank !== undefined) ? 'recorded' : 'live',
+    source: isLive ? 'live' : 'recorded',
     prompts: {
-      ...(models.length > 0 && promptsIn('personas', 'responses', 'judge')),
+      ...(isLive && templatesOf([...poolPrompts, ...responsePrompts])),
+      ...(isJudged && templatesOf(referencePrompts(spec.judging))),
       ...Object.fromEntries(sources.filter(({ task }) => task).map(({ name, task }) => [`task of ${name}`, task])),
     },
     revision: resultsRevision,
@@ -31,6 +41,7 @@ export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
       format,
       hash: hashes[index],
       users: users.length,
+      reading: hashOf(users.map(({ id, history, queries }) => hashOf(id, history, queries))),
       tokenizer,
       credit,
       writtenReferences: users.some((user) => user.queries.some(({ target }) => isWritten(target))),

@@ -1,6 +1,6 @@
 import { rougeScorer, type RougeScores, type Tokenizer } from '../../analysis/rouge.ts'
-import { noisyJudge } from '../../duels/judges/noisy.ts'
-import { rougeJudge } from '../../duels/judges/rouge.ts'
+import { noisyJudge } from '../../judges/noisy.ts'
+import { rougeJudge } from '../../judges/rouge.ts'
 import type { Judge } from '../../duels/types.ts'
 import { randomFor } from '../../foundation/random.ts'
 

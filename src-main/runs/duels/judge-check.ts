@@ -1,12 +1,12 @@
-import { sum } from 'd3'
 import { rouge } from '../../analysis/rouge.ts'
-import { proportion } from '../../analysis/statistics.ts'
-import { modelJudge } from '../../duels/judges/model.ts'
 import type { Estimate, Exhibit, Table } from '../../figures/types.ts'
 import { randomFor, seedFor, shuffled } from '../../foundation/random.ts'
+import { agreementWith, biasesOf, duelSides, judgeDuelPair, shareOf, type JudgedPair } from '../../judges/check.ts'
+import type { Judging } from '../../judges/judging.ts'
 import type { Gateway } from '../../models/types.ts'
 import { responseCall } from '../../personas/responder.ts'
 import type { JudgeCheck } from '../kind.ts'
+import { judgeSettings } from './model-judge.ts'
 import { responseOf, responseSettings } from './responses.ts'
 import { referenceFor } from './subject.ts'
 import type { Unit } from './units.ts'
@@ -14,15 +14,12 @@ import type { Unit } from './units.ts'
 /** Two texts to judge against a reference. */
 interface CheckPair {
   unit: Unit
+  query: number
   reference: string
   texts: [string, string]
 }
 
-/** The index of the text chosen in each order, or null where the judge failed. */
-interface Judged extends CheckPair {
-  straight: number | null
-  swapped: number | null
-}
+type Judged = CheckPair & JudgedPair
 
 /** Of each kind. Their texts are stored with the table, which every dashboard reads. */
 const keptPairs = 50
@@ -65,15 +62,17 @@ export async function checkDuelJudges(gateway: Gateway, units: Unit[]): Promise<
     rows.push({ cells: { judge: model, ...measures(onOrdinary, onPlain) }, exhibits })
   }
   return {
-    warnings: rows.flatMap(({ cells }) => warningsFor(cells.judge, cells)),
+    warnings: rows.flatMap(({ cells }) => warningsFor(cells.judge, units[0].spec.judging, cells)),
     table: { ...checkTable, rows },
   }
 }
 
-function warningsFor(judge: string, { plain, swap, failed }: ReturnType<typeof measures>): string[] {
+function warningsFor(judge: string, judging: Judging, { plain, swap, failed }: ReturnType<typeof measures>): string[] {
   const doubts = [
     (plain.low ?? 0) <= 0.5 && 'it does not reliably pick a passage of the reference over another response',
-    swap.mean !== null &&
+    // Probabilities are pooled over both orders, which cancels this.
+    judging === 'text' &&
+      swap.mean !== null &&
       swap.mean <= 0.5 &&
       'on ordinary pairs it changes its mind half the time or more when the sides are swapped',
   ].filter((doubt) => doubt !== false)
@@ -116,7 +115,7 @@ async function ordinaryPair(gateway: Gateway, unit: Unit, query: number, index: 
   }
   const reference = await referenceFor(gateway, unit, query)
   const [a, b] = recorded ? shuffled(recorded, randomFor('check', index)) : await Promise.all([draft(0), draft(1)])
-  return reference && a && b && a !== b ? { unit, reference, texts: [a, b] } : null
+  return reference && a && b && a !== b ? { unit, query, reference, texts: [a, b] } : null
 }
 
 function plainPair(pair: CheckPair): CheckPair {
@@ -125,68 +124,28 @@ function plainPair(pair: CheckPair): CheckPair {
 }
 
 async function judgePair(gateway: Gateway, model: string, pair: CheckPair): Promise<Judged> {
-  const judge = modelJudge(gateway, {
-    owner: pair.unit.owner,
-    model,
-    purpose: 'judge check',
-    reference: pair.reference,
-    bothOrders: false,
-  })
-  const [straight, swapped] = await Promise.all(
-    [0, 1].map(async (first) => {
-      const { choice } = await judge.compare({ round: 0, first: pair.texts[first], second: pair.texts[1 - first] })
-      return choice === 'none' ? null : choice === 'first' ? first : 1 - first
-    }),
-  )
-  return { ...pair, straight, swapped }
+  const settings = { ...judgeSettings(pair.unit, pair.query, pair.reference), model, purpose: 'judge check' }
+  return { ...pair, ...(await judgeDuelPair(gateway, settings, pair.texts)) }
 }
 
-function exhibitOf({ reference, texts, straight, swapped }: Judged, title: string, labels: string[]): Exhibit {
-  const fate = (side: number, chosen: number | null): string =>
-    chosen === null ? 'no verdict' : chosen === side ? 'chosen' : 'not chosen'
-  return {
-    title,
-    context: [{ label: 'Reference', text: reference }],
-    judged: texts.map((text, side) => {
-      const [first, second] = side === 0 ? [straight, swapped] : [swapped, straight]
-      return {
-        label: labels[side],
-        text,
-        verdict: `Shown first: ${fate(side, first)}. Shown second: ${fate(side, second)}.`,
-      }
-    }),
-  }
+function exhibitOf(pair: Judged, title: string, labels: string[]): Exhibit {
+  return { title, context: [{ label: 'Reference', text: pair.reference }], judged: duelSides(pair, pair.texts, labels) }
 }
 
 function measures(
   ordinary: Judged[],
   plain: Judged[],
 ): Record<'failed' | 'first' | 'swap' | 'longer' | 'rouge' | 'plain', Estimate> {
-  const share = (values: number[]): Estimate => proportion(sum(values), values.length)
-  const answered = (pairs: Judged[]): Judged[] =>
-    pairs.filter(({ straight, swapped }) => straight !== null && swapped !== null)
-  /** How often the text with the higher value wins, over the pairs whose values differ. */
-  const favours = (pairs: Judged[], value: (text: string, pair: Judged) => number): Estimate =>
-    share(
-      answered(pairs).flatMap((pair) => {
-        const [a, b] = pair.texts.map((text) => value(text, pair))
-        return a === b ? [] : [(Number(pair.straight === Number(b > a)) + Number(pair.swapped === Number(b > a))) / 2]
-      }),
+  const rougeLead = ({ reference, texts, unit }: Judged): number => {
+    const [a, b] = texts.map(
+      (text) => rouge(reference, text, { stem: true, tokenizer: unit.source.tokenizer }).rougeL.f,
     )
-  const rougeL = (text: string, { reference, unit }: Judged): number =>
-    rouge(reference, text, { stem: true, tokenizer: unit.source.tokenizer }).rougeL.f
+    return a - b
+  }
   return {
-    failed: share(
-      [...ordinary, ...plain].map(
-        ({ straight, swapped }) => (Number(straight === null) + Number(swapped === null)) / 2,
-      ),
-    ),
-    first: share(
-      answered(ordinary).map(({ straight, swapped }) => (Number(straight === 0) + Number(swapped === 1)) / 2),
-    ),
-    swap: share(answered(ordinary).map(({ straight, swapped }) => Number(straight === swapped))),
-    longer: favours(ordinary, (text) => text.length),
-    rouge: favours(ordinary, rougeL),
-    plain: favours(plain, (text, pair) => Number(text === pair.texts[0])),
+    failed: shareOf([...ordinary, ...plain].map(({ verdict }) => Number(verdict === null))),
+    ...biasesOf(ordinary),
+    rouge: agreementWith(ordinary, rougeLead),
+    plain: agreementWith(plain, ({ texts }) => Number(texts[0] !== texts[1])),
   }
 }

@@ -1,11 +1,12 @@
 import { greatest, max, sum } from 'd3'
-import { modelJudge } from '../../duels/judges/model.ts'
+import { modelJudge } from '../../judges/model.ts'
 import { randomFor } from '../../foundation/random.ts'
 import { dot } from '../../foundation/vectors.ts'
 import type { Gateway } from '../../models/types.ts'
 import { naivePersona, type Subject } from '../../store/subjects.ts'
 import type { Answer, StoredRound } from '../../store/trials.ts'
 import { cachedScorer, type Scorer } from './feedback.ts'
+import { judgeSettings } from './model-judge.ts'
 import { streamOf } from './player.ts'
 import { failedResponse, type ReadResponse, type Response } from './responses.ts'
 import type { PlannedTrial, Unit } from './units.ts'
@@ -90,8 +91,7 @@ export function queryScoring(
     const goesFirst = randomFor(streamOf(subject, trial), 'evaluation', query)() < 0.5
     const [first, second] = goesFirst ? [text, naive.text] : [naive.text, text]
     const judge = modelJudge(gateway, {
-      owner,
-      reference,
+      ...judgeSettings(unit, query, reference),
       model: evaluator,
       purpose: 'evaluation',
       bothOrders: trial.feedback.bothOrders,

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { dataEntry } from '../../datasets/entry.ts'
 import { methodChoiceSchema } from '../../duels/method-choice.ts'
 import { duelMethods } from '../../duels/methods/index.ts'
+import { judgingKey } from '../../judges/judging.ts'
 import { defaultModels } from '../../models/catalog.ts'
 import { directMethods } from './direct-methods.ts'
 
@@ -35,6 +36,7 @@ export const duelsSpec = z
       .prefault(['naive', 'id-tap']),
     rounds: whole(1, 1000).default(10),
     seeds: z.array(z.number().int()).min(1).max(100).default([1]),
+    judging: judgingKey,
     feedback: z
       .strictObject({
         judge: judge.default('rouge'),

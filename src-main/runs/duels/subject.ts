@@ -48,7 +48,7 @@ async function buildSubject(db: Database, gateway: Gateway, unit: Unit, onPerson
     text: input,
     embedding: user.recorded?.queries[index].embedding,
   }))
-  const embeddings = await embedded(gateway, unit, pool.owner, inputs)
+  const embeddings = await embedded(gateway, unit, pool.owner, inputs, true)
   const references = await Promise.all(user.queries.map((_, index) => referenceFor(gateway, unit, index)))
   const queries = user.queries.map(({ input, target }, index) => ({
     input,
@@ -89,10 +89,11 @@ async function embedded(
   unit: Unit,
   owner: string,
   items: { text: string; embedding?: number[] }[],
+  areQueries = false,
 ): Promise<Float32Array[]> {
   if (items.every(({ embedding }) => embedding)) return items.map(({ embedding }) => normalised(embedding!))
   const texts = items.map(({ text }) => text)
-  return gateway.embed({ owner, purpose: 'embedding', model: unit.condition.models.embedder!, texts })
+  return gateway.embed({ owner, purpose: 'embedding', model: unit.condition.models.embedder!, texts, areQueries })
 }
 
 /** Null if the model that had to write it failed. This is the only prompt that holds a hidden preference. */

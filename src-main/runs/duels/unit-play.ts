@@ -1,4 +1,4 @@
-import { modelJudge } from '../../duels/judges/model.ts'
+import { modelJudge } from '../../judges/model.ts'
 import { duelMethodNamed } from '../../duels/method-choice.ts'
 import type { Gateway } from '../../models/types.ts'
 import type { Database } from '../../store/database.ts'
@@ -7,6 +7,7 @@ import { finishTrial, readRounds, saveRounds, saveTrial, type Answer } from '../
 import type { BankWorkers } from './bank-workers.ts'
 import { playDirectly, type DirectPlay } from './direct-play.ts'
 import { rougeFeedback, withNoise } from './feedback.ts'
+import { judgeSettings } from './model-judge.ts'
 import { startPlayer, streamOf, type Player, type TimedJudge } from './player.ts'
 import { liveResponses, storedResponses } from './responses.ts'
 import { failedAnswer, queryScoring, returnedFromPool, type Returned } from './scoring.ts'
@@ -142,10 +143,9 @@ function feedbackJudge({ gateway, unit, subject, query, scoring }: DirectPlay, t
     trial.feedback.judge === 'rouge'
       ? rougeFeedback(scoring.score, stream, query)
       : modelJudge(gateway, {
-          owner: subject.owner,
+          ...judgeSettings(unit, query, subject.queries[query].reference!),
           purpose: 'judge',
           model: unit.condition.models.judge!,
-          reference: subject.queries[query].reference!,
           bothOrders: trial.feedback.bothOrders,
           onReply: (reply) => (milliseconds += reply.milliseconds),
         })

@@ -2,7 +2,9 @@ import { max, range } from 'd3'
 import type { Tokenizer } from '../../analysis/rouge.ts'
 import { duelMethodNamed } from '../../duels/method-choice.ts'
 import { hashOf } from '../../foundation/hash.ts'
-import { promptTemplates } from '../../foundation/prompts.ts'
+import { templateOf, type PromptName } from '../../foundation/prompts.ts'
+import { referencePrompts } from '../../judges/model.ts'
+import { poolPrompts } from '../../personas/pool.ts'
 import type { Manifest } from '../../store/runs.ts'
 import type { Trial, TrialPlace } from '../../store/trials.ts'
 import { conditionsOf, type Condition } from './conditions.ts'
@@ -11,6 +13,10 @@ import type { DuelsSpec } from './spec.ts'
 
 /** Raise it when a method or metric changes its results, so that stored trials are not reused for new runs. */
 export const resultsRevision = 1
+
+export const responsePrompts: PromptName[] = ['critique', 'naive', 'persona', 'reference', 'revise'].map(
+  (name): PromptName => `responses/${name}`,
+)
 
 export interface PlannedTrial extends Trial {
   label: string
@@ -66,12 +72,17 @@ function unitOf(
   pinned: Manifest['models'],
 ): Unit {
   const { models, feedback } = condition
-  const model = (name?: string): unknown => name && [pinned[name].digest, pinned[name].contextTokens]
+  const model = (name?: string): unknown =>
+    name && [
+      pinned[name].digest,
+      pinned[name].contextTokens,
+      ...(pinned[name].queryPrefix ? [pinned[name].queryPrefix] : []),
+    ]
   const owner = `user:${hashOf(user.id, user.history)}`
   const poolId = user.recorded
     ? hashOf(user.recorded.poolHash, model(models.embedder))
-    : hashOf(owner, condition.personas, model(models.generator), model(models.embedder), promptTemplates('personas'))
-  const generation = [source.task, source.responseTokens, spec.responses, promptTemplates('responses')]
+    : hashOf(owner, condition.personas, model(models.generator), model(models.embedder), textsOf(poolPrompts))
+  const generation = [source.task, source.responseTokens, spec.responses, textsOf(responsePrompts)]
   const responseSets = user.queries.map(({ input }, index) =>
     user.recorded ? hashOf(poolId, user.recorded.queries[index].id) : hashOf(poolId, generation, input),
   )
@@ -81,7 +92,7 @@ function unitOf(
     source.tokenizer,
     model(models.evaluator),
     feedback.bothOrders,
-    promptTemplates('judge'),
+    textsOf(referencePrompts(models.judge || models.evaluator ? spec.judging : 'text')),
   ]
 
   const trials = spec.methods.flatMap(({ name, label, options }) =>
@@ -103,6 +114,10 @@ function unitOf(
   )
   const place = { condition: condition.name, dataset: source.name, user: user.id }
   return { spec, source, user, condition, place, owner, poolId, subjectId, responseSets, trials }
+}
+
+function textsOf(names: PromptName[]): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [name.split('/')[1], templateOf(name)]))
 }
 
 export function needsWrittenReference(user: SourceUser): boolean {

@@ -1,7 +1,7 @@
 import { mean, sum } from 'd3'
 import { critiqueTokens, rehearsals } from '../../duels/baselines/persona-agent.ts'
 import { duelMethodNamed, expectedGenerations } from '../../duels/method-choice.ts'
-import { promptTemplates } from '../../foundation/prompts.ts'
+import { templateOf } from '../../foundation/prompts.ts'
 import { estimateTokens } from '../../models/tokens.ts'
 import type { Workload } from '../../models/types.ts'
 import { formatHistory } from '../../personas/history.ts'
@@ -35,10 +35,11 @@ interface Sizes {
   response: number
 }
 
-const verdict = { reply: 9, cap: 24 }
+/** `frame` is what follows the responses: the question, and the chat template's own tokens. */
+const verdicts = { text: { reply: 9, cap: 24, frame: 40 }, probabilities: { reply: 1, cap: 1, frame: 36 } }
 
 function template(folder: string, name: string): number {
-  return estimateTokens(promptTemplates(folder)[name])
+  return estimateTokens(templateOf(`${folder}/${name}`))
 }
 
 /** The calls that a run is expected to make. A pool, response or trial that several units share counts once. */
@@ -195,12 +196,13 @@ function judgeBatch(purpose: string, model: string, calls: number, unit: Unit, s
   const { target } = unit.user.queries[query]
   const reference = target.kind === 'reference' ? estimateTokens(target.text) : sizes.response
   const prompt = template('judge', 'closer') + reference + 2 * sizes.response
-  return { purpose, model, calls, prompt, fresh: calls * (2 * sizes.response + 40 + reference / 4), ...verdict }
+  const { frame, ...verdict } = verdicts[unit.spec.judging]
+  return { purpose, model, calls, prompt, fresh: calls * (2 * sizes.response + frame + reference / 4), ...verdict }
 }
 
 function trialBatches({ unit, trial, finished }: Play, sizes: Sizes, query: number): Batch[] {
   const { generator, embedder, judge, evaluator } = unit.condition.models
-  const orders = trial.feedback.bothOrders ? 2 : 1
+  const orders = trial.feedback.bothOrders || unit.spec.judging === 'probabilities' ? 2 : 1
   const batches: Batch[] = []
   if (judge && duelMethodNamed(trial.method) && trial.method !== 'random')
     batches.push(judgeBatch('judge', judge, trial.rounds * orders, unit, sizes, query))

@@ -44,7 +44,13 @@ export function queryOpener({
   }
 
   return async ({ position, input }) => {
-    const [embedding] = await gateway.embed({ owner, purpose: 'embedding', model: models.embedder, texts: [input] })
+    const [embedding] = await gateway.embed({
+      owner,
+      purpose: 'embedding',
+      model: models.embedder,
+      texts: [input],
+      areQueries: true,
+    })
     async function write(arm: Arm): Promise<string | null> {
       const request = {
         owner,

@@ -1,6 +1,6 @@
 import { sort } from 'd3'
 import { mean, spearman, weightedKappa } from '../../analysis/statistics.ts'
-import { counted } from '../../figures/format.ts'
+import { counted, formatScore } from '../../figures/format.ts'
 import type { Exhibit, Report, Table } from '../../figures/types.ts'
 import { withoutFolders } from '../../foundation/spec-paths.ts'
 import { metricNames, metrics, type Metric } from '../../likebench/cohort/types.ts'
@@ -71,7 +71,7 @@ export function reviewReport(db: Database, runId: string): Report {
 type Group = [name: string, ratings: Rating[]]
 
 const notes = [
-  'All but the last column rest on the ratings to which both gave a score. Kappa has quadratic weights.',
+  'All but the last column rest on the ratings to which both gave a score. Kappa has quadratic weights. For it, "Equal" and "Within 1", an expected score counts as the nearest whole one.',
   'Reviewers rate the same turns, and each turn on every metric, so the size of the sample is the number of turns.',
   'The bias is the person’s score minus the judge’s. "NA agreed" is how often both, or neither, found the rubric not applicable.',
 ]
@@ -95,13 +95,15 @@ function agreementTable(id: string, title: string, heading: string, groups: Grou
       const scored = ratings.filter(({ person, judge }) => person !== null && judge !== null)
       const [people, judges] = [scored.map(({ person }) => person!), scored.map(({ judge }) => judge!)]
       const gaps = people.map((score, index) => score - judges[index])
+      const nearest = judges.map(Math.round)
+      const steps = people.map((score, index) => score - nearest[index])
       const cells = {
         name,
         turns: distinctTurns(scored),
         n: scored.length,
-        exact: mean(gaps.map((gap) => Number(gap === 0))),
-        near: mean(gaps.map((gap) => Number(Math.abs(gap) <= 1))),
-        kappa: weightedKappa(people, judges),
+        exact: mean(steps.map((step) => Number(step === 0))),
+        near: mean(steps.map((step) => Number(Math.abs(step) <= 1))),
+        kappa: weightedKappa(people, nearest),
         spearman: spearman(people, judges),
         bias: mean(gaps),
         applicable: mean(ratings.map(({ person, judge }) => Number((person === null) === (judge === null)))),
@@ -137,7 +139,7 @@ function exhibitsOf(ratings: Rating[], exchanges: Exchanges): Exhibit[] {
     const { message, reply } = exchanges.get(key)!
     const verdicts = ofTurn.map(
       ({ metric, reviewer, person, judge }) =>
-        `${metricNames[metric]}: ${person ?? 'NA'} by reviewer ${reviewer}, ${judge ?? 'NA'} by the judge`,
+        `${metricNames[metric]}: ${person ?? 'NA'} by reviewer ${reviewer}, ${formatScore(judge)} by the judge`,
     )
     return {
       title: `${assistant} with ${profile}, session ${session}, turn ${turn}`,

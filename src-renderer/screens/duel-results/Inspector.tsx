@@ -2,11 +2,12 @@ import { Trophy } from 'lucide-react'
 import type { KeyboardEvent, ReactNode } from 'react'
 import type { Contender, QueryView } from '../../../src-main/analysis/duels/inspection.ts'
 import { formatNumber } from '../../../src-main/figures/format.ts'
-import { useRoute } from '../../api.ts'
+import { call, useRoute } from '../../api.ts'
 import { Badge } from '../../components/Badge.tsx'
 import { Callout } from '../../components/Callout.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Select } from '../../components/fields.tsx'
+import { JudgeReason } from '../../components/JudgeReason.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { useAddress, type ScreenProps } from './location.ts'
 import { TrialPicker } from './pickers.tsx'
@@ -82,6 +83,21 @@ export function Inspector({ run, outline }: ScreenProps): ReactNode {
                     </Response>
                   ))}
                 </div>
+                {round.chance !== null && (
+                  <>
+                    <p className="muted">
+                      The judge gave the champion a chance of {formatNumber(round.chance, 'percent')}, over both orders.
+                    </p>
+                    {round.verdict !== 'tie' && (
+                      <JudgeReason
+                        key={`${view.trialId} ${view.query} ${step}`}
+                        ask={() =>
+                          call('results.reason', { run: run.id, ...view.place, query: view.query, round: step + 1 })
+                        }
+                      />
+                    )}
+                  </>
+                )}
                 {round.verdict === 'none' && <Callout tone="warning">No verdict: {round.cause}</Callout>}
               </>
             ) : answer.cause === null ? (

@@ -21,14 +21,15 @@ interface DashboardProps extends ScreenProps {
 export function Dashboard({ run, outline, parts, listsWarnings }: DashboardProps): ReactNode {
   const { text, choose } = useAddress()
   const drillDown = useDrillDown(run)
-  const input = { run: run.id, against: outline.assistants.find((label) => label === text('against')) }
+  const ranked = outline.assistants.filter((label) => !outline.controls.includes(label))
+  const input = { run: run.id, against: ranked.find((label) => label === text('against')) }
   const query = useRoute('results.report', input, { version: run.updatedAt })
-  const picker = outline.assistants.length > 1 && (
+  const picker = ranked.length > 1 && (
     <Select
       label="Against"
       hideLabel
-      value={input.against ?? outline.assistants[0]}
-      options={outline.assistants.map((value) => ({ value, label: `Against ${value}` }))}
+      value={input.against ?? ranked[0]}
+      options={ranked.map((value) => ({ value, label: `Against ${value}` }))}
       onChange={(against) => choose({ against })}
     />
   )

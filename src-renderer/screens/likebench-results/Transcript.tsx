@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { formatNumber } from '../../../src-main/figures/format.ts'
-import { useRoute } from '../../api.ts'
+import { call, useRoute } from '../../api.ts'
 import { Badge } from '../../components/Badge.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Loaded } from '../../components/states.tsx'
@@ -32,7 +32,9 @@ export function Transcript({ run, outline, assistant, profile, filter }: Transcr
                 </>
               }
             >
-              <Hidden title="Profile">{transcript.profile.description}</Hidden>
+              <Hidden title="Profile" isKnown={outline.controls.includes(assistant)}>
+                {transcript.profile.description}
+              </Hidden>
             </Card>
             {filter.memory && memory}
             {transcript.sessions
@@ -48,7 +50,7 @@ export function Transcript({ run, outline, assistant, profile, filter }: Transcr
                     .filter(({ turn }) => (filter.turn ?? turn) === turn)
                     .map((turn) => (
                       <TurnView
-                        key={turn.turn}
+                        key={`${transcript.assistant} ${transcript.profile.id} ${turn.turn}`}
                         turn={turn}
                         earlierNotes={
                           turns.slice(0, turns.indexOf(turn)).findLast(({ trace }) => trace.notes)?.trace.notes
@@ -56,6 +58,19 @@ export function Transcript({ run, outline, assistant, profile, filter }: Transcr
                         name={transcript.profile.name}
                         metrics={outline.metrics}
                         chosenMetric={filter.metric}
+                        askReason={
+                          outline.judging === 'text'
+                            ? undefined
+                            : (metric) =>
+                                call('likebench.reason', {
+                                  run: run.id,
+                                  assistant,
+                                  profile,
+                                  session: turn.session,
+                                  turn: turn.turn,
+                                  metric,
+                                })
+                        }
                       />
                     ))}
                 </Card>
@@ -72,11 +87,12 @@ function Likability({ value }: { value: number | null }): ReactNode {
   return value !== null && <Badge tone="accent">Likability {formatNumber(value, 'decimal')}</Badge>
 }
 
-function Hidden({ title, children }: { title: string; children: string }): ReactNode {
+function Hidden({ title, isKnown, children }: { title: string; isKnown?: boolean; children: string }): ReactNode {
   return (
     <details>
       <summary>
-        {title} <span className="muted">(hidden from the assistant)</span>
+        {title}{' '}
+        <span className="muted">({isKnown ? 'this control was told of its tastes' : 'hidden from the assistant'})</span>
       </summary>
       <p className="prose muted like-disclosed">{children}</p>
     </details>

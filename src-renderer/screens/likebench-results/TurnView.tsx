@@ -1,10 +1,13 @@
-import { Fragment, type ReactNode } from 'react'
-import { counted, formatNumber } from '../../../src-main/figures/format.ts'
+import { Fragment, useState, type ReactNode } from 'react'
+import { counted, formatNumber, formatScore } from '../../../src-main/figures/format.ts'
 import type { Notes, Trace } from '../../../src-main/likebench/assistants/types.ts'
+import type { Metric } from '../../../src-main/likebench/cohort/types.ts'
 import type { TranscriptTurn } from '../../../src-main/likebench/transcripts.ts'
 import { Badge } from '../../components/Badge.tsx'
 import { Callout } from '../../components/Callout.tsx'
 import { Facts } from '../../components/Facts.tsx'
+import { JudgeReason } from '../../components/JudgeReason.tsx'
+import { Select } from '../../components/fields.tsx'
 import type { ScreenProps } from './address.ts'
 
 interface TurnProps {
@@ -12,10 +15,12 @@ interface TurnProps {
   earlierNotes?: Notes
   name: string
   metrics: ScreenProps['outline']['metrics']
-  chosenMetric?: string
+  chosenMetric?: Metric
+  /** For a judge that reads probabilities, and so wrote no reasons with its scores. */
+  askReason?(metric: Metric): Promise<string>
 }
 
-export function TurnView({ turn, earlierNotes, name, metrics, chosenMetric }: TurnProps): ReactNode {
+export function TurnView({ turn, earlierNotes, name, metrics, chosenMetric, askReason }: TurnProps): ReactNode {
   return (
     <article className="like-turn stack" aria-label={`Session ${turn.session}, turn ${turn.turn}`}>
       <header className="row">
@@ -42,6 +47,9 @@ export function TurnView({ turn, earlierNotes, name, metrics, chosenMetric }: Tu
         </Callout>
       ))}
       {turn.reply !== null && <Scores scoring={turn.scoring} metrics={metrics} chosenMetric={chosenMetric} />}
+      {askReason && turn.scoring?.scores && (
+        <AskedReason metrics={metrics} chosenMetric={chosenMetric} askReason={askReason} />
+      )}
       {turn.trace.notes && <DynamicProfile notes={turn.trace.notes} earlier={earlierNotes} />}
       {turn.trace.persona !== undefined && <Duels trace={turn.trace} />}
     </article>
@@ -65,11 +73,11 @@ function Scores({
           <div
             key={id}
             title={name}
-            data-score={scores[id] ?? 'NA'}
+            data-score={scores[id]?.toFixed(0) ?? 'NA'}
             className={id === chosenMetric ? 'like-chosen' : undefined}
           >
             <dt>{id}</dt>
-            <dd className="number">{scores[id] ?? 'NA'}</dd>
+            <dd className="number">{formatScore(scores[id])}</dd>
           </div>
         ))}
       </dl>
@@ -92,6 +100,28 @@ function Scores({
         </details>
       )}
     </>
+  )
+}
+
+function AskedReason({
+  metrics,
+  chosenMetric,
+  askReason,
+}: Pick<TurnProps, 'metrics' | 'chosenMetric' | 'askReason'>): ReactNode {
+  const [metric, setMetric] = useState(chosenMetric ?? metrics[0].id)
+  return (
+    <details>
+      <summary>Reasons</summary>
+      <div className="stack like-disclosed">
+        <Select
+          label="Reason for"
+          value={metric}
+          options={metrics.map(({ id, name }) => ({ value: id, label: name }))}
+          onChange={setMetric}
+        />
+        <JudgeReason key={metric} ask={() => askReason!(metric)} />
+      </div>
+    </details>
   )
 }
 

@@ -28,8 +28,14 @@ export function RunControls({ run }: { run: ListedRun }): ReactNode {
         items={[
           { label: 'Rename…', icon: Pencil, onSelect: () => renameRun(run) },
           { label: 'Duplicate', icon: Copy, disabled: !local, onSelect: () => duplicateRun(run) },
-          { label: 'Edit as new experiment', icon: SlidersHorizontal, onSelect: () => startFrom(run.spec) },
+          {
+            label: 'Edit as new experiment',
+            icon: SlidersHorizontal,
+            disabled: run.kind === 'judges',
+            onSelect: () => startFrom(run.spec),
+          },
           { label: 'Export run…', icon: Download, onSelect: () => exportRun(run) },
+          { label: 'Export with model calls…', icon: Download, disabled: !local, onSelect: () => exportRun(run, true) },
           ...(active || run.status === 'paused'
             ? [{ label: 'Cancel run…', icon: Ban, onSelect: () => cancelRun(run) }]
             : []),

@@ -1,5 +1,5 @@
 import './runs.css'
-import { MessagesSquare, Swords } from 'lucide-react'
+import { MessagesSquare, Scale, Swords } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { Progress } from '../../components/Progress.tsx'
@@ -12,7 +12,7 @@ export function RunRows({ runs }: { runs: ListedRun[] }): ReactNode {
     <ul className="run-rows">
       {runs.map((run) => (
         <li key={run.id} className="run-row">
-          {run.kind === 'duels' ? <Swords /> : <MessagesSquare />}
+          {run.kind === 'duels' ? <Swords /> : run.kind === 'judges' ? <Scale /> : <MessagesSquare />}
           <div className="run-row-name">
             <Link href={`/runs/${run.id}`} className="truncate">
               {run.name}

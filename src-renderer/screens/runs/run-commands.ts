@@ -18,10 +18,10 @@ export async function importRun(): Promise<void> {
   navigate(`/runs/${run.id}`)
 }
 
-export async function exportRun({ id, name }: Named): Promise<void> {
+export async function exportRun({ id, name }: Named, withCalls = false): Promise<void> {
   const path = await pickSavePath(`${slug(name)}.plrun`)
   if (!path) return
-  await call('runs.export', { id, path })
+  await call('runs.export', { id, path, withCalls })
   notify(`Exported to ${path}`)
 }
 

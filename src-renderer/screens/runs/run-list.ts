@@ -3,7 +3,7 @@ import { useRoute, type OutputOf } from '../../api.ts'
 
 export type ListedRun = OutputOf<'runs.list'>[number]
 
-export const kindNames: Record<string, string> = { duels: 'Persona duels', likebench: 'LikeBench' }
+export const kindNames: Record<string, string> = { duels: 'Persona duels', likebench: 'LikeBench', judges: 'Judges' }
 
 export function isActive({ status }: Pick<ListedRun, 'status'>): boolean {
   return status === 'running' || status === 'queued'
