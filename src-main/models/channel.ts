@@ -1,3 +1,4 @@
+import type { Outcome } from '../foundation/outcome.ts'
 import type { Database } from '../store/database.ts'
 import type { Team } from './team.ts'
 import type { CallCounts, PinnedModel } from './types.ts'
@@ -9,9 +10,28 @@ export interface Channel {
   counts: Pick<CallCounts, 'live' | 'stored'>
   /** Told the key of each call and embedding that is asked for, stored or not. */
   onUse(keys: string[]): void
+  /** Only where failures are asked again: drops those of these calls that were stored before that was requested. */
+  forget?(keys: string[]): void
   /** What stored calls are found by. For a pinned model this needs no server. */
   identify(model: string): Promise<PinnedModel>
   team(model: string): Promise<Team>
+}
+
+/** Where failures are asked again, one that rests on earlier replies gives way to new ones. */
+export async function withRetry<Value>(
+  channel: Channel,
+  ask: (channel: Channel) => Promise<Outcome<Value>>,
+): Promise<Outcome<Value>> {
+  if (!channel.forget) return ask(channel)
+  const used: string[] = []
+  const onUse = (keys: string[]): void => {
+    used.push(...keys)
+    channel.onUse(keys)
+  }
+  const outcome = await ask({ ...channel, onUse })
+  if (outcome.status === 'ok') return outcome
+  channel.forget(used)
+  return ask(channel)
 }
 
 interface Flight {

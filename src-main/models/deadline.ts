@@ -11,6 +11,9 @@ export function tuning(name: `PERSONA_LAB_${string}`): number | undefined {
 /** For requests that run no model. */
 export const lookupSeconds = 30
 
+/** For a request whose answer is of use only if it comes at once. */
+export const glanceSeconds = 5
+
 const longestTimer = 2 ** 31 - 1
 
 /** Gives `act` a signal that aborts with `outer`, or after `seconds` unless the user has set another deadline. */

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events'
-import { linkCalls } from '../store/calls.ts'
+import { forgetCalls, linkCalls } from '../store/calls.ts'
 import type { Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
-import type { Channel } from './channel.ts'
+import { withRetry, type Channel } from './channel.ts'
 import { embed } from './embedding.ts'
 import { generate } from './generation.ts'
 import { locateModel } from './locate.ts'
@@ -20,6 +20,8 @@ interface GatewayOptions {
   contextTokens?: number
   /** By name. A pinned model's stored calls need no server, and a live call needs that very model. */
   pinned?: Record<string, PinnedModel>
+  /** An ISO time. A call that fails on replies stored before it is asked again. */
+  retryBefore?: string
   /** Rejects waiting and running calls with its reason. */
   signal?: AbortSignal
 }
@@ -33,11 +35,13 @@ export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
   const pins = new Map(Object.entries(options.pinned ?? {}))
   const teams = new Map<string, Promise<Team>>()
   const clock = busyClock()
+  const silent = new Map<string, string>()
 
   async function assemble(name: string): Promise<Team> {
     try {
       const location = await locateModel(lab, { name, contextTokens, pin: pins.get(name) }, signal)
       pins.set(name, location.info)
+      for (const [server, fault] of location.faults) silent.set(server, fault)
       return new Team(lab.db, location, scheduler, signal, clock.stopwatch)
     } catch (error) {
       teams.delete(name)
@@ -55,10 +59,11 @@ export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
     return team(name)
   }
 
-  const { db = lab.db, runId } = options
+  const { db = lab.db, runId, retryBefore } = options
   const channel: Channel = {
     db,
     onUse: (keys) => runId && linkCalls(db, runId, keys),
+    forget: retryBefore === undefined ? undefined : (keys) => forgetCalls(db, keys, retryBefore),
     signal,
     counts: { live: 0, stored: 0 },
     identify: async (name) => pins.get(name) ?? (await team(name)).info,
@@ -66,12 +71,16 @@ export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
   }
   return {
     describe: async (name) => (await team(name)).info,
-    generate: (call) => generate(channel, call),
-    structured: (call, schema) => structured(channel, call, schema),
-    probabilities: (call) => probabilities(channel, call),
+    generate: (call) => withRetry(channel, (via) => generate(via, call)),
+    structured: (call, schema) => withRetry(channel, (via) => structured(via, call, schema)),
+    probabilities: (call) => withRetry(channel, (via) => probabilities(via, call)),
     embed: (call) => embed(channel, call),
     parallelism: async (name) => (await team(name)).parallelism,
     slots: async (name) => (await team(name)).slots,
+    warnings: () =>
+      [...silent].map(
+        ([server, fault]) => `The server ${server} ${fault}. The others take its calls until it answers.`,
+      ),
     counts: () => ({ ...channel.counts, liveMilliseconds: clock.milliseconds() }),
   }
 }

@@ -7,7 +7,7 @@ import type { TextAnswer, TextRequest } from './providers/types.ts'
 import type { Delivery } from './team.ts'
 import { noProbabilities } from './providers/first-tokens.ts'
 import { withoutReasoning } from './reasoning.ts'
-import { estimateTokens } from './tokens.ts'
+import { estimateTokens, harmlessText, shortfallOf } from './tokens.ts'
 import type { Reply, TextCall } from './types.ts'
 
 type ShapedCall = TextCall & Pick<TextRequest, 'format' | 'firstTokens'>
@@ -60,6 +60,7 @@ async function generateLive(
     prompt,
     // Time to load a large model, then a slow processor's pace: 10 tokens a second read, and 1 written.
     deadlineSeconds: 300 + Math.min(promptTokens, request.contextTokens) / 10 + request.maxTokens,
+    probe: (model) => model.generate({ ...request, messages: [{ role: 'user', content: harmlessText }], maxTokens: 1 }),
     exchange(model, server) {
       const exchange = model.generate(request)
       const other = server.slots > 1 && server.provider === 'ollama' ? call.otherRole?.() : undefined
@@ -104,7 +105,7 @@ function requireProbabilities(model: string, { server }: Delivery<TextAnswer>, a
 
 function resultOf(
   { result, wallMilliseconds }: Delivery<TextAnswer>,
-  { contextTokens, maxTokens, firstTokens }: TextRequest,
+  { messages, contextTokens, maxTokens, firstTokens }: TextRequest,
   estimatedPromptTokens: number,
 ): CallResult {
   const answer = 'answer' in result ? result.answer : undefined
@@ -124,6 +125,9 @@ function resultOf(
     detail: `The window of ${contextTokens} tokens is too short for ${what}.`,
   })
   if ('overflow' in result) return overflow(`the prompt (${result.overflow})`)
+  if ('refused' in result) return { ...record, cause: 'refused', detail: result.refused }
+  const shortfall = shortfallOf(messages.map(({ content }) => content).join('\n'), result.answer.promptTokens)
+  if (shortfall) return { ...record, cause: 'context-overflow', detail: shortfall }
 
   // A reply that meets the end of the window also finishes with "length"; and some servers have a longer window than ours.
   const used = (result.answer.promptTokens ?? 0) + record.replyTokens

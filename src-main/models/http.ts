@@ -86,6 +86,16 @@ export function isOverflow(error: unknown): error is Refusal {
   return [400, 413, 422].includes(error.status) && wording.test(error.message)
 }
 
+/** The server says that the request itself is wrong, so waiting will not help. */
+export function isBadRequest(error: unknown): error is Refusal {
+  return error instanceof Refusal && [400, 413, 422].includes(error.status) && !isCrowded(error)
+}
+
+/** A 500 may be the fault of the server, or of this one prompt. */
+export function isInternalError(error: unknown): error is Refusal {
+  return error instanceof Refusal && error.status === 500 && !isCrowded(error)
+}
+
 export const notRunning = 'is not running (connection refused)'
 
 /** What went wrong with a request, in words that follow the server's name. */

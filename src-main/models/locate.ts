@@ -4,7 +4,7 @@ import { prompt } from '../foundation/prompts.ts'
 import type { Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
 import { originalDigest } from '../store/repacked-models.ts'
-import { lookupSeconds } from './deadline.ts'
+import { glanceSeconds, lookupSeconds } from './deadline.ts'
 import { describeFault, isLockedOut, type Connection } from './http.ts'
 import { cloudRefusal, hasCloudName } from './ollama/client.ts'
 import { missingOllama } from './ollama/local.ts'
@@ -12,7 +12,8 @@ import { providers } from './providers/index.ts'
 import type { ServedModel } from './providers/types.ts'
 import { backoffMilliseconds, tries } from './retries.ts'
 import { readServerList, serverListFile } from './server-list.ts'
-import { askServer, findServers, type Server } from './servers.ts'
+import { findServers, type Server } from './servers.ts'
+import { survey } from './survey.ts'
 import type { ModelInfo, PinnedModel } from './types.ts'
 
 interface Wanted {
@@ -31,11 +32,12 @@ export interface Location {
   generates: boolean
   /** The servers that hold this very model, and those that did not answer (undefined), which may join later. */
   members: Map<Server, ServedModel | undefined>
+  /** What was wrong with each server that did not answer, by its name. */
+  faults: Map<string, string>
 }
 
 /** Embedders get one window whatever the run asks for, so that runs share their vectors. */
 const embedderTokens = 2048
-const glanceSeconds = 5
 
 /** qwen3-embedding was trained with an instruction before each query, and none before a document. */
 function queryPrefixOf(name: string): string | undefined {
@@ -58,8 +60,10 @@ export async function holdingOn(
   server: Server,
   connection: Connection,
   { name, pin, contextTokens: asked }: Wanted,
+  onListed?: () => void,
 ): Promise<Holding | undefined> {
   const digests = await digestsOn(db, server, connection, name)
+  onListed?.()
   if (digests.length === 0) return undefined
   const served = await providers[server.provider].open(connection, name)
   const { serverVersion, embeds, generates, longestContext } = served
@@ -109,10 +113,8 @@ export async function locateModel(lab: Lab, wanted: Wanted, signal: AbortSignal)
         `${serverListFile(lab.folder)} turns off localOllama and lists no server. List one, or turn it on.`,
       )
     }
-    const answers = await Promise.allSettled(
-      servers.map((server) =>
-        askServer(server, lookupSeconds, signal, (connection) => holdingOn(lab.db, server, connection, wanted)),
-      ),
+    const answers = await survey(lab, servers, { seconds: lookupSeconds, signal }, (server, connection, heard) =>
+      holdingOn(lab.db, server, connection, wanted, heard),
     )
     signal.throwIfAborted()
     const surveyed = servers.map((server, index) => ({ server, ...answers[index] }))
@@ -124,7 +126,9 @@ export async function locateModel(lab: Lab, wanted: Wanted, signal: AbortSignal)
     if (matching.length > 0) {
       const members: Location['members'] = new Map(matching.map(({ server, served }) => [server, served]))
       for (const { server, reason } of silent) if (!(reason instanceof InputError)) members.set(server, undefined)
-      return { info: matching[0].info, generates: matching[0].served.generates, members }
+      const down = silent.filter(({ server }) => members.has(server))
+      const faults = new Map(down.map(({ server, reason }) => [server.name, describeFault(reason)]))
+      return { info: matching[0].info, generates: matching[0].served.generates, members, faults }
     }
 
     const refused = silent.find(({ reason }) => reason instanceof InputError)
@@ -149,15 +153,15 @@ export async function locateModel(lab: Lab, wanted: Wanted, signal: AbortSignal)
  */
 export async function changeOf(lab: Lab, name: string, pin: PinnedModel): Promise<string | undefined> {
   const wanted = { name, pin, contextTokens: pin.contextTokens }
-  const answers = await Promise.allSettled(
-    (await findServers(lab)).map(async (server) => {
-      const holding = await askServer(server, glanceSeconds, lab.closing, (connection) =>
-        holdingOn(lab.db, server, connection, wanted),
-      )
-      return holding ? [mismatch(server, holding.info, pin)] : []
-    }),
+  const servers = await findServers(lab)
+  const limits = { seconds: glanceSeconds, signal: lab.closing }
+  const answers = await survey(lab, servers, limits, (server, connection, heard) =>
+    holdingOn(lab.db, server, connection, wanted, heard),
   )
-  const differences = answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : [undefined]))
+  const differences = answers.flatMap((answer, at) => {
+    if (answer.status === 'rejected') return [undefined]
+    return answer.value ? [mismatch(servers[at], answer.value.info, pin)] : []
+  })
   return differences.includes(undefined) ? undefined : differences.at(0)
 }
 

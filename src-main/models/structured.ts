@@ -24,7 +24,9 @@ export async function structured<Value>(
   for (let tried = 1; ; tried++) {
     const reply = await generate(channel, { ...call, format, seed, temperature, maxTokens })
     const outcome = reply.status === 'ok' ? read(reply.value, schema) : reply
-    if (outcome.status === 'ok' || outcome.cause === 'context-overflow' || tried === tries) return outcome
+    if (outcome.status === 'ok' || tried === tries) return outcome
+    // Another seed does not change the prompt.
+    if (outcome.cause === 'context-overflow' || outcome.cause === 'refused') return outcome
     seed = seedFor('structured retry', call.seed, tried)
     temperature = Math.max(temperature, retryTemperature)
     if (reply.status === 'ok' && reply.value.finish === 'length') maxTokens = 2 * call.maxTokens

@@ -1,8 +1,8 @@
-import { InputError, Interruption } from '../foundation/errors.ts'
+import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
 import type { Database } from '../store/database.ts'
 import { saveRepack } from '../store/repacked-models.ts'
 import { lookupSeconds } from './deadline.ts'
-import { describeFault, isCrowded, isLockedOut, isOverflow, Refusal } from './http.ts'
+import { describeFault, isBadRequest, isInternalError, isLockedOut, isOverflow, Refusal } from './http.ts'
 import { digestsOn, holdingOn, mismatch, modelChanged, serversDown, type Location } from './locate.ts'
 import type { Exchange, ServedModel, Usage } from './providers/types.ts'
 import { backoffMilliseconds, longestRetryAfterMilliseconds, tries } from './retries.ts'
@@ -15,11 +15,13 @@ export interface Job<Answer> {
   prompt: string
   deadlineSeconds: number
   exchange(model: ServedModel, server: Server): Exchange<Answer>
+  /** The same request about a harmless text. A server that answers this, and not the job, is well. */
+  probe(model: ServedModel): Exchange<unknown>
 }
 
 export interface Delivery<Answer> {
-  /** The server's words, where it refused the input as too long. */
-  result: { answer: Answer & Usage } | { overflow: string }
+  /** The server's words, where it refused the input as too long, or for another reason. */
+  result: { answer: Answer & Usage } | { overflow: string } | { refused: string }
   request: object
   server: string
   serverVersion: string
@@ -73,24 +75,42 @@ export class Team {
   }
 
   async run<Answer>(job: Job<Answer>): Promise<Delivery<Answer>> {
-    for (let faults = 0; ; faults++) {
-      const { server, release } = await this.#takeSlot(job.prompt, faults > 0)
+    // Once the prompt itself is suspected, each try follows a probe of the server.
+    let isSuspect = false
+    for (let faults = 0, internalErrors = 0; ;) {
+      const { server, release } = await this.#takeReadySlot(job.prompt, faults > 0 || isSuspect)
       try {
-        const delivery = await this.#deliver(server, job)
+        if (isSuspect) await this.#deliver(server, { ...job, exchange: job.probe })
+        const delivery = await this.#deliver(server, job, isSuspect)
         this.#faults.delete(server)
         return delivery
       } catch (error) {
         this.#signal.throwIfAborted()
-        if (error instanceof Refusal && [400, 413, 422].includes(error.status) && !isCrowded(error)) {
-          throw new InputError(`${server.name} refused a request for "${this.info.name}" with ${error.message}`)
+        if (isBadRequest(error)) {
+          if (isSuspect)
+            throw new InputError(`${server.name} refused a request for "${this.info.name}" with ${error.message}`)
+          isSuspect = true
+          continue
         }
+        if (isInternalError(error) && ++internalErrors >= tries - 1) isSuspect = true
         this.#blame(server, error)
         // A call that fails wherever it goes, among others that succeed.
-        if (!this.#ended && faults + 1 >= tries * this.#line.servers.size) throw this.#outage()
+        if (!this.#ended && ++faults >= tries * this.#line.servers.size) throw this.#outage()
       } finally {
         release()
       }
     }
+  }
+
+  /** No call waits for a server that may never answer while another is known to be well. */
+  async #takeReadySlot(prompt: string, isRetry: boolean): Promise<{ server: Server; release(): void }> {
+    const slot = await this.#takeSlot(prompt, isRetry)
+    const { server, release } = slot
+    if (this.#members.get(server) || !this.#members.values().some(Boolean)) return slot
+    void this.#admit(server)
+      .catch((error: unknown) => this.#signal.aborted || this.#blame(server, error))
+      .finally(release)
+    return this.#takeReadySlot(prompt, true)
   }
 
   async #takeSlot(prompt: string, isRetry: boolean): Promise<{ server: Server; release(): void }> {
@@ -104,7 +124,7 @@ export class Team {
     }
   }
 
-  async #deliver<Answer>(server: Server, job: Job<Answer>): Promise<Delivery<Answer>> {
+  async #deliver<Answer>(server: Server, job: Job<Answer>, isServerWell = false): Promise<Delivery<Answer>> {
     const served = this.#members.get(server) ?? (await this.#admit(server))
     const { body, send } = job.exchange(served, server)
     const mayRepack = served.repacks && !this.#loaded.has(server)
@@ -115,8 +135,10 @@ export class Team {
       result = { answer: await this.#stopwatch(() => askServer(server, job.deadlineSeconds, this.#signal, send)) }
     } catch (error) {
       if (mayRepack) await this.#noteRepack(server).catch(() => this.#signal.throwIfAborted())
-      if (!isOverflow(error)) throw error
-      result = { overflow: error.message }
+      const words = messageOf(error)
+      if (isOverflow(error)) result = { overflow: words }
+      else if (isServerWell && (isBadRequest(error) || isInternalError(error))) result = { refused: words }
+      else throw error
     }
     const wallMilliseconds = performance.now() - start
     if (mayRepack) await this.#noteRepack(server)

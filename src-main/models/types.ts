@@ -85,12 +85,14 @@ export interface Gateway {
   structured<Value>(call: TextCall, schema: ZodType<Value>): Promise<Outcome<Value>>
   /** Each label's probability as the reply's first token, normalised over the labels. A server that gives none is an InputError. */
   probabilities(call: LabelCall): Promise<Outcome<number[]>>
-  /** Unit vectors, one per text. Long texts are embedded in chunks and averaged. */
+  /** Unit vectors, one per text. Long texts are embedded in chunks and averaged. Throws a RefusedText. */
   embed(call: EmbedCall): Promise<Float32Array[]>
   /** How many requests the servers that hold this model take at once. */
   parallelism(model: string): Promise<number>
   /** How many prompts each of those servers is known to keep in its cache, at least. */
   slots(model: string): Promise<number>
+  /** Names each server that did not answer when a model was looked for. */
+  warnings(): string[]
   counts(): CallCounts
 }
 

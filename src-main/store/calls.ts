@@ -74,6 +74,24 @@ export function saveCall(db: Database, call: CallRecord): CallResult {
   return findCall(db, call.key)!
 }
 
+/** Drops those of the calls that were stored before an ISO time. */
+export function forgetCalls(db: Database, keys: string[], before: string): void {
+  prepared(db, 'DELETE FROM calls WHERE key IN (SELECT value FROM json_each(?)) AND created_at < ?').run(
+    JSON.stringify(keys),
+    before,
+  )
+}
+
+/** How many numbers a model's stored vectors have, which each batch notes as its reply. */
+export function embeddingLength(db: Database, { name, digest }: { name: string; digest: string }): number | undefined {
+  return db
+    .prepare<[string, string], number>(
+      `SELECT reply ->> 'length' FROM calls WHERE model = ? AND digest = ? AND kind = 'embed' AND reply IS NOT NULL`,
+    )
+    .pluck()
+    .get(name, digest)
+}
+
 export function findEmbedding(db: Database, key: string): Float32Array | undefined {
   const bytes = prepared(db, 'SELECT vector FROM embeddings WHERE key = ?').pluck().get(key) as Buffer | undefined
   return bytes && bytesToVector(bytes)
@@ -105,6 +123,18 @@ export function linkOwnersCalls(db: Database, runId: string, owner: string, dige
      SELECT @runId, key FROM calls WHERE owner = @owner AND digest IN (SELECT value FROM json_each(@digests))
      UNION ALL SELECT @runId, key FROM embeddings WHERE owner = @owner`,
   ).run({ runId, owner, digests: JSON.stringify(digests) })
+}
+
+/** A run's calls that a server refused, by model and purpose, with its words for one of them. */
+export function refusedCalls(
+  db: Database,
+  runId: string,
+): { model: string; purpose: string; calls: number; detail: string }[] {
+  return prepared(
+    db,
+    `SELECT model, purpose, count(*) AS calls, min(detail) AS detail FROM calls CROSS JOIN run_calls USING (key)
+     WHERE cause = 'refused' AND run_id = ? GROUP BY model, purpose ORDER BY model, purpose`,
+  ).all(runId) as ReturnType<typeof refusedCalls>
 }
 
 /** Over the calls to `model` that succeeded. */

@@ -15,7 +15,9 @@ export interface StoredPool {
 
 export interface SubjectQuery {
   input: string
+  /** Empty if the embedder refused the input. */
   embedding: Float32Array
+  /** Null if the query cannot be played, for want of a reference or an embedding. */
   reference: string | null
   referenceSource: 'data' | 'model-written'
   responseSet: string

@@ -26,6 +26,8 @@ export interface FakeSettings {
   tokens(chat: FakeChat): Record<string, number> | undefined | null
   /** Answers any request in the server's stead, unless it gives undefined. */
   intercept(path: string, body: FakeRequest['body']): { status: number; json: object; headers?: object } | undefined
+  /** Whether it accepts connections and never answers. */
+  silent?: boolean
   /** Milliseconds for each model request. */
   latency: number
   /** A name with "embed" or "minilm" in it embeds, and the others chat. */
@@ -50,6 +52,14 @@ export interface FakeRequest extends FakeChat {
   texts: string[]
   body: ReturnType<typeof JSON.parse>
   fault?: Fault
+}
+
+/** An `intercept` that gives this status to each request whose JSON matches, on the routes that match. */
+export function refusing(pattern: RegExp, status: number, routes = /./): FakeSettings['intercept'] {
+  return (path, body) =>
+    routes.test(path) && pattern.test(JSON.stringify(body))
+      ? { status, json: { error: 'cannot read that' } }
+      : undefined
 }
 
 export type FakeServer = Awaited<ReturnType<typeof startFakeServer>>
@@ -156,6 +166,7 @@ export async function startFakeServer({ slots = 1, ...given }: Partial<FakeSetti
     const path = incoming.url!
     const sent = await buffer(incoming)
     const body = path.startsWith('/api/blobs/') ? sent : JSON.parse(sent.toString() || '{}')
+    if (settings.silent) return
     const intercepted = settings.intercept(path, body)
     if (intercepted) return send(intercepted.status, intercepted.json, intercepted.headers)
     if (settings.apiKey && incoming.headers.authorization !== `Bearer ${settings.apiKey}`) {

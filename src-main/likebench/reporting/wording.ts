@@ -27,6 +27,7 @@ export const incidentNames: Record<string, string> = {
   'context-overflow': 'Failed: context overflow',
   'invalid-output': 'Failed: invalid output',
   'empty-reply': 'Failed: empty reply',
+  refused: 'Failed: refused by the server',
 }
 
 export const controlRoles: Record<string, string | undefined> = { informed: 'ceiling', contrary: 'floor' }

@@ -1,6 +1,6 @@
 import { InputError } from '../../foundation/errors.ts'
 import type { Lab } from '../../store/lab.ts'
-import { lookupSeconds, withDeadline } from '../deadline.ts'
+import { glanceSeconds, withDeadline } from '../deadline.ts'
 import { isLoopback, serverUrl } from '../hosts.ts'
 import { isConnectionRefused } from '../http.ts'
 import { readServerList, serverListFile } from '../server-list.ts'
@@ -33,7 +33,7 @@ export async function findOrStartOllama(
 ): Promise<{ url: string } | StartedOllama | undefined> {
   const url = usersOllamaUrl(lab)
   try {
-    await withDeadline(lookupSeconds, signal, (signal) => ollamaVersion({ url, signal }))
+    await withDeadline(glanceSeconds, signal, (signal) => ollamaVersion({ url, signal }))
   } catch (error) {
     signal?.throwIfAborted()
     // One that is there but unwell is still the user's server: its faults are reported when it is used.

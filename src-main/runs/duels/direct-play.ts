@@ -1,5 +1,6 @@
 import { range, sum } from 'd3'
 import { personaAgent, rehearsals } from '../../duels/baselines/persona-agent.ts'
+import { unlessRefused } from '../../models/refused-text.ts'
 import type { Gateway } from '../../models/types.ts'
 import { nearestHistory } from '../../personas/history.ts'
 import { naivePersona, type Subject } from '../../store/subjects.ts'
@@ -21,7 +22,11 @@ export interface DirectPlay {
 const plays: Record<DirectName, (play: DirectPlay, trial: PlannedTrial) => Promise<Returned>> = {
   naive: ({ read }) => returnedFromPool(read, naivePersona, [naivePersona]),
   oracle: ({ read, scoring, subject }) => returnedFromPool(read, scoring.oracle(), range(subject.pool.personas.length)),
-  'persona-agent': playAgent,
+  async 'persona-agent'(play, trial) {
+    const played = await unlessRefused(playAgent(play, trial))
+    if (played.status === 'ok') return played.value
+    return { persona: null, response: responseOf(played), rounds: [], generations: 0, generationMilliseconds: 0 }
+  },
 }
 
 /** Answers one query by one of the methods that play no duels. */

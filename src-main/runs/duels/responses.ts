@@ -1,4 +1,5 @@
 import type { Outcome } from '../../foundation/outcome.ts'
+import { unlessRefused } from '../../models/refused-text.ts'
 import type { Gateway, Reply } from '../../models/types.ts'
 import { nearestHistory } from '../../personas/history.ts'
 import { responseCall, type ResponseRequest } from '../../personas/responder.ts'
@@ -41,11 +42,13 @@ export function liveResponses(
 ): ReadResponse {
   const { pool } = subject
   const responses = new Map<number, Promise<Response>>()
-  let request: Promise<ResponseRequest> | undefined
+  let request: Promise<Outcome<ResponseRequest>> | undefined
 
   async function generate(persona: number): Promise<Response> {
-    request ??= responseRequest(gateway, unit, subject, query)
-    const call = responseCall(await request, persona === naivePersona ? null : pool.personas[persona].text)
+    request ??= unlessRefused(responseRequest(gateway, unit, subject, query))
+    const prepared = await request
+    if (prepared.status === 'failed') return responseOf(prepared)
+    const call = responseCall(prepared.value, persona === naivePersona ? null : pool.personas[persona].text)
     const response = responseOf(await gateway.generate(call))
     if (response.text !== null)
       saveResponses(db, pool.id, subject.queries[query].responseSet, new Map([[persona, response.text]]))

@@ -2,6 +2,7 @@ import { greatest, max, sum } from 'd3'
 import { modelJudge } from '../../judges/model.ts'
 import { randomFor } from '../../foundation/random.ts'
 import { dot } from '../../foundation/vectors.ts'
+import { unlessRefused } from '../../models/refused-text.ts'
 import type { Gateway } from '../../models/types.ts'
 import { naivePersona, type Subject } from '../../store/subjects.ts'
 import type { Answer, StoredRound } from '../../store/trials.ts'
@@ -80,8 +81,10 @@ export function queryScoring(
 
   async function similarity(text: string): Promise<number | null> {
     if (!embedder || !text.trim()) return null
-    const [a, b] = await gateway.embed({ owner, purpose: 'embedding', model: embedder, texts: [text, reference] })
-    return dot(a, b)
+    const pair = await unlessRefused(
+      gateway.embed({ owner, purpose: 'embedding', model: embedder, texts: [text, reference] }),
+    )
+    return pair.status === 'ok' ? dot(pair.value[0], pair.value[1]) : null
   }
 
   async function againstNaive(trial: PlannedTrial, text: string): Promise<Pick<Answer, 'win' | 'winCause'>> {

@@ -1,6 +1,7 @@
 import { prompt } from '../../foundation/prompts.ts'
 import { seedFor } from '../../foundation/random.ts'
 import { unit as normalised } from '../../foundation/vectors.ts'
+import { unlessRefused } from '../../models/refused-text.ts'
 import type { Gateway } from '../../models/types.ts'
 import { buildPool } from '../../personas/pool.ts'
 import type { Database } from '../../store/database.ts'
@@ -48,12 +49,14 @@ async function buildSubject(db: Database, gateway: Gateway, unit: Unit, onPerson
     text: input,
     embedding: user.recorded?.queries[index].embedding,
   }))
-  const embeddings = await embedded(gateway, unit, pool.owner, inputs, true)
+  const embeddings = await Promise.all(
+    inputs.map((input) => unlessRefused(embedded(gateway, unit, pool.owner, [input], true))),
+  )
   const references = await Promise.all(user.queries.map((_, index) => referenceFor(gateway, unit, index)))
   const queries = user.queries.map(({ input, target }, index) => ({
     input,
-    embedding: embeddings[index],
-    reference: references[index],
+    embedding: embeddings[index].status === 'ok' ? embeddings[index].value[0] : new Float32Array(),
+    reference: embeddings[index].status === 'ok' ? references[index] : null,
     referenceSource: isWritten(target) ? ('model-written' as const) : ('data' as const),
     responseSet: unit.responseSets[index],
   }))
@@ -65,11 +68,9 @@ async function buildSubject(db: Database, gateway: Gateway, unit: Unit, onPerson
 async function livePool(gateway: Gateway, unit: Unit, onPersona?: () => void): Promise<StoredPool> {
   const { owner, condition } = unit
   const models = { generator: condition.models.generator!, embedder: condition.models.embedder! }
-  const built = await buildPool(
-    gateway,
-    { ...condition.personas, owner, history: unit.user.history, models },
-    onPersona,
-  )
+  const request = { ...condition.personas, owner, history: unit.user.history, models }
+  const outcome = await unlessRefused(buildPool(gateway, request, onPersona))
+  const built = outcome.status === 'ok' ? outcome.value : outcome
   return built.status === 'ok'
     ? { ...built.value, id: unit.poolId, owner, cause: null }
     : { personas: [], keywords: [], id: unit.poolId, owner, cause: built.cause }

@@ -35,15 +35,17 @@ export async function playTrials(
 ): Promise<void> {
   const { db, gateway } = tools
   db.transaction(() => trials.forEach((trial) => saveTrial(db, trial))).immediate()
-  const plays = subject.queries.map(({ reference, responseSet }, query): DirectPlay | string => {
+  const plays = subject.queries.map(({ reference, embedding, responseSet }, query): DirectPlay | string => {
     if (subject.pool.cause !== null) return `persona pool: ${subject.pool.cause}`
+    if (embedding.length === 0) return 'embedding: refused'
     if (reference === null) return 'the reference could not be written'
     const read = unit.user.recorded
       ? storedResponses(db, responseSet)
       : liveResponses(db, gateway, unit, subject, query)
     return { gateway, unit, subject, query, read, scoring: queryScoring(gateway, unit, subject, query, read) }
   })
-  if (!playsInWorkers(unit)) return playSideBySide(tools, subject, plays, trials)
+  if (!playsInWorkers(unit) || plays.some((play) => typeof play === 'string'))
+    return playSideBySide(tools, subject, plays, trials)
 
   const user = {
     subject,

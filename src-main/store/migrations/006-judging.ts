@@ -9,6 +9,7 @@ CREATE TABLE run_calls (
   PRIMARY KEY (run_id, key)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX run_calls_by_key ON run_calls (key);
+CREATE INDEX refused_calls ON calls (model, purpose) WHERE cause = 'refused';
 
 -- Format 5 kept no such list. A run gets the calls to its models that were made while it worked, or about its users.
 INSERT INTO run_calls
