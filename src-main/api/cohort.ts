@@ -59,6 +59,6 @@ export function cohortRoutes(lab: Lab) {
     'cohorts.import': route(z.strictObject({ path: z.string() }), ({ path }) => importCohort(lab, path)),
     'cohorts.generate': route(generationRequest, generation.start),
     'cohorts.generation': route(nothing, generation.state),
-    'cohorts.stop': route(nothing, generation.stop),
+    'cohorts.stop': route(z.object({ id: z.string().optional() }), generation.stop),
   }
 }

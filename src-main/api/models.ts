@@ -1,5 +1,14 @@
 import { z } from 'zod'
-import { readServerList, serverListFile, serverListSchema, writeServerList } from '../models/server-list.ts'
+import { validate } from '../datasets/validate.ts'
+import { fieldError } from '../foundation/field-errors.ts'
+import {
+  readServerList,
+  serverEntry,
+  serverListFile,
+  serverListSchema,
+  writeServerList,
+  type ServerList,
+} from '../models/server-list.ts'
 import { remoteHosts } from '../models/status.ts'
 import type { Lab } from '../store/lab.ts'
 import { nothing, route } from './route.ts'
@@ -15,6 +24,12 @@ const setupRequest = z.strictObject({
 export function modelRoutes(lab: Lab) {
   const jobs = setupJobs(lab)
   const servers = () => ({ file: serverListFile(lab.folder), ...readServerList(lab.folder) })
+  /** Changes the list as it stands now, since the caller's copy may be older. */
+  function change(changes: (list: ServerList) => Partial<ServerList>) {
+    const list = readServerList(lab.folder)
+    writeServerList(lab.folder, validate(serverListSchema, { ...list, ...changes(list) }, 'The server list'))
+    return servers()
+  }
   return {
     'models.status': route(nothing, () => machineStatus(lab, lab.closing)),
     'models.remoteHosts': route(nothing, () => remoteHosts(lab)),
@@ -22,6 +37,18 @@ export function modelRoutes(lab: Lab) {
     'models.jobs': route(nothing, jobs.list),
     'models.cancel': route(z.object({ id: z.string() }), ({ id }) => jobs.cancel(id)),
     'models.servers': route(nothing, servers),
+    'models.useLocalOllama': route(z.strictObject({ localOllama: z.boolean() }), (setting) => change(() => setting)),
+    'models.addServer': route(serverEntry, (added) =>
+      change((list) => {
+        if (list.servers.some(({ url }) => url === added.url))
+          throw fieldError('url', `${added.url} is listed already.`)
+        return { servers: [...list.servers, added] }
+      }),
+    ),
+    'models.removeServer': route(serverEntry.pick({ url: true }), (removed) =>
+      change((list) => ({ servers: list.servers.filter(({ url }) => url !== removed.url) })),
+    ),
+    /** Replaces the whole list. */
     'models.saveServers': route(serverListSchema, (list) => {
       writeServerList(lab.folder, list)
       return servers()

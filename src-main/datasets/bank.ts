@@ -4,7 +4,7 @@ import { InputError, messageOf } from '../foundation/errors.ts'
 import { limits } from './limits.ts'
 import { readText } from './text.ts'
 import type { Bank, BankPool } from './types.ts'
-import { validate } from './validate.ts'
+import { validateData } from './validate.ts'
 
 export const bankFormat = 'persona-lab-bank'
 
@@ -71,7 +71,7 @@ export async function readBank(path: string): Promise<Bank> {
   if (typeof value.version === 'number' && value.version > 1) {
     throw new InputError(`${path} is a version ${value.version} bank, and this Persona Lab reads version 1. Update it.`)
   }
-  return validate(checkedBank, validate(bankSchema, value, path), path)
+  return validateData(checkedBank, validateData(bankSchema, value, path), path)
 }
 
 /** Says how many of these queries' responses are missing, if any are. */

@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../foundation/errors.ts'
 import { checkNesting, limits, tooDeep } from './limits.ts'
 import { readText } from './text.ts'
 
-export { validate } from './validate.ts'
+export { validate, validateData } from './validate.ts'
 
 /** One YAML or JSON document. A key given twice is an error, since one of its values would be lost. */
 export async function readDocument(path: string, maxBytes: number): Promise<unknown> {

@@ -1,18 +1,37 @@
 import { closest, distance } from 'fastest-levenshtein'
 import { z } from 'zod'
 import { InputError } from '../foundation/errors.ts'
+import { FieldError, fieldProblems } from '../foundation/field-errors.ts'
 
 const problemsShown = 8
 
-/** Parses `value`, or throws an InputError that names `source`, each bad field and what would fit there. */
+/** Parses `value`, or throws a FieldError that names `source`, each bad field and what would fit there. */
 export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown, source: string): z.output<Schema> {
   const result = schema.safeParse(value, { reportInput: true, error: wording })
   if (result.success) return result.data
-  const problems = [...new Set(result.error.issues.flatMap((issue) => describe(issue, [])))]
-  if (problems.length === 1) throw new InputError(`${source}: ${problems[0]}`)
+  const issues = result.error.issues.flatMap((issue) => flattened(issue, []))
+  throw new FieldError(fieldProblems(issues), summary(issues, source))
+}
+
+/** For what a data file holds. Its keys are no form's fields, so the error carries none. */
+export function validateData<Schema extends z.ZodType>(schema: Schema, value: unknown, file: string): z.output<Schema> {
+  try {
+    return validate(schema, value, file)
+  } catch (error) {
+    throw error instanceof FieldError ? new InputError(error.message) : error
+  }
+}
+
+function summary(issues: z.core.$ZodIssue[], source: string): string {
+  const problems = [
+    ...new Set(
+      issues.map(({ path, message }) => (path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message)),
+    ),
+  ]
+  if (problems.length === 1) return `${source}: ${problems[0]}`
   const lines = problems.slice(0, problemsShown)
   if (problems.length > problemsShown) lines.push(`and ${problems.length - problemsShown} more.`)
-  throw new InputError(`${source} has ${problems.length} problems:\n${lines.map((line) => `  ${line}`).join('\n')}`)
+  return `${source} has ${problems.length} problems:\n${lines.map((line) => `  ${line}`).join('\n')}`
 }
 
 /** "Did you mean …?" where one choice is close, and otherwise the choices. */
@@ -26,16 +45,17 @@ export function suggestion(word: string, choices: string[]): string {
     : `Choose from: ${choices.join(', ')}.`
 }
 
-function describe(issue: z.core.$ZodIssue, parent: PropertyKey[]): string[] {
+/** A union's issue becomes those of the branch that was most likely meant. */
+function flattened(issue: z.core.$ZodIssue, parent: PropertyKey[]): z.core.$ZodIssue[] {
   const path = [...parent, ...issue.path]
   if (issue.code === 'invalid_union') {
     const meant = issue.errors
       .filter((branch) => !branch.some((each) => each.path.length === 0 && isOtherKind(each)))
       .toSorted((a, b) => a.length - b.length)[0]
     const issues = meant ?? issue.errors.flat()
-    if (issues.length > 0) return issues.flatMap((each) => describe(each, path))
+    if (issues.length > 0) return issues.flatMap((each) => flattened(each, path))
   }
-  return [path.length > 0 ? `${z.core.toDotPath(path)}: ${issue.message}` : issue.message]
+  return [{ ...issue, path }]
 }
 
 function isOtherKind(issue: z.core.$ZodIssue): boolean {

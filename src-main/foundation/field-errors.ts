@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { InputError } from './errors.ts'
 
 export interface FieldProblem {
-  /** The keys that lead to the value in the request, such as "design.questions.1.text". */
+  /** The keys that lead to the value in the request, or in its spec, such as "design.questions.1.text". */
   path: string
   /** Whole sentences that read well under the field, and so do not name it. */
   message: string
@@ -18,8 +18,8 @@ export class FieldError extends InputError {
   }
 }
 
-export function fieldError(path: string, message: string): FieldError {
-  return new FieldError([{ path, message }])
+export function fieldError(path: string, message: string, withoutForm?: string): FieldError {
+  return new FieldError([{ path, message }], withoutForm)
 }
 
 /** A schema's own message stands, and zod's is put in a form's words. Parse with `reportInput`. */

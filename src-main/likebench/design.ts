@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { sort } from 'd3'
 import { z } from 'zod'
 import { InputError } from '../foundation/errors.ts'
+import { fieldError } from '../foundation/field-errors.ts'
 import { copyConversations } from '../store/conversations.ts'
 import type { Database } from '../store/database.ts'
 import { listRunProfiles, readRunProfile, saveRunProfiles } from '../store/run-profiles.ts'
@@ -112,7 +113,11 @@ function refuseChanges(spec: LikeBenchSpec, source: LikeBenchSpec): void {
   const allowed = [source, likebenchSpec.parse({ kind: spec.kind, rescore: spec.rescore })].map(fixed)
   for (const [key, value] of Object.entries(fixed(spec))) {
     if (allowed.some((other) => isDeepStrictEqual(other[key], value))) continue
-    throw new InputError(`${key}: "rescore" scores all of run ${spec.rescore} as it was played. Remove this key.`)
+    throw fieldError(
+      key,
+      'Scoring again cannot change how the conversations were played. Put this back as it was.',
+      `${key}: "rescore" scores all of run ${spec.rescore} as it was played. Remove this key.`,
+    )
   }
 }
 
@@ -142,7 +147,11 @@ export function selectProfiles({ profiles }: Cohort, spec: LikeBenchSpec): Profi
   const source = spec.cohort.file ?? 'the shipped cohort'
   const wanted = spec.cohort.profiles ?? profiles.length
   if (typeof wanted === 'number' && wanted > profiles.length) {
-    throw new InputError(`cohort.profiles is ${wanted}, but ${source} has ${profiles.length}. Ask for fewer.`)
+    throw fieldError(
+      'cohort.profiles',
+      `This cohort has ${profiles.length} profiles. Ask for fewer.`,
+      `cohort.profiles is ${wanted}, but ${source} has ${profiles.length}. Ask for fewer.`,
+    )
   }
   const byType = Map.groupBy(profiles, ({ type }) => type)
   const chosen =
@@ -151,13 +160,17 @@ export function selectProfiles({ profiles }: Cohort, spec: LikeBenchSpec): Profi
       : [...new Set(wanted)].map((id) => {
           const profile = profiles.find((candidate) => candidate.id === id)
           if (profile) return profile
-          throw new InputError(
+          throw fieldError(
+            'cohort.profiles',
+            `This cohort has no profile "${id}". Its ids look like "${profiles[0].id}".`,
             `cohort.profiles: ${source} has no profile "${id}". Its ids look like "${profiles[0].id}".`,
           )
         })
   const short = chosen.find(({ priors }) => priors.length < spec.sessions)
   if (short) {
-    throw new InputError(
+    throw fieldError(
+      'sessions',
+      `Profile ${short.id} has priors for ${short.priors.length} sessions. Give fewer, or generate a cohort with more.`,
       `sessions is ${spec.sessions}, but profile ${short.id} of ${source} has priors for ${short.priors.length}. Lower sessions, or generate a cohort with more.`,
     )
   }

@@ -4,7 +4,7 @@ import type { ReportProgress } from '../foundation/progress.ts'
 import type { Gateway, Workload } from '../models/types.ts'
 import { readMemories, readTurnOutcomes } from '../store/conversations.ts'
 import type { Database } from '../store/database.ts'
-import { getRun, listRuns, readRunDocument, saveRunDocument, type Manifest } from '../store/runs.ts'
+import { getRun, readRunDocument, saveRunDocument, type Manifest } from '../store/runs.ts'
 import { loadCohort } from './cohort/file.ts'
 import type { Profile } from './cohort/types.ts'
 import { converse, judgeConversation, type Sitting } from './conversation.ts'
@@ -63,14 +63,7 @@ export async function likebenchWorkload(
 ): Promise<Workload[]> {
   const { db } = context
   const { spec: settled, design, profiles } = await resolveDesign(spec, db)
-  const workloads = await planWorkload(settled, { ...context, design, profiles })
-  // Each prompt depends on the replies before it, so what the store holds is judged by how far the same spec has run.
-  const unnamed = (given: unknown): string => hashOf({ ...(given as object), name: undefined })
-  const begun = listRuns(db).find((run) => run.origin === 'local' && unnamed(run.spec) === unnamed(spec))
-  const total = totalUnits(design, profiles.length)
-  const copied = spec.rescore === undefined ? 0 : total / 2
-  const share = begun ? Math.max(0, storedUnits(db, begun.id) - copied) / (total - copied) : 0
-  return workloads.map((workload) => ({ ...workload, stored: Math.floor(share * workload.calls) }))
+  return planWorkload(settled, { ...context, design, profiles })
 }
 
 export async function likebenchAdvice(spec: LikeBenchSpec, gateway: Gateway): Promise<string[]> {

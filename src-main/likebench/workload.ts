@@ -1,5 +1,5 @@
-import { max, sum } from 'd3'
-import { InputError } from '../foundation/errors.ts'
+import { cross, max, range, sum } from 'd3'
+import { fieldError } from '../foundation/field-errors.ts'
 import { estimateTokens } from '../models/tokens.ts'
 import type { Gateway, Workload } from '../models/types.ts'
 import { callStatistics } from '../store/calls.ts'
@@ -10,26 +10,30 @@ import { checkDemands, conversationDemands, judgeDemands, type Demand } from './
 import type { Design } from './design.ts'
 import { dialogueOf } from './dialogue.ts'
 import { messageOverhead } from './speaker.ts'
-import type { LikeBenchSpec } from './spec.ts'
+import type { AssistantSpec, LikeBenchSpec } from './spec.ts'
+import { storedWork, type StoredWork } from './stored-work.ts'
 
 /** Refuses a run whose prompts can outgrow a model's window, unless its context policy covers that. */
 export async function planWorkload(
   spec: LikeBenchSpec,
   { db, gateway, design, profiles }: { db: Database; gateway: Gateway; design: Design; profiles: Profile[] },
 ): Promise<Workload[]> {
+  function demandsOf(assistant: AssistantSpec, profile: Profile): Demand[] {
+    if (spec.rescore === undefined) return conversationDemands(spec, assistant, profile)
+    const key = { runId: spec.rescore, assistant: assistant.label, profile: profile.id }
+    const exchanges = dialogueOf(readTurns(db, key)).map(({ session, message, reply }) => {
+      const tokens = estimateTokens(message + reply) + 2 * messageOverhead
+      return { session, tokens, usual: tokens }
+    })
+    return judgeDemands(spec, profile, exchanges, readMemory(db, key)?.facts?.length ?? 0)
+  }
+  const stored = await storedWork(spec, { db, gateway, design })
   const demands = [
-    ...checkDemands(spec),
-    ...profiles.flatMap((profile) =>
-      design.assistants.flatMap((assistant) => {
-        if (spec.rescore === undefined) return conversationDemands(spec, assistant, profile)
-        const key = { runId: spec.rescore, assistant: assistant.label, profile: profile.id }
-        const exchanges = dialogueOf(readTurns(db, key)).map(({ session, message, reply }) => {
-          const tokens = estimateTokens(message + reply) + 2 * messageOverhead
-          return { session, tokens, usual: tokens }
-        })
-        return judgeDemands(spec, profile, exchanges, readMemory(db, key)?.facts?.length ?? 0)
-      }),
-    ),
+    ...checkDemands(spec).map((demand, pair) => ({ ...demand, stored: pair < stored.checkedPairs ? demand.calls : 0 })),
+    ...cross(profiles, design.assistants).flatMap(([profile, assistant]) => {
+      const share = stored.of(assistant, profile)
+      return demandsOf(assistant, profile).map((demand) => ({ ...demand, stored: share(demand) * demand.calls }))
+    }),
   ].filter(({ calls }) => calls > 0)
 
   const workloads: Workload[] = []
@@ -48,7 +52,7 @@ export async function planWorkload(
         model,
         kind: 'generate',
         calls: total(() => 1),
-        stored: 0,
+        stored: Math.round(sum(group, (demand) => demand.stored)),
         promptTokens: total(({ whole }) => Math.min(whole, window)),
         freshPromptTokens: total(({ fresh, whole }) => Math.min(isEvicted(purpose) ? whole : fresh, window)),
         replyTokens: total(({ reply, maxTokens }) => Math.min(usual ?? reply, maxTokens)),
@@ -56,7 +60,7 @@ export async function planWorkload(
       })
     }
   }
-  return [...workloads, ...embeddingWorkload(spec, profiles.length)]
+  return [...workloads, ...embeddingWorkload(spec, profiles, stored)]
 }
 
 /** Whether user and assistant take turns in one slot of a server, so that each reads its whole prompt at every turn. */
@@ -76,28 +80,48 @@ function refuseOverflow(spec: LikeBenchSpec, model: string, window: number, dema
   if (over.length === 0) return
   const when = over[0].session > 0 ? ` from session ${over[0].session} on` : ''
   const remedies = [
-    window < spec.contextTokens ? 'Choose a model with a longer window' : 'Raise contextTokens',
-    ...(spec.rescore === undefined ? ['lower tokens.reply or tokens.message'] : []),
-    ...(spec.cohort.detail === 'full' ? ['set cohort.detail to brief'] : []),
-    ...(refuses ? ['set contextPolicy to drop-oldest-sessions, which the report will show'] : []),
-  ]
-  throw new InputError(
-    `contextTokens: ${model} has a window of ${window} tokens, which its "${over[0].purpose}" calls can outgrow${when}${refuses ? '' : ', even without earlier sessions'}. The run needs up to ${Math.ceil(max(over, need)!)}. ${remedies.join(', or ')}.`,
+    window < spec.contextTokens
+      ? { inSpec: 'Choose a model with a longer window', inForm: 'Choose a model with a longer window' }
+      : { inSpec: 'Raise contextTokens', inForm: 'Raise this' },
+    spec.rescore === undefined && { inSpec: 'lower tokens.reply or tokens.message', inForm: 'lower the reply tokens' },
+    spec.cohort.detail === 'full' && { inSpec: 'set cohort.detail to brief', inForm: 'use brief profiles' },
+    refuses && {
+      inSpec: 'set contextPolicy to drop-oldest-sessions, which the report will show',
+      inForm: 'drop old sessions',
+    },
+  ].filter((remedy) => remedy !== false)
+  const advice = (words: 'inSpec' | 'inForm'): string => remedies.map((remedy) => remedy[words]).join(', or ')
+  const needed = Math.ceil(max(over, need)!)
+  throw fieldError(
+    'contextTokens',
+    `The run needs up to ${needed} tokens, and ${model} has ${window}. ${advice('inForm')}.`,
+    `contextTokens: ${model} has a window of ${window} tokens, which its "${over[0].purpose}" calls can outgrow${when}${refuses ? '' : ', even without earlier sessions'}. The run needs up to ${needed}. ${advice('inSpec')}.`,
   )
 }
 
-function embeddingWorkload(spec: LikeBenchSpec, profiles: number): Workload[] {
-  const pools = spec.assistants.filter((assistant) => assistant.mode === 'duels').map(({ personas }) => personas)
-  if (pools.length === 0) return []
-  const messages = (spec.sessions - 1) * spec.turns
-  const tokens = profiles * sum(pools, (pool) => pool.count * pool.tokens + messages * spec.tokens.message)
+function embeddingWorkload(spec: LikeBenchSpec, profiles: Profile[], stored: StoredWork): Workload[] {
+  const duelists = spec.assistants.filter((assistant) => assistant.mode === 'duels')
+  if (duelists.length === 0) return []
+  // Each message is embedded from the second session on, and the pool at its start.
+  const parts = cross(duelists, profiles).flatMap(([assistant, profile]) => {
+    const share = stored.of(assistant, profile)
+    return range(2, spec.sessions + 1).map((session) => {
+      const personas = session === 2 ? assistant.personas.count : 0
+      return {
+        texts: personas + spec.turns,
+        tokens: personas * assistant.personas.tokens + spec.turns * spec.tokens.message,
+        share: share({ purpose: 'embedding', session }),
+      }
+    })
+  })
+  const tokens = sum(parts, (part) => part.tokens)
   return [
     {
       purpose: 'embedding',
       model: spec.models.embedder,
       kind: 'embed',
-      calls: profiles * sum(pools, ({ count }) => count + messages),
-      stored: 0,
+      calls: sum(parts, ({ texts }) => texts),
+      stored: Math.round(sum(parts, ({ texts, share }) => texts * share)),
       promptTokens: tokens,
       freshPromptTokens: tokens,
       replyTokens: 0,

@@ -12,7 +12,7 @@ const address = z.string().transform((text, context) => {
   return url || ''
 })
 
-const entry = z.strictObject({
+export const serverEntry = z.strictObject({
   url: address,
   provider: z
     .string()
@@ -32,7 +32,7 @@ export const serverListSchema = z.strictObject({
   /** Whether this machine's Ollama shares the work with the listed servers. */
   localOllama: z.boolean().default(true),
   servers: z
-    .array(entry)
+    .array(serverEntry)
     .max(256)
     .refine((all) => new Set(all.map(({ url }) => url)).size === all.length, 'A server is listed twice')
     .nullish()
@@ -60,7 +60,7 @@ export function readServerList(labFolder: string): ServerList {
   if (result.success) return result.data
   const [issue] = result.error.issues
   throw new InputError(
-    `${file}: ${z.core.toDotPath(issue.path) || 'top level'}: ${issue.message}. The file has "localOllama" and "servers", each with ${Object.keys(entry.shape).join(', ')}.`,
+    `${file}: ${z.core.toDotPath(issue.path) || 'top level'}: ${issue.message}. The file has "localOllama" and "servers", each with ${Object.keys(serverEntry.shape).join(', ')}.`,
   )
 }
 

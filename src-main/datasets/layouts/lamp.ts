@@ -4,7 +4,7 @@ import { hashOf } from '../../foundation/hash.ts'
 import { limits } from '../limits.ts'
 import type { Tally } from '../tally.ts'
 import { readText } from '../text.ts'
-import { validate } from '../validate.ts'
+import { validateData } from '../validate.ts'
 import { authorRecogniser } from './authors.ts'
 import { recordsOf, textOf } from './fields.ts'
 import { splitProfile } from './profile.ts'
@@ -64,5 +64,5 @@ async function readAnswers(path: string): Promise<Map<string, string>> {
   } catch (error) {
     throw new InputError(`${path} is not valid JSON (${messageOf(error)}). Download it again.`)
   }
-  return new Map(validate(answersSchema, value, path).golds.map((gold) => [textOf(gold.id), textOf(gold.output)]))
+  return new Map(validateData(answersSchema, value, path).golds.map((gold) => [textOf(gold.id), textOf(gold.output)]))
 }

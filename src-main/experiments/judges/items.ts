@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { openContainer } from '../../datasets/containers/index.ts'
 import { isFields, Missing, type Fields, type WantedColumns } from '../../datasets/containers/types.ts'
 import { hashData } from '../../datasets/fingerprint.ts'
-import { validate } from '../../datasets/validate.ts'
+import { validateData } from '../../datasets/validate.ts'
 import { InputError } from '../../foundation/errors.ts'
 import { hashOf } from '../../foundation/hash.ts'
 import type { Evidence } from '../../judges/model.ts'
@@ -133,7 +133,7 @@ async function readItems({ file, ...reading }: JudgesSpec['data'][number], most 
     if ('damage' in entry) throw new InputError(`${file}, ${entry.at}: ${entry.damage}`)
     const row = folded(entry.value) as Fields
     const isDialogue = isFields(row) && 'annotations' in row && !('output_1' in row)
-    items.push(validate(isDialogue ? dialogueRow : pairRow, row, `${file}, ${entry.at}`))
+    items.push(validateData(isDialogue ? dialogueRow : pairRow, row, `${file}, ${entry.at}`))
     if (items.length === most) break
     if (items.length > mostItems) throw new InputError(`${file} has over ${mostItems} rows. Take fewer with --items.`)
   }

@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises'
-import { readDocument, validate } from '../../datasets/document.ts'
+import { readDocument, validateData } from '../../datasets/document.ts'
 import { megabytes } from '../../datasets/limits.ts'
 import { readText } from '../../datasets/text.ts'
 import { InputError, messageOf } from '../../foundation/errors.ts'
@@ -13,7 +13,7 @@ export const shippedCohortFile: string = resourcePath('likebench', 'cohort.json'
 /** A user's YAML or JSON file, or else the shipped cohort. */
 export async function loadCohort(file?: string): Promise<Cohort> {
   if (file === undefined) return loadSavedCohort(shippedCohortFile)
-  return validate(cohortSchema, await readDocument(file, cohortLimits.bytes), file)
+  return validateData(cohortSchema, await readDocument(file, cohortLimits.bytes), file)
 }
 
 /** A file that `saveCohort` wrote. Plain JSON parses many times faster than a document that may be YAML. */
@@ -25,7 +25,7 @@ export async function loadSavedCohort(file: string): Promise<Cohort> {
   } catch (error) {
     throw new InputError(`${file} is not valid JSON: ${messageOf(error)}. Mend it, or import the cohort again.`)
   }
-  return validate(cohortSchema, document, file)
+  return validateData(cohortSchema, document, file)
 }
 
 export function cohortText(cohort: Cohort): string {

@@ -25,6 +25,7 @@ export const generationRequest = z
     replace: z.boolean().optional(),
   })
   .refine(({ profiles, sessions }) => profiles * sessions <= mostPriors, {
+    path: ['sessions'],
     error: `profiles × sessions may be at most ${mostPriors}. Lower one of them.`,
   })
 

@@ -9,6 +9,7 @@ import { withoutRepeats, type UserList } from '../../datasets/repeated-users.ts'
 import type { BankPool, Dataset, DatasetUser, Target } from '../../datasets/types.ts'
 import { counted } from '../../figures/format.ts'
 import { InputError } from '../../foundation/errors.ts'
+import { fieldError } from '../../foundation/field-errors.ts'
 import { hashOf } from '../../foundation/hash.ts'
 import { wordsOf } from '../../foundation/words.ts'
 import type { DuelsSpec } from './spec.ts'
@@ -48,7 +49,12 @@ export async function loadSources(spec: DuelsSpec): Promise<Source[]> {
     const hash = await hashData(path)
     const taken = (name: string): boolean => sources.some((source) => source.name === name)
     const name = entry.name ?? (taken(read.name) ? `${read.name} (${sources.length + 1})` : read.name)
-    if (taken(name)) throw new InputError(`data: two data sets are called "${name}". Give one its own "name".`)
+    if (taken(name))
+      throw fieldError(
+        `data.${sources.length}.name`,
+        'Another data set has this name.',
+        `data: two data sets are called "${name}". Give one its own "name".`,
+      )
 
     const sampled = read.users
     const distinct = withoutRepeats({ name: path, format: read.format, hash, users: sampled }, earlier)
@@ -112,10 +118,16 @@ async function bankSource(entry: DataEntry, spec: DuelsSpec): Promise<ReadSource
   const bank = await readBank(entry.bank!)
   const embedded = bank.pools.every((pool) => [...pool.personas, ...pool.queries].every(({ embedding }) => embedding))
   if (!embedded && !spec.models.embedder && !spec.sweep.models?.embedder) {
-    throw new InputError(`${entry.bank} has no embeddings. Name an embedding model in the spec, under models.embedder.`)
+    throw fieldError(
+      'models.embedder',
+      'The bank has no embeddings, so choose a model.',
+      `${entry.bank} has no embeddings. Name an embedding model in the spec, under models.embedder.`,
+    )
   }
   if (embedded && spec.sweep.models?.embedder) {
-    throw new InputError(
+    throw fieldError(
+      'sweep.models.embedder',
+      'The bank has its own embeddings, so this would change nothing. Leave it empty.',
       `${entry.bank} has its own embeddings, so a sweep over embedders would change no method. Remove sweep.models.embedder.`,
     )
   }

@@ -120,6 +120,7 @@ function JudgesForm(): ReactNode {
             />
           </div>
         ))}
+        <GroupError path="data" value={files} />
         <NumberField
           label="Items of each file"
           path="items"

@@ -1,6 +1,6 @@
 import { Plus, Trash2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { useAction, useRoute, type OutputOf } from '../../api.ts'
+import { useAction, useRoute } from '../../api.ts'
 import { Badge } from '../../components/Badge.tsx'
 import { Button } from '../../components/Button.tsx'
 import { Callout } from '../../components/Callout.tsx'
@@ -10,11 +10,10 @@ import { Checkbox, NumberField, Select, TextField } from '../../components/field
 import { Failed, Loaded } from '../../components/states.tsx'
 import { useModels, type MachineStatus } from './model-status.ts'
 
-type ServerList = Omit<OutputOf<'models.servers'>, 'file'>
-
 export function ServersCard({ statuses }: { statuses: MachineStatus['servers'] }): ReactNode {
   const query = useRoute('models.servers', {})
-  const save = useAction('models.saveServers')
+  const setLocal = useAction('models.useLocalOllama')
+  const remove = useAction('models.removeServer')
   const providers = useModels().data?.providers
   const [adding, setAdding] = useState(false)
   return (
@@ -28,13 +27,13 @@ export function ServersCard({ statuses }: { statuses: MachineStatus['servers'] }
       }
     >
       <Loaded query={query}>
-        {({ file: _file, ...list }) => (
+        {(list) => (
           <>
             <Checkbox
               label="Use this machine’s Ollama"
               hint="If none is running, Persona Lab starts one on loopback with cloud models off, and stops it on leaving."
               checked={list.localOllama}
-              onChange={(localOllama) => save.mutate({ ...list, localOllama })}
+              onChange={(localOllama) => setLocal.mutate({ localOllama })}
             />
             {list.servers.map(({ url, provider }) => {
               const status = statuses.find(({ name }) => name === url)
@@ -59,24 +58,23 @@ export function ServersCard({ statuses }: { statuses: MachineStatus['servers'] }
                     variant="ghost"
                     icon={Trash2}
                     aria-label={`Remove ${url}`}
-                    onClick={() =>
-                      save.mutate({ ...list, servers: list.servers.filter((server) => server.url !== url) })
-                    }
+                    onClick={() => remove.mutate({ url })}
                   />
                 </div>
               )
             })}
-            <Failed error={save.error} />
-            {adding && <AddServer list={list} onClose={() => setAdding(false)} />}
+            <Failed error={setLocal.error ?? remove.error} />
           </>
         )}
       </Loaded>
+      {adding && <AddServer onClose={() => setAdding(false)} />}
     </Card>
   )
 }
 
-function AddServer({ list, onClose }: { list: ServerList; onClose: () => void }): ReactNode {
-  const save = useAction('models.saveServers')
+/** It keeps no draft, because a password or a key may be pasted here by mistake. */
+function AddServer({ onClose }: { onClose: () => void }): ReactNode {
+  const save = useAction('models.addServer')
   const kinds = (useModels().data?.providers ?? []).map(({ name, title }) => ({ value: name, label: title }))
   const [url, setUrl] = useState('')
   const [provider, setProvider] = useState('ollama')
@@ -87,7 +85,8 @@ function AddServer({ list, onClose }: { list: ServerList; onClose: () => void })
     <Dialog
       title="Add a server"
       onClose={onClose}
-      onSubmit={() => save.mutate({ ...list, servers: [...list.servers, added] }, { onSuccess: onClose })}
+      error={save.error}
+      onSubmit={() => save.mutate(added, { onSuccess: onClose })}
       actions={
         <>
           <Button onClick={onClose}>Cancel</Button>
@@ -97,18 +96,33 @@ function AddServer({ list, onClose }: { list: ServerList; onClose: () => void })
         </>
       }
     >
-      <TextField label="Address" placeholder="http://127.0.0.1:8080" required value={url} onChange={setUrl} />
-      <Select label="Kind" value={provider} options={kinds} onChange={setProvider} />
-      <NumberField label="Requests at once" placeholder="Automatic" min={1} value={parallel} onChange={setParallel} />
+      <TextField
+        label="Address"
+        path="url"
+        placeholder="http://127.0.0.1:8080"
+        required
+        value={url}
+        onChange={setUrl}
+      />
+      <Select label="Kind" path="provider" value={provider} options={kinds} onChange={setProvider} />
+      <NumberField
+        label="Requests at once"
+        path="parallel"
+        placeholder="Automatic"
+        min={1}
+        value={parallel}
+        onChange={setParallel}
+      />
       <TextField
         label="API key variable"
+        path="apiKeyVariable"
         placeholder="None"
         hint="The name of an environment variable. The key itself is never stored."
         value={key}
         onChange={setKey}
       />
       <Callout tone="warning">Every server listed here receives the text of your experiments.</Callout>
-      <Failed error={save.error} />
+      <Failed error={save.error} quiet />
     </Dialog>
   )
 }

@@ -1,13 +1,15 @@
 import { Check, Download } from 'lucide-react'
-import { useEffect, useState, type ReactNode } from 'react'
+import { useEffect, type ReactNode } from 'react'
 import { queryClient, useAction, useRoute, type OutputOf } from '../../api.ts'
 import { Badge } from '../../components/Badge.tsx'
 import { Button } from '../../components/Button.tsx'
 import { Callout } from '../../components/Callout.tsx'
 import { Card } from '../../components/Card.tsx'
 import { TextField } from '../../components/fields.tsx'
+import { Form } from '../../components/Form.tsx'
 import { Progress } from '../../components/Progress.tsx'
 import { Failed } from '../../components/states.tsx'
+import { useDraft } from '../../drafts.ts'
 import type { MachineStatus } from './model-status.ts'
 
 type Job = OutputOf<'models.jobs'>[number]
@@ -17,7 +19,6 @@ const isPending = ({ status }: Job): boolean => status === 'queued' || status ==
 export function SetupCard({ status }: { status: MachineStatus }): ReactNode {
   const setUp = useAction('models.setup')
   const jobs = useRoute('models.jobs', {}, { poll: (all) => (all?.some(isPending) ? 500 : false) }).data ?? []
-  const [name, setName] = useState('')
   const endedCount = jobs.filter((job) => !isPending(job)).length
   useEffect(() => {
     if (endedCount > 0) void queryClient.invalidateQueries({ queryKey: ['models.status'] })
@@ -64,19 +65,30 @@ export function SetupCard({ status }: { status: MachineStatus }): ReactNode {
           <strong>Another model</strong>
           <p className="muted small">A name in Ollama’s library, or a Hugging Face repository.</p>
         </div>
-        <form
-          onSubmit={(event) => {
-            event.preventDefault()
-            setUp.mutate({ models: [name.trim()], backend: false }, { onSuccess: () => setName('') })
-          }}
-        >
-          <TextField label="Model name" hideLabel placeholder="Model name" value={name} onChange={setName} />
-          <Button type="submit" icon={Download} aria-label="Get this model" disabled={!name.trim()}>
-            Get
-          </Button>
-        </form>
+        <AnotherModel />
       </div>
     </Card>
+  )
+}
+
+function AnotherModel(): ReactNode {
+  const get = useAction('models.setup')
+  const draft = useDraft('model name', '')
+  const name = draft.value.trim()
+  return (
+    <Form onSubmit={() => get.mutate({ models: [name], backend: false }, { onSuccess: draft.discard })}>
+      <TextField
+        label="Model name"
+        hideLabel
+        placeholder="Model name"
+        error={get.variables?.models?.[0] === name ? get.error?.message : undefined}
+        value={draft.value}
+        onChange={draft.set}
+      />
+      <Button type="submit" icon={Download} aria-label="Get this model" disabled={!name}>
+        Get
+      </Button>
+    </Form>
   )
 }
 

@@ -2,11 +2,12 @@ import { useMutation } from '@tanstack/react-query'
 import { FileUp, FolderOpen, X } from 'lucide-react'
 import { useState, type DragEvent, type ReactNode } from 'react'
 import { counted } from '../../../src-main/figures/format.ts'
-import { call, queryClient, useRoute, type OutputOf } from '../../api.ts'
+import { call, queryClient, RouteError, useRoute, type OutputOf } from '../../api.ts'
 import { Badge } from '../../components/Badge.tsx'
 import { Button } from '../../components/Button.tsx'
 import { Callout } from '../../components/Callout.tsx'
 import { Card } from '../../components/Card.tsx'
+import { GroupError } from '../../components/Form.tsx'
 import { Failed, Loaded } from '../../components/states.tsx'
 import { isDesktop, pathOfDropped, pickFile } from '../../host.ts'
 import { choicesOf, DataReading } from './DataReading.tsx'
@@ -50,6 +51,7 @@ export function DataCard({ form }: { form: Form }): ReactNode {
           key={index}
           form={{
             draft: entry,
+            path: `data.${index}`,
             defaults: valueAt(form.defaults, ['data', 0]),
             onChange: (changed) => setEntries(entries.with(index, changed)),
           }}
@@ -84,6 +86,7 @@ export function DataCard({ form }: { form: Form }): ReactNode {
           )}
         </div>
       </div>
+      <GroupError path="data" value={entries} />
       <Failed error={add.error} />
     </Card>
   )
@@ -104,9 +107,12 @@ function DataEntry({ form, onRemove }: { form: Form; onRemove: () => void }): Re
     },
     onSuccess(entry) {
       const { file: _file, bank: _bank, ...settings } = form.draft
-      if (entry) form.onChange({ ...entry, ...settings })
+      // A bank is read in one way only.
+      if (entry) form.onChange({ ...entry, ...settings, ...(entry.bank !== undefined && choicesOf({})) })
     },
   })
+  // The spec is refused for the same choices, and the entry shows that.
+  const hasBadChoice = inspection.error instanceof RouteError && inspection.error.fields.length > 0
   const name = path.split(/[\\/]/).findLast(Boolean)
   return (
     <div className="experiment-entry stack">
@@ -117,10 +123,13 @@ function DataEntry({ form, onRemove }: { form: Form; onRemove: () => void }): Re
         {inspection.data && <Badge>{inspection.data.bank ? 'Recorded bank' : inspection.data.format}</Badge>}
         <Button className="push" variant="ghost" icon={X} aria-label={`Remove ${name}`} onClick={onRemove} />
       </div>
-      <Loaded query={inspection} label="Reading…">
-        {(found) => <Preview found={found} />}
-      </Loaded>
-      {decision.isError && (
+      {!hasBadChoice && (
+        <Loaded query={inspection} label="Reading…">
+          {(found) => <Preview found={found} />}
+        </Loaded>
+      )}
+      <GroupError path={form.path!} value={form.draft} />
+      {decision.isError && !hasBadChoice && (
         <div className="row">
           <Button icon={FileUp} busy={replace.isPending} onClick={() => replace.mutate()}>
             Choose again…

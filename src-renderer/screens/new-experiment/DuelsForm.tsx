@@ -4,7 +4,16 @@ import { DataCard } from './DataCard.tsx'
 import { entriesOf } from './draft.ts'
 import { MethodsCard } from './MethodsCard.tsx'
 import { SpecModel } from './SpecModel.tsx'
-import { fieldOf, numbersAmong, SpecCheckbox, SpecList, SpecNumber, SpecSelect, type Form } from './spec-fields.tsx'
+import {
+  fieldOf,
+  numbersAmong,
+  SpecCheckbox,
+  SpecJudging,
+  SpecList,
+  SpecNumber,
+  SpecSelect,
+  type Form,
+} from './spec-fields.tsx'
 import { SweepCard } from './SweepCard.tsx'
 
 const judges = [
@@ -20,7 +29,10 @@ const constructions = [
 export function DuelsForm({ form }: { form: Form }): ReactNode {
   const data = entriesOf(form.draft.data, 'file')
   const live = data.length === 0 || data.some((entry) => entry.bank === undefined)
-  const modelJudges = fieldOf(form, 'feedback.judge').value === 'model'
+  const valuesOf = (key: string): unknown[] => [key, `sweep.${key}`].flatMap((at) => fieldOf(form, at).value ?? [])
+  const modelJudges = valuesOf('feedback.judge').includes('model')
+  // A value that was typed for other data stays in sight, where it can be mended.
+  const showsWriting = live || ['personas', 'responses', 'contextTokens'].some((key) => key in form.draft)
   return (
     <>
       <DataCard form={form} />
@@ -35,7 +47,7 @@ export function DuelsForm({ form }: { form: Form }): ReactNode {
           <SpecSelect form={form} at="feedback.judge" label="Judged by" options={judges} />
           <SpecNumber form={form} at="feedback.flip" label="Chance of a flip" step={0.05} />
         </div>
-        {modelJudges && (
+        {modelJudges && form.draft.judging !== 'probabilities' && (
           <SpecCheckbox
             form={form}
             at="feedback.bothOrders"
@@ -57,8 +69,9 @@ export function DuelsForm({ form }: { form: Form }): ReactNode {
           {modelJudges && <SpecModel form={form} at="models.judge" label="Judge" />}
           <SpecModel form={form} at="models.evaluator" label="Evaluator, for win rates" empty="None" />
         </div>
+        {(modelJudges || valuesOf('models.evaluator').length > 0) && <SpecJudging form={form} />}
       </Card>
-      {live && (
+      {showsWriting && (
         <Card title="Personas and responses">
           <div className="experiment-fields">
             <SpecNumber form={form} at="personas.count" label="Personas per user" />

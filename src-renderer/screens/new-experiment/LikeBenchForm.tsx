@@ -1,19 +1,39 @@
-import { FileUp, Plus, X } from 'lucide-react'
+import { ChevronsUpDown, FileUp, Plus, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useRoute } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Callout } from '../../components/Callout.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Select } from '../../components/fields.tsx'
+import { GroupError } from '../../components/Form.tsx'
 import { pickFile } from '../../host.ts'
 import { entriesOf, valueAt, type Draft } from './draft.ts'
 import { SpecModel } from './SpecModel.tsx'
-import { fieldOf, SpecCheckbox, SpecList, SpecNumber, SpecSelect, SpecText, type Form } from './spec-fields.tsx'
+import {
+  fieldOf,
+  SpecCheckbox,
+  SpecJudging,
+  SpecList,
+  SpecNumber,
+  SpecSelect,
+  SpecText,
+  type Form,
+} from './spec-fields.tsx'
 
 const modes = [
   { value: 'plain', label: 'Plain' },
   { value: 'dynamic-profile', label: 'Dynamic profile' },
   { value: 'duels', label: 'Persona duels' },
+  { value: 'informed', label: 'Informed (ceiling)' },
+  { value: 'contrary', label: 'Contrary (floor)' },
+]
+const controls: Record<string, string> = {
+  informed: 'A control that is told each profile’s tastes. It marks the ceiling, and is not ranked.',
+  contrary: 'A control that is told to go against each profile’s tastes. It marks the floor, and is not ranked.',
+}
+const lapses = [
+  { value: 'redraw', label: 'Write it again' },
+  { value: 'keep', label: 'Keep it' },
 ]
 const details = [
   { value: 'full', label: 'Full' },
@@ -26,6 +46,8 @@ const policies = [
 
 export function LikeBenchForm({ form }: { form: Form }): ReactNode {
   const file = fieldOf<string>(form, 'cohort.file')
+  const { rescore } = form.draft
+  const source = useRoute('likebench.outline', { run: String(rescore) }, { enabled: rescore !== undefined })
   const [, ...own] = useRoute('cohorts.list', {}).data?.cohorts ?? []
   const cohorts = [
     { value: '', label: 'The shipped cohort' },
@@ -39,10 +61,8 @@ export function LikeBenchForm({ form }: { form: Form }): ReactNode {
   }
   return (
     <>
-      {form.draft.rescore ? (
-        <Callout>
-          This spec scores the conversations of run {String(form.draft.rescore)} again, with the judge below.
-        </Callout>
+      {rescore ? (
+        <Callout>This spec scores the conversations of run {String(rescore)} again, with the judge below.</Callout>
       ) : (
         <AssistantsCard form={form} />
       )}
@@ -50,6 +70,7 @@ export function LikeBenchForm({ form }: { form: Form }): ReactNode {
         <div className="experiment-line">
           <Select
             label="Cohort"
+            path={file.path}
             value={file.value ?? ''}
             options={cohorts}
             onChange={(path) => file.set(path || undefined)}
@@ -69,6 +90,7 @@ export function LikeBenchForm({ form }: { form: Form }): ReactNode {
           <SpecSelect form={form} at="cohort.detail" label="Profile detail" options={details} />
           <SpecNumber form={form} at="sessions" label="Sessions" />
           <SpecNumber form={form} at="turns" label="Turns per session" />
+          <SpecSelect form={form} at="outOfRole" label="A message out of role" options={lapses} />
         </div>
         <SpecCheckbox
           form={form}
@@ -83,6 +105,7 @@ export function LikeBenchForm({ form }: { form: Form }): ReactNode {
           <SpecModel form={form} at="models.judge" label="Judge" empty="The user’s model" />
           <SpecModel form={form} at="models.embedder" label="Embedder, for duels" embeds />
         </div>
+        <SpecJudging form={form} inherited={source.data?.judging} />
         <div className="experiment-fields">
           <SpecNumber form={form} at="contextTokens" label="Context tokens" />
           <SpecSelect form={form} at="contextPolicy" label="If it overflows" options={policies} />
@@ -97,14 +120,26 @@ export function LikeBenchForm({ form }: { form: Form }): ReactNode {
 function AssistantsCard({ form }: { form: Form }): ReactNode {
   const assistants = entriesOf(form.draft.assistants, 'model')
   const set = (changed: Draft[]): void => form.onChange({ ...form.draft, assistants: changed })
+  const lacking = Object.keys(controls).filter((control) => !assistants.some(({ mode }) => mode === control))
+  // Controls differ from the first assistant in what they are told, and in nothing else.
+  const { model, system } = assistants[0] ?? {}
   return (
     <Card
       title="Assistants"
       description="The models to compare."
       actions={
-        <Button icon={Plus} onClick={() => set([...assistants, { model: assistants.at(-1)?.model }])}>
-          Add assistant
-        </Button>
+        <>
+          <Button
+            icon={ChevronsUpDown}
+            disabled={lacking.length === 0}
+            onClick={() => set([...assistants, ...lacking.map((mode) => ({ model, system, mode }))])}
+          >
+            Add ceiling and floor
+          </Button>
+          <Button icon={Plus} onClick={() => set([...assistants, { model: assistants.at(-1)?.model }])}>
+            Add assistant
+          </Button>
+        </>
       }
     >
       {assistants.map((assistant, index) => (
@@ -113,12 +148,14 @@ function AssistantsCard({ form }: { form: Form }): ReactNode {
           number={index + 1}
           form={{
             draft: assistant,
+            path: `assistants.${index}`,
             defaults: valueAt(form.defaults, ['assistants', 0]),
             onChange: (changed) => set(assistants.with(index, changed)),
           }}
           onRemove={() => set(assistants.toSpliced(index, 1))}
         />
       ))}
+      <GroupError path="assistants" value={assistants} />
     </Card>
   )
 }
@@ -162,6 +199,8 @@ function Assistant({ form, number, onRemove }: { form: Form; number: number; onR
           </>
         )}
       </div>
+      {controls[mode] && <p className="muted small">{controls[mode]}</p>}
+      <GroupError path={form.path!} value={form.draft} />
     </div>
   )
 }

@@ -4,6 +4,7 @@ import { useRoute, type OutputOf } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Checkbox } from '../../components/fields.tsx'
+import { GroupError } from '../../components/Form.tsx'
 import { Menu } from '../../components/Menu.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { entriesOf, valueAt, type Draft } from './draft.ts'
@@ -13,7 +14,9 @@ type Method = OutputOf<'methods.list'>[number]
 
 interface Option {
   key: string
-  default: unknown
+  type?: string
+  /** A switch may have none, and is then off. Null leaves a number to the method. */
+  default?: unknown
   enum?: string[]
 }
 
@@ -23,9 +26,7 @@ export function MethodsCard({ form }: { form: Form }): ReactNode {
 
 function Methods({ form, methods }: { form: Form; methods: Method[] }): ReactNode {
   const methodOf = (entry: Draft): Method => methods.find(({ name }) => name === entry.name)!
-  const chosen = entriesOf(form.draft.methods ?? valueAt(form.defaults, ['methods']), 'name').map((entry) =>
-    flattened(entry, methodOf(entry)),
-  )
+  const chosen = entriesOf(form.draft.methods ?? valueAt(form.defaults, ['methods']), 'name').map(flattened)
   const set = (entries: Draft[]): void =>
     form.onChange({ ...form.draft, methods: entries.map((entry) => (isPlain(entry) ? entry.name : entry)) })
   const data = entriesOf(form.draft.data, 'file')
@@ -35,9 +36,9 @@ function Methods({ form, methods }: { form: Form; methods: Method[] }): ReactNod
   const ablations = methods.flatMap((method) =>
     optionsOf(method).flatMap((option) =>
       alternativesOf(option).map((value) => ({
-        label: `${method.name}, ${inWords(option.key).toLowerCase()}${typeof value === 'number' ? '…' : `: ${value === false ? 'off' : value === true ? 'on' : value}`}`,
+        label: `${method.name}, ${inWords(option.key).toLowerCase()}${isNumber(option) ? '…' : `: ${value === false ? 'off' : value === true ? 'on' : value}`}`,
         disabled:
-          typeof value !== 'number' &&
+          !isNumber(option) &&
           chosen.some((entry) => JSON.stringify(entry) === JSON.stringify({ name: method.name, [option.key]: value })),
         onSelect: () => set([...chosen, { name: method.name, [option.key]: value }]),
       })),
@@ -68,6 +69,7 @@ function Methods({ form, methods }: { form: Form; methods: Method[] }): ReactNod
               key={index}
               method={methodOf(entry)}
               entry={entry}
+              path={`methods.${index}`}
               // An emptied variant must not turn into the plain method while it is being edited.
               onChange={(changed) =>
                 set(chosen.with(index, isPlain(changed) ? { ...changed, ...defaultsOf(methodOf(entry)) } : changed))
@@ -76,6 +78,7 @@ function Methods({ form, methods }: { form: Form; methods: Method[] }): ReactNod
             />
           ),
       )}
+      <GroupError path="methods" value={chosen} />
     </Card>
   )
 }
@@ -83,17 +86,18 @@ function Methods({ form, methods }: { form: Form; methods: Method[] }): ReactNod
 interface VariantProps {
   method: Method
   entry: Draft
+  path: string
   onChange: (entry: Draft) => void
   onRemove: () => void
 }
 
-function Variant({ method, entry, onChange, onRemove }: VariantProps): ReactNode {
-  const form = { draft: entry, defaults: defaultsOf(method), onChange }
+function Variant({ method, entry, path, onChange, onRemove }: VariantProps): ReactNode {
+  const form = { draft: entry, path, defaults: defaultsOf(method), onChange }
   const options = optionsOf(method).map((option) => ({
     ...option,
     field: { form, at: option.key, label: inWords(option.key) },
   }))
-  const switches = options.filter((option) => typeof option.default === 'boolean')
+  const switches = options.filter((option) => option.type === 'boolean')
   return (
     <div className="experiment-entry stack" role="group" aria-label={`Variant of ${method.name}`}>
       <div className="experiment-entry-head">
@@ -106,7 +110,9 @@ function Variant({ method, entry, onChange, onRemove }: VariantProps): ReactNode
           option.enum ? (
             <SpecSelect key={key} {...field} options={option.enum} />
           ) : (
-            typeof option.default === 'number' && <SpecNumber key={key} {...field} />
+            isNumber(option) && (
+              <SpecNumber key={key} {...field} empty={option.default === null ? 'Automatic' : undefined} />
+            )
           ),
         )}
       </div>
@@ -117,6 +123,7 @@ function Variant({ method, entry, onChange, onRemove }: VariantProps): ReactNode
           ))}
         </div>
       )}
+      <GroupError path={path} value={entry} />
     </div>
   )
 }
@@ -132,19 +139,18 @@ function defaultsOf(method: Method): Draft {
   return Object.fromEntries(optionsOf(method).map((option) => [option.key, option.default]))
 }
 
+function isNumber(option: Omit<Option, 'key'>): boolean {
+  return option.type !== 'boolean' && !option.enum
+}
+
 function alternativesOf(option: Option): unknown[] {
-  if (typeof option.default === 'boolean') return [!option.default]
+  if (option.type === 'boolean') return [!option.default]
   return option.enum?.filter((value) => value !== option.default) ?? [option.default]
 }
 
-/** A stored run's spec nests every option, and spells out the label. This is the entry as a person would write it. */
-function flattened({ options, ...entry }: Draft, method: Method): Draft {
-  if (!options) return entry
-  const defaults = defaultsOf(method)
-  const changed = Object.entries(options).filter(([key, value]) => value !== defaults[key])
-  const automatic = entry.label === method.name || String(entry.label).startsWith(`${method.name} (`)
-  const { label: _label, ...unlabelled } = entry
-  return { ...Object.fromEntries(changed), ...(automatic ? unlabelled : entry) }
+/** An entry may nest its options, or have them beside its name. */
+function flattened({ options, ...entry }: Draft): Draft {
+  return { ...entry, ...(options as Draft | undefined), ...entry }
 }
 
 function isPlain(entry: Draft): boolean {

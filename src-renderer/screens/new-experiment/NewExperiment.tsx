@@ -1,17 +1,21 @@
 import './experiment.css'
-import { FolderOpen, RotateCcw, Save } from 'lucide-react'
+import { useMutation } from '@tanstack/react-query'
+import { FolderOpen, RotateCcw, Save, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { stringify } from 'yaml'
-import { useRoute } from '../../api.ts'
+import { useAction, useRoute, type OutputOf } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Segmented } from '../../components/fields.tsx'
-import { reportFailure } from '../../components/notices.tsx'
+import { Form } from '../../components/Form.tsx'
+import { notify, reportFailure } from '../../components/notices.tsx'
 import { Page } from '../../components/Page.tsx'
 import { Loaded } from '../../components/states.tsx'
-import { blankDrafts, chooseKind, editDraft, useDraft } from './draft-store.ts'
+import { navigate } from '../../frame/hash-location.ts'
+import { blankDrafts, chooseKind, editDraft, replaceDraft, useSpecDraft } from './draft-store.ts'
 import { DuelsForm } from './DuelsForm.tsx'
 import { LikeBenchForm } from './LikeBenchForm.tsx'
+import { usePlanning } from './planning.ts'
 import { PlanCard } from './PlanCard.tsx'
 import { SpecText } from './spec-fields.tsx'
 import { openSpec, saveSpec } from './spec-files.ts'
@@ -26,21 +30,36 @@ const questions = {
   likebench: 'Which assistant do simulated users come to like, over many conversations?',
 }
 
+function opened(run: OutputOf<'runs.start'>): void {
+  if (run.status === 'finished') notify('This spec has been run before. Here is its result.', 'neutral')
+  navigate(`/runs/${run.id}`)
+}
+
 export function NewExperiment(): ReactNode {
-  const { kind, draft } = useDraft()
+  const { kind, draft, previous } = useSpecDraft()
+  const planning = usePlanning(draft)
+  const start = useAction('runs.start')
+  const save = useMutation({ mutationFn: saveSpec })
+  const refusal =
+    (start.variables?.spec === draft ? start.error : null) ?? (save.variables === draft ? save.error : null)
   const defaults = useRoute('specs.defaults', {})
   return (
     <Page
       title="New experiment"
       actions={
         <>
-          <Button variant="ghost" icon={RotateCcw} onClick={() => editDraft(blankDrafts[kind])}>
+          {previous && (
+            <Button variant="ghost" icon={Undo2} onClick={() => replaceDraft(previous)}>
+              Previous draft
+            </Button>
+          )}
+          <Button variant="ghost" icon={RotateCcw} onClick={() => replaceDraft(blankDrafts[kind])}>
             Clear
           </Button>
           <Button icon={FolderOpen} onClick={() => openSpec().catch(reportFailure)}>
             Open spec…
           </Button>
-          <Button icon={Save} onClick={() => saveSpec(draft).catch(reportFailure)}>
+          <Button icon={Save} disabled={planning.lack !== null} onClick={() => save.mutate(draft)}>
             Save spec…
           </Button>
         </>
@@ -54,7 +73,12 @@ export function NewExperiment(): ReactNode {
         {(byKind) => {
           const form = { draft, defaults: byKind[kind], onChange: editDraft }
           return (
-            <div className="experiment" key={kind}>
+            <Form
+              className="experiment"
+              key={kind}
+              error={refusal ?? planning.error}
+              onSubmit={() => start.mutate({ spec: draft }, { onSuccess: opened })}
+            >
               <div className="stack">
                 {kind === 'duels' ? <DuelsForm form={form} /> : <LikeBenchForm form={form} />}
                 <Card>
@@ -64,10 +88,10 @@ export function NewExperiment(): ReactNode {
                   </details>
                 </Card>
               </div>
-              <PlanCard draft={draft}>
+              <PlanCard planning={planning} refusal={refusal} isStarting={start.isPending}>
                 <SpecText form={form} at="name" label="Name" empty="Automatic" />
               </PlanCard>
-            </div>
+            </Form>
           )
         }}
       </Loaded>

@@ -1,72 +1,72 @@
 import { List, Play, Scale, Timer } from 'lucide-react'
-import { useEffect, useState, type ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
+import { createPortal } from 'react-dom'
 import { formatDuration } from '../../../src-main/figures/duration.ts'
 import { counted } from '../../../src-main/figures/format.ts'
-import { useAction, useRoute, type OutputOf } from '../../api.ts'
+import { useRoute } from '../../api.ts'
 import { Button, LinkButton } from '../../components/Button.tsx'
 import { Callout } from '../../components/Callout.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Dialog } from '../../components/Dialog.tsx'
 import { Facts } from '../../components/Facts.tsx'
-import { notify } from '../../components/notices.tsx'
 import { Failed, Loading } from '../../components/states.tsx'
 import { TableView } from '../../components/TableView.tsx'
-import { navigate } from '../../frame/hash-location.ts'
-import { entriesOf, valueAt, type Draft } from './draft.ts'
+import { valueAt, type Draft } from './draft.ts'
 import { JudgeCheck } from './JudgeCheck.tsx'
+import type { Planning } from './planning.ts'
 
-const settleMilliseconds = 500
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 })
 
-export function PlanCard({ draft, children }: { draft: Draft; children: ReactNode }): ReactNode {
-  const start = useAction('runs.start')
-  const [checking, setChecking] = useState(false)
-  const { name: _name, ...unnamed } = draft
-  const typed = JSON.stringify(unnamed)
-  const planned = useSettled(typed)
-  const lacking = lackOf(draft)
-  const judgedByModel = draft.kind === 'likebench' || valueAt(draft, ['feedback', 'judge']) === 'model'
+interface PlanCardProps {
+  planning: Planning
+  /** Why the draft, as it stands, could not be started or saved. */
+  refusal: Error | null
+  isStarting: boolean
+  children: ReactNode
+}
 
-  function opened(run: OutputOf<'runs.start'>): void {
-    if (run.status === 'finished') notify('This spec has been run before. Here is its result.', 'neutral')
-    navigate(`/runs/${run.id}`)
-  }
+/** It stands inside the spec's `<Form>`. A dialog is a form of its own, so its dialogs are drawn outside. */
+export function PlanCard({ planning, refusal, isStarting, children }: PlanCardProps): ReactNode {
+  const { spec, lack, settled, isOutdated } = planning
+  const [checking, setChecking] = useState(false)
+  const judgedByModel = spec.kind === 'likebench' || valueAt(spec, ['feedback', 'judge']) === 'model'
   return (
     <Card title="Run" className="experiment-plan">
       {children}
       <Button
         variant="primary"
         icon={Play}
-        busy={start.isPending}
-        disabled={lacking !== null}
-        onClick={() => start.mutate({ spec: draft }, { onSuccess: opened })}
+        busy={isStarting}
+        disabled={lack !== null}
+        // Not a submit button, so that Enter in a field does not start hours of work.
+        onClick={(event) => event.currentTarget.form!.requestSubmit()}
       >
         Start run
       </Button>
-      {start.variables?.spec === draft && <Failed error={start.error} />}
       <hr />
-      {lacking ? (
-        <p className="muted">{lacking}</p>
+      {lack && <p className="muted">{lack}</p>}
+      {refusal ? (
+        <Refusal error={refusal} />
       ) : (
-        !lackOf(JSON.parse(planned)) && (
-          <Estimate key={planned} spec={JSON.parse(planned)} outdated={planned !== typed} />
-        )
+        settled && <Estimate key={settled} spec={JSON.parse(settled)} outdated={isOutdated} />
       )}
       {judgedByModel && (
-        <Button icon={Scale} disabled={lacking !== null} onClick={() => setChecking(true)}>
+        <Button icon={Scale} disabled={lack !== null} onClick={() => setChecking(true)}>
           Check the judge
         </Button>
       )}
-      {checking && <JudgeCheck spec={unnamed} onClose={() => setChecking(false)} />}
+      {checking && createPortal(<JudgeCheck spec={spec} onClose={() => setChecking(false)} />, document.body)}
     </Card>
   )
 }
 
-function lackOf(draft: Draft): string | null {
-  if (draft.kind === 'duels') return draft.data ? null : 'Choose data to see what the run would take.'
-  const assistants = entriesOf(draft.assistants, 'model')
-  const named = draft.rescore || (assistants.length > 0 && assistants.every(({ model }) => model))
-  return named ? null : 'Choose each assistant’s model to see what the run would take.'
+function Refusal({ error }: { error: Error }): ReactNode {
+  return (
+    <>
+      <Failed error={error} />
+      {/\bsetup\b/.test(error.message) && <LinkButton href="/models">Go to Models</LinkButton>}
+    </>
+  )
 }
 
 /** Counts come at once. Time takes a pilot of real calls, so it waits to be asked for. */
@@ -75,14 +75,7 @@ function Estimate({ spec, outdated }: { spec: Draft; outdated: boolean }): React
   const [detailed, setDetailed] = useState(false)
   const query = useRoute('runs.plan', { spec, pilot }, { keepPrevious: true, freshFor: pilot ? 'static' : 0 })
   const plan = query.data
-  if (query.isError) {
-    return (
-      <>
-        <Failed error={query.error} />
-        {/\bsetup\b/.test(query.error.message) && <LinkButton href="/models">Go to Models</LinkButton>}
-      </>
-    )
-  }
+  if (query.isError) return <Refusal error={query.error} />
   if (!plan) return <Loading label="Estimating…" />
   const live = plan.calls - plan.storedCalls
   return (
@@ -134,20 +127,13 @@ function Estimate({ spec, outdated }: { spec: Draft; outdated: boolean }): React
           Measure the time
         </Button>
       )}
-      {detailed && (
-        <Dialog title="Calls by purpose" wide onClose={() => setDetailed(false)}>
-          <TableView table={plan.table} />
-        </Dialog>
-      )}
+      {detailed &&
+        createPortal(
+          <Dialog title="Calls by purpose" wide onClose={() => setDetailed(false)}>
+            <TableView table={plan.table} />
+          </Dialog>,
+          document.body,
+        )}
     </>
   )
-}
-
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text)
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), settleMilliseconds)
-    return () => clearTimeout(timer)
-  }, [text])
-  return settled
 }

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import { Card } from '../../components/Card.tsx'
+import { GroupError } from '../../components/Form.tsx'
 import { fieldOf, numbersAmong, SpecList, type Form } from './spec-fields.tsx'
 
 /** A bank fixes its pool and its generator. */
@@ -36,6 +37,7 @@ export function SweepCard({ form, live }: { form: Form; live: boolean }): ReactN
             ))}
         </div>
       </details>
+      <GroupError path="sweep" value={form.draft.sweep} />
     </Card>
   )
 }

@@ -3,17 +3,25 @@ import { call } from '../../api.ts'
 import { notify } from '../../components/notices.tsx'
 import { navigate } from '../../frame/hash-location.ts'
 import { pickFile, pickSavePath } from '../../host.ts'
-import { editDraft } from './draft-store.ts'
+import { replaceDraft } from './draft-store.ts'
 import type { Draft } from './draft.ts'
 
 export function startFrom(spec: unknown): void {
-  editDraft(spec as Draft)
+  replaceDraft(spec as Draft)
   navigate('/new')
+}
+
+export async function startFromRun({ id }: { id: string }): Promise<void> {
+  startFrom(await call('specs.ofRun', { id }))
 }
 
 export async function openSpec(): Promise<void> {
   const path = await pickFile({ title: 'Open a spec', extensions: ['yaml', 'yml', 'json'] })
-  if (path) startFrom(await call('specs.load', { path }))
+  if (!path) return
+  const spec = (await call('specs.load', { path })) as Draft
+  if (spec.kind === 'judges')
+    throw new Error('This spec measures judges. Use the Judges screen, or give the file to "persona-lab run".')
+  startFrom(spec)
 }
 
 export async function saveSpec(draft: Draft): Promise<void> {

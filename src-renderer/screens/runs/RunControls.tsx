@@ -4,7 +4,7 @@ import { useAction } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Menu } from '../../components/Menu.tsx'
 import { reportFailure } from '../../components/notices.tsx'
-import { startFrom } from '../new-experiment/spec-files.ts'
+import { startFromRun } from '../new-experiment/spec-files.ts'
 import { cancelRun, deleteRun, duplicateRun, exportRun, renameRun } from './run-commands.ts'
 import { isActive, type ListedRun } from './run-list.ts'
 
@@ -32,7 +32,7 @@ export function RunControls({ run }: { run: ListedRun }): ReactNode {
             label: 'Edit as new experiment',
             icon: SlidersHorizontal,
             disabled: run.kind === 'judges',
-            onSelect: () => startFrom(run.spec),
+            onSelect: () => startFromRun(run),
           },
           { label: 'Export run…', icon: Download, onSelect: () => exportRun(run) },
           { label: 'Export with model calls…', icon: Download, disabled: !local, onSelect: () => exportRun(run, true) },

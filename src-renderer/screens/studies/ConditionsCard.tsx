@@ -74,20 +74,24 @@ interface RowProps {
 
 function ConditionRow({ path, condition: { name, label, options }, method, onChange, onRemove }: RowProps): ReactNode {
   const fields = Object.entries(method?.options.properties ?? {}).map(([key, schema]) => {
-    const { default: usual, enum: values } = schema as { default: unknown; enum?: string[] }
+    const { type, default: usual, enum: values } = schema as { type?: string; default?: unknown; enum?: string[] }
     const field = {
       label: key,
       path: `${path}.${key}`,
       onChange: (value: unknown) => onChange({ name, options: { ...options, [key]: value } }),
     }
     if (values) return <Select key={key} {...field} options={values} value={String(options[key] ?? usual)} />
-    if (typeof usual === 'boolean') return <Checkbox key={key} {...field} checked={Boolean(options[key] ?? usual)} />
+    if (type === 'boolean') {
+      // A switch that has no default is off when it is left out.
+      const change = (on: boolean): void => field.onChange(usual === undefined && !on ? undefined : on)
+      return <Checkbox key={key} {...field} checked={Boolean(options[key] ?? usual)} onChange={change} />
+    }
     return (
       <NumberField
         key={key}
         {...field}
         step="any"
-        placeholder={String(usual)}
+        placeholder={String(usual ?? 'Automatic')}
         value={options[key] as number | undefined}
       />
     )

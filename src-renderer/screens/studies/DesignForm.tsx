@@ -4,6 +4,7 @@ import { Button } from '../../components/Button.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Checkbox, NumberField, Select, TextArea, TextField } from '../../components/fields.tsx'
 import { Form, GroupError } from '../../components/Form.tsx'
+import { JudgingField } from '../../components/JudgingField.tsx'
 import { ModelField } from '../people/ModelField.tsx'
 import { ConditionsCard } from './ConditionsCard.tsx'
 import type { Draft } from './draft.ts'
@@ -171,6 +172,7 @@ function RepliesCard({ draft, set }: CardProps): ReactNode {
           onChange={(temperature) => set({ temperature })}
         />
       </div>
+      <JudgingField path="design.judging" value={draft.judging ?? 'text'} onChange={(judging) => set({ judging })} />
       <Checkbox
         label="Prepare the next pair while the participant reads"
         checked={draft.lookAhead}

@@ -10,7 +10,7 @@ export type Condition = {
 /** A design as the form holds it. What is undefined takes its default. */
 export interface Draft
   extends
-    Partial<Pick<Design, 'rounds' | 'seed' | 'replyTokens' | 'temperature'>>,
+    Partial<Pick<Design, 'judging' | 'rounds' | 'seed' | 'replyTokens' | 'temperature'>>,
     Pick<Design, 'assignment' | 'prompts' | 'testPrompts' | 'consent' | 'writingQuestion' | 'questions' | 'lookAhead'> {
   name: string
   conditions: Condition[]
@@ -44,6 +44,7 @@ export const starterDraft: Draft = {
     { kind: 'text', text: 'What made you prefer one reply to another?' },
   ],
   models: {},
+  judging: 'probabilities',
   personas: {},
   lookAhead: true,
 }
