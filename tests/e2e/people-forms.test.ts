@@ -39,6 +39,8 @@ async function open(settings?: Parameters<typeof useFakeServer>[0]) {
 test('a design survives a reload, has its errors at its fields, and keeps what another window saved', async () => {
   const { page, goto, call, check, openTab, problems } = await open()
   await goto('/studies/new')
+  expect(await page.getByLabel('Judging by').inputValue()).toBe('probabilities')
+  await page.getByLabel('softVerdicts').and(page.locator('[type=checkbox]')).waitFor({ state: 'attached' })
   await click(page, 'Remove id-tap')
   await click(page, 'Add condition')
   await page.getByRole('menuitem', { name: 'scout' }).click()

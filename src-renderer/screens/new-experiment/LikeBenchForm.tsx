@@ -126,7 +126,6 @@ function AssistantsCard({ form }: { form: Form }): ReactNode {
   return (
     <Card
       title="Assistants"
-      description="The models to compare."
       actions={
         <>
           <Button
