@@ -1,6 +1,7 @@
 import { wording } from '../datasets/validate.ts'
 import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
 import { FieldError, fieldProblems, type FieldProblem } from '../foundation/field-errors.ts'
+import { storeFault } from '../store/faults.ts'
 import type { Route } from './route.ts'
 
 export type Audience = Route['audience']
@@ -18,7 +19,8 @@ export type Answer = { ok: true; value: unknown } | { ok: false; fault: Fault }
 /** Never rejects. The host, and never the page, says who is calling. */
 export type Dispatch = (name: string, input: unknown, audience: Audience) => Promise<Answer>
 
-export function dispatcher(routes: object): Dispatch {
+/** `labFile` is named when the database is at fault. */
+export function dispatcher(routes: object, labFile = 'lab.db'): Dispatch {
   const table = new Map<string, Route>(Object.entries(routes))
   return async (name, input, audience) => {
     const route = table.get(name)
@@ -30,7 +32,8 @@ export function dispatcher(routes: object): Dispatch {
       if (parsed.success) return { ok: true, value: (await route.handle(parsed.data)) ?? null }
       const fields = fieldProblems(parsed.error.issues)
       return refusal('input', fields.map(({ path, message }) => `${path || name}: ${message}`).join('\n'), fields)
-    } catch (error) {
+    } catch (thrown) {
+      const error = storeFault(thrown, labFile) ?? thrown
       if (error instanceof FieldError) return refusal('input', error.message, error.fields)
       if (error instanceof InputError) return refusal('input', error.message)
       if (error instanceof Interruption) return refusal('interruption', error.message)

@@ -13,7 +13,7 @@ const tell = tellParent<FromEngine>
 
 function start(folder: string): void {
   const lab = openLab(folder)
-  const dispatch = dispatcher(createRoutes(lab))
+  const dispatch = dispatcher(createRoutes(lab), lab.file)
   process.on('message', async ({ id, name, input, audience }: ToEngine) =>
     tell({ type: 'answer', id, answer: await dispatch(name, input, audience) }),
   )

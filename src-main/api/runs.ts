@@ -9,6 +9,7 @@ import { requireLocal } from '../runs/launch.ts'
 import { planSpec, planTable } from '../runs/plan.ts'
 import { runQueue } from '../runs/queue.ts'
 import { currentRun, currentRuns, deleteRun, runFor, stopRun } from '../runs/registry.ts'
+import { canRetry, reopenFailed } from '../runs/retry.ts'
 import { listSamples } from '../runs/samples.ts'
 import { parseSpec, readSpecFile, saveSpec, withAbsolutePaths, type Spec, type SpecInput } from '../runs/spec.ts'
 import { exportRun, importRun } from '../runs/transfer.ts'
@@ -53,7 +54,7 @@ export function runRoutes(lab: Lab) {
     'runs.list': route(nothing, () => currentRuns(lab).map(located)),
     'runs.get': route(byId, ({ id }) => located(currentRun(lab, id))),
     'runs.plan': route(withSpec.extend({ pilot: z.boolean().default(true) }), async ({ spec, pilot }) => {
-      const plan = await planSpec(lab, specOf(spec), { pilot })
+      const plan = await planSpec(lab, writtenOf(spec), { pilot })
       return { ...plan, table: planTable(plan) }
     }),
     'runs.checkJudge': route(withSpec, async (input) => {
@@ -68,6 +69,12 @@ export function runRoutes(lab: Lab) {
     'runs.pause': route(byId, ({ id }) => stopRun(lab, id, 'pause')),
     'runs.cancel': route(byId, ({ id }) => stopRun(lab, id, 'cancel')),
     'runs.resume': route(byId, ({ id }) => queue.add(id)),
+    'runs.canRetry': route(byId, ({ id }) => canRetry(lab.db, getRun(lab.db, id))),
+    'runs.retryFailed': route(byId, async ({ id }) => {
+      const reopened = await reopenFailed(lab, id, new Date())
+      if (reopened) queue.add(id)
+      return reopened
+    }),
     'runs.duplicate': route(byId, async ({ id }) => {
       const original = getRun(lab.db, id)
       requireLocal(original)
@@ -78,7 +85,9 @@ export function runRoutes(lab: Lab) {
     'runs.rename': route(byId.extend({ name: z.string().trim().min(1).max(200) }), ({ id, name }) =>
       updateRun(lab.db, id, { name }),
     ),
-    'runs.delete': route(byId, ({ id }) => deleteRun(lab, id)),
+    'runs.delete': route(byId.extend({ withCalls: z.boolean().default(false) }), ({ id, withCalls }) =>
+      deleteRun(lab, id, { withCalls }),
+    ),
     'runs.export': route(byId.extend({ path, withCalls: z.boolean().default(false) }), (input) =>
       exportRun(lab, input.id, input.path, input),
     ),

@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { Interruption } from '../foundation/errors.ts'
 import { defaultLabFolder } from '../foundation/locations.ts'
 import type { ReportProgress } from '../foundation/progress.ts'
+import { storeFault } from '../store/faults.ts'
 import { openLab, type Lab } from '../store/lab.ts'
 import { progressBar } from './progress-bar.ts'
 
@@ -48,6 +49,8 @@ export function labAction<Options = object>(
         const output = options.json ? JSON.stringify(result.json, null, 2) : result.text
         if (output) process.stdout.write(output.endsWith('\n') ? output : `${output}\n`)
         process.exitCode = result.exitCode ?? 0
+      } catch (error) {
+        throw storeFault(error, lab.file) ?? error
       } finally {
         bar.stop()
         await lab.close()

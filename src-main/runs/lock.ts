@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import path from 'node:path'
 import Sqlite from 'better-sqlite3'
+import { readOnly } from '../store/faults.ts'
 import type { Lab } from '../store/lab.ts'
 
 /**
@@ -8,6 +9,7 @@ import type { Lab } from '../store/lab.ts'
  * SQLite transaction, which the operating system ends with the process, even after SIGKILL.
  */
 export function lockRun(lab: Lab, runId: string): (() => void) | null {
+  if (lab.isReadOnly) throw readOnly(lab.file)
   const folder = path.join(lab.folder, 'locks')
   mkdirSync(folder, { recursive: true })
   const lock = new Sqlite(path.join(folder, runId), { timeout: 0 })

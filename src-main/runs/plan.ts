@@ -4,9 +4,9 @@ import type { Table } from '../figures/types.ts'
 import { openGateway } from '../models/gateway.ts'
 import type { Workload } from '../models/types.ts'
 import type { Lab } from '../store/lab.ts'
-import { experimentOf } from './kinds.ts'
 import { measurePace, type Pace } from './pace.ts'
-import type { Spec } from './spec.ts'
+import { findRunOf } from './registry.ts'
+import type { SpecInput } from './spec.ts'
 
 export interface Plan {
   users: number
@@ -24,10 +24,10 @@ export interface Plan {
 
 export async function planSpec(
   lab: Lab,
-  spec: Spec,
+  written: SpecInput,
   { pilot, signal }: { pilot: boolean; signal?: AbortSignal },
 ): Promise<Plan> {
-  const experiment = await experimentOf(spec)
+  const { spec, experiment, notice } = await findRunOf(lab, written)
   const gateway = openGateway(lab, { contextTokens: spec.contextTokens, signal })
   const lines = await experiment.workload({ db: lab.db, gateway }, pilot)
   const paces = new Map<string, Pace>()
@@ -54,7 +54,9 @@ export async function planSpec(
     hours: pilot ? total('seconds') / 3600 : null,
     workload,
     warnings: [
+      ...(notice ? [notice] : []),
       ...experiment.warnings,
+      ...gateway.warnings(),
       ...(overflows > 0 ? [overflowWarning] : []),
       ...((await experiment.advice?.(gateway)) ?? []),
     ],

@@ -38,7 +38,7 @@ export function runQueue(lab: Lab): RunQueue {
   const schedule = (runId: string): void =>
     void queue.add(() => take(runId)).catch((error: unknown) => console.error(messageOf(error)))
 
-  for (const run of listRuns(lab.db).toReversed()) if (run.status === 'queued') schedule(run.id)
+  for (const run of listRuns(lab.db).toReversed()) if (run.status === 'queued' && !lab.isReadOnly) schedule(run.id)
   return {
     holds: ({ id, status }) => status === 'queued' || id === active,
     add(runId) {

@@ -5,6 +5,7 @@ import { InputError } from '../foundation/errors.ts'
 import { hashOf } from '../foundation/hash.ts'
 import { packageFolder } from '../foundation/locations.ts'
 import { withPathsOf } from '../foundation/spec-paths.ts'
+import { compact } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
 import { removeRun } from '../store/run-removal.ts'
 import { findRun, getRun, insertRun, listRuns, updateRun, type Manifest, type Run } from '../store/runs.ts'
@@ -112,19 +113,28 @@ export function stopRun(lab: Lab, id: string, request: 'pause' | 'cancel'): void
     updateRun(lab.db, id, { status: request === 'pause' ? 'paused' : 'cancelled', cause: null })
 }
 
-export function deleteRun(lab: Lab, id: string): void {
+/** With `withCalls`, the stored calls that no other run uses go too, and the lab's file shrinks. */
+export function deleteRun(lab: Lab, id: string, { withCalls = false } = {}): { calls: number; freedBytes: number } {
   const { name } = getRun(lab.db, id)
+  if (withCalls) requireNoOtherRunning(lab, id, 'delete stored calls')
   const release = lockRun(lab, id)
   if (!release) throw new InputError(`"${name}" is running. Pause or cancel it, then delete it.`)
   try {
-    removeRun(lab.db, id)
+    const calls = removeRun(lab.db, id, withCalls)
+    return { calls, freedBytes: withCalls ? compact(lab.db) : 0 }
   } finally {
     release()
   }
 }
 
+/** A run under way may be about to use any stored call or trial. */
+export function requireNoOtherRunning(lab: Lab, id: string, action: string): void {
+  const other = currentRuns(lab).find((run) => run.id !== id && run.status === 'running')
+  if (other) throw new InputError(`"${other.name}" is running. Pause it or let it finish, then ${action}.`)
+}
+
 function checkedForLife(lab: Lab, run: Run): Run {
-  const release = run.status === 'running' && lockRun(lab, run.id)
+  const release = run.status === 'running' && !lab.isReadOnly && lockRun(lab, run.id)
   if (!release) return run
   try {
     if (findRun(lab.db, run.id)?.status === 'running') {

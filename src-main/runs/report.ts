@@ -22,7 +22,7 @@ export function runDocument(
   db: Database,
   run: Run,
   { liveCalls = run.liveCalls, against }: { liveCalls?: number; against?: string } = {},
-): { run: string } {
+): { run: string; warnings: string[] } {
   const { id, kind, name, source, status, cause, seconds } = run
   const modelCalls = { live: liveCalls, stored: run.liveCalls + run.storedCalls - liveCalls }
   const summary = reporters[kind as Spec['kind']].summary(db, run, { against })

@@ -1,3 +1,4 @@
+import { storeFault } from '../store/faults.ts'
 import { openLab } from '../store/lab.ts'
 import { answerJobs } from './child.ts'
 import { sitRun, type Sitting } from './sitting.ts'
@@ -9,6 +10,8 @@ answerJobs(async ({ folder, runId }: { folder: string; runId: string }): Promise
   const lab = openLab(folder)
   try {
     return await sitRun(lab, runId, stop.signal)
+  } catch (error) {
+    throw storeFault(error, lab.file) ?? error
   } finally {
     await lab.close()
   }

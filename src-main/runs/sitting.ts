@@ -1,16 +1,19 @@
 import { setTimeout } from 'node:timers/promises'
+import { serverWarningsDocument } from '../analysis/warnings.ts'
 import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
 import type { Progress } from '../foundation/progress.ts'
 import { withPrompts } from '../foundation/prompts.ts'
 import { timeLeftEstimator } from '../foundation/time-left.ts'
 import { openGateway } from '../models/gateway.ts'
 import type { Gateway } from '../models/types.ts'
+import { diskFull, storeFault } from '../store/faults.ts'
 import type { Lab } from '../store/lab.ts'
-import { getRun, updateRun, type Run } from '../store/runs.ts'
+import { getRun, saveRunDocument, updateRun, type Run } from '../store/runs.ts'
 import { breakFrom } from './identity.ts'
 import { experimentOf } from './kinds.ts'
 import { lockRun } from './lock.ts'
 import { pinModels } from './pins.ts'
+import { retryTime } from './retry.ts'
 import { parseSpec } from './spec.ts'
 
 /** How one stretch of work on a run ended. */
@@ -56,6 +59,7 @@ async function work(lab: Lab, run: Run, outside: AbortSignal): Promise<Sitting> 
     contextTokens: spec.contextTokens,
     pinned: run.manifest.models,
     runId: run.id,
+    retryBefore: retryTime(db, run.id),
     signal,
   })
   const started = performance.now()
@@ -74,6 +78,8 @@ async function work(lab: Lab, run: Run, outside: AbortSignal): Promise<Sitting> 
     })
   }
   const tick = setInterval(() => {
+    // On a busy lab, each further write would wait as long again.
+    if (signal.aborted) return
     try {
       const { request } = getRun(db, run.id)
       if (request) requested.abort(request)
@@ -92,14 +98,14 @@ async function work(lab: Lab, run: Run, outside: AbortSignal): Promise<Sitting> 
     progress = null
   } catch (error) {
     if (process.env.PERSONA_LAB_DEBUG) console.error(error)
-    ending = endingOf(signal.aborted ? signal.reason : error)
+    ending = endingOf(lab, signal.aborted ? signal.reason : error)
     requested.abort(error)
   }
   clearInterval(tick)
   try {
     save({ status: ending.status, cause: ending.cause, request: null })
   } catch (error) {
-    ending = endingOf(error)
+    ending = endingOf(lab, error)
   }
   return { ...ending, liveCalls: gateway.counts().live }
 }
@@ -117,20 +123,16 @@ async function execute(
   if (broken) throw new Interruption(`It cannot go on, because ${broken}. Undo that, or start the spec as a new run.`)
   const models = { ...(await pinModels(gateway, experiment.models)), ...run.manifest.models }
   updateRun(lab.db, run.id, { manifest: { ...run.manifest, models } })
+  saveRunDocument(lab.db, run.id, serverWarningsDocument, gateway.warnings())
   await experiment.execute({ db: lab.db, gateway, runId: run.id, signal, progress })
 }
 
-function endingOf(reason: unknown): Omit<Sitting, 'liveCalls'> {
+function endingOf(lab: Lab, reason: unknown): Omit<Sitting, 'liveCalls'> {
   if (reason === 'pause' || reason === 'cancel')
     return { status: reason === 'pause' ? 'paused' : 'cancelled', cause: null, badInput: false }
-  const code = (reason as { code?: unknown } | null)?.code
-  if (typeof code === 'string' && /^(ENOSPC|SQLITE_FULL|SQLITE_IOERR)/.test(code)) {
-    return {
-      status: 'paused',
-      cause: `The disk is full or cannot be written (${messageOf(reason)}). Free some space, then resume.`,
-      badInput: false,
-    }
-  }
+  const isFull = (reason as NodeJS.ErrnoException | null)?.code === 'ENOSPC'
+  const fault = isFull ? diskFull(lab.file) : storeFault(reason, lab.file)
+  if (fault) return { status: 'paused', cause: fault.message, badInput: false }
   return {
     status: reason instanceof Interruption ? 'paused' : 'failed',
     cause: messageOf(reason),

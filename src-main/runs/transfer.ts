@@ -1,5 +1,5 @@
 import { createReadStream, createWriteStream } from 'node:fs'
-import { Readable } from 'node:stream'
+import { Readable, Writable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import { createGunzip, createGzip } from 'node:zlib'
 import Sqlite from 'better-sqlite3'
@@ -11,8 +11,9 @@ import { withoutFolders } from '../foundation/spec-paths.ts'
 import { openDatabase, prepareDatabase, type Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
 import { migrations } from '../store/migrations/index.ts'
-import { isCache, isCallTable, rehomed, rowInserter, runRows, type Row } from '../store/run-rows.ts'
-import { getRun, listRuns, updateRun, type Run } from '../store/runs.ts'
+import { countRunRows, isCallTable, rehomed, rowInserter, runRows, type Row } from '../store/run-rows.ts'
+import { dropCache, getRun, listRuns, updateRun, type Run } from '../store/runs.ts'
+import { talliesOf, type Tally } from './missing-rows.ts'
 import { newRunId } from './registry.ts'
 import { reportOf, runDocument } from './report.ts'
 import { parseSpec } from './spec.ts'
@@ -23,7 +24,11 @@ const header = z.object({
   format: z.literal(format),
   version: z.number().int().positive(),
   withCalls: z.boolean().default(false),
+  /** By table. */
+  rows: z.record(z.string(), z.int()).optional(),
 })
+/** A file's header, and how many rows of each table followed it. */
+type Contents = z.output<typeof header> & { found: Map<string, number> }
 const bytes = z.strictObject({ base64: z.base64() }).transform(({ base64 }) => Buffer.from(base64, 'base64'))
 const entry = z.tuple([z.string(), z.record(z.string(), z.union([z.string(), z.number(), z.null(), bytes]))])
 const mostBytes = 2_000_000_000
@@ -37,7 +42,8 @@ export async function exportRun(lab: Lab, runId: string, file: string, { withCal
   const snapshot = openDatabase(lab.db.name)
   function* lines(): Generator<string> {
     snapshot.exec('BEGIN')
-    yield `${JSON.stringify({ format, version: migrations.length, ...(withCalls && { withCalls }) })}\n`
+    const rows = countRunRows(snapshot, runId, withCalls)
+    yield `${JSON.stringify({ format, version: migrations.length, ...(withCalls && { withCalls }), rows })}\n`
     for (const [table, row] of runRows(snapshot, runId, withCalls)) {
       // Paths, causes and addresses can name this machine's folders and its network.
       const hidden = { runs: { spec, cause: null }, calls: { server: 'imported' } }[table]
@@ -63,12 +69,14 @@ export async function importRun(lab: Lab, file: string, origin: 'imported' | 'sa
   if (earlier()) return earlier()!
 
   const id = newRunId()
-  const scratch = new Sqlite(':memory:')
+  // With no name it is a temporary file, so a large run needs no more memory than a small one.
+  const scratch = new Sqlite('')
   try {
-    const withCalls = await pipeline(createReadStream(file), createGunzip(), (chunks) =>
+    await refuseOversized(file)
+    const contents = await pipeline(createReadStream(file), createGunzip(), (chunks) =>
       load(scratch, chunks, id, identity),
     )
-    vet(scratch, id, origin, withCalls)
+    vet(scratch, id, origin, contents)
   } catch (error) {
     scratch.close()
     throw new InputError(
@@ -87,28 +95,43 @@ export async function importRun(lab: Lab, file: string, origin: 'imported' | 'sa
   }
 }
 
-/** Gives whether the file was exported with its calls. */
-async function load(scratch: Database, chunks: AsyncIterable<Buffer>, id: string, identity: string): Promise<boolean> {
-  let withCalls = false
-  let insert: ((table: string, row: Row) => void) | undefined
+/** Unpacking alone is quick, so this comes before any row is parsed or kept. */
+async function refuseOversized(file: string): Promise<void> {
+  let total = 0
+  const count = new Writable({
+    write(chunk: Buffer, _, done) {
+      total += chunk.length
+      done(total > mostBytes ? new Error('it unpacks to more than 2 GB') : null)
+    },
+  })
+  await pipeline(createReadStream(file), createGunzip({ chunkSize: 1 << 20 }), count)
+}
+
+async function load(scratch: Database, chunks: AsyncIterable<Buffer>, id: string, identity: string): Promise<Contents> {
+  const found = new Map<string, number>()
+  let opened: { contents: Contents; insert: (table: string, row: Row) => void } | undefined
   for await (const line of linesOf(chunks)) {
-    if (insert) {
+    if (opened) {
       const [table, row] = parsed(entry, line, 'a row is malformed')
-      if (isCallTable(table) && !withCalls) throw new Error('it has calls that its header does not announce')
-      if (!isCache(table, row)) insert(table, { ...rehomed(table, row, id), ...(table === 'runs' && { identity }) })
+      if (isCallTable(table) && !opened.contents.withCalls)
+        throw new Error('it has calls that its header does not announce')
+      found.set(table, (found.get(table) ?? 0) + 1)
+      opened.insert(table, { ...rehomed(table, row, id), ...(table === 'runs' && { identity }) })
       continue
     }
-    const { version, ...contents } = parsed(header, line, 'it does not start as a run file')
-    withCalls = contents.withCalls
-    if (version > migrations.length)
+    const contents = parsed(header, line, 'it does not start as a run file')
+    if (contents.version > migrations.length)
       throw new Error(
-        `it has format ${version}, from a newer Persona Lab, and this one reads up to ${migrations.length}`,
+        `it has format ${contents.version}, from a newer Persona Lab, and this one reads up to ${migrations.length}`,
       )
-    prepareDatabase(scratch, migrations.slice(0, version))
-    insert = rowInserter(scratch)
+    prepareDatabase(scratch, migrations.slice(0, contents.version))
+    opened = { contents: { ...contents, found }, insert: rowInserter(scratch) }
+    scratch.exec('BEGIN')
   }
+  if (!opened) throw new Error('it is empty')
+  scratch.exec('COMMIT')
   prepareDatabase(scratch)
-  return withCalls
+  return opened.contents
 }
 
 function parsed<Value>(schema: z.ZodType<Value>, line: string, fault: string): Value {
@@ -119,25 +142,29 @@ function parsed<Value>(schema: z.ZodType<Value>, line: string, fault: string): V
 
 async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
   const decoder = new TextDecoder()
-  let total = 0
   let open = ''
   for await (const chunk of chunks) {
     const lines = decoder.decode(chunk, { stream: true }).split('\n')
     lines[0] = open + lines[0]
     open = lines.pop()!
-    total += chunk.length
-    if (total > mostBytes || open.length > mostLineBytes)
-      throw new Error('it unpacks to more than 2 GB, or has a row over 50 MB')
+    if (open.length > mostLineBytes) throw new Error('it has a row over 50 MB')
     yield* lines
   }
   if (open) yield open
 }
 
-function vet(scratch: Database, id: string, origin: Run['origin'], withCalls: boolean): void {
+function vet(scratch: Database, id: string, origin: Run['origin'], { withCalls, rows, found }: Contents): void {
   const [run] = listRuns(scratch)
   if (!run) throw new Error('it holds no run')
   const spec = parseSpec(run.spec, 'its spec')
   if (spec.kind !== run.kind) throw new Error('its spec is of another kind than its results')
+  const tallies = rows
+    ? Object.entries(rows).map(([table, count]): Tally => [`rows of "${table}"`, found.get(table) ?? 0, count])
+    : talliesOf(scratch, run, spec)
+  const wrong = tallies.find(([, has, expected]) => has !== expected)
+  if (wrong)
+    throw new Error(`it is incomplete or was altered: it has ${wrong[1]} ${wrong[0]}, and should have ${wrong[2]}`)
+  dropCache(scratch, id)
   const status = run.status === 'finished' ? 'finished' : 'paused'
   // An unfinished run that brings its calls has moved here, and goes on as one of this lab's own.
   updateRun(scratch, id, {

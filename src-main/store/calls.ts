@@ -125,6 +125,13 @@ export function linkOwnersCalls(db: Database, runId: string, owner: string, dige
   ).run({ runId, owner, digests: JSON.stringify(digests) })
 }
 
+/** Those that the run meets again are noted again. */
+export function unlinkRefusedCalls(db: Database, runId: string): void {
+  db.prepare("DELETE FROM run_calls WHERE run_id = ? AND key IN (SELECT key FROM calls WHERE cause = 'refused')").run(
+    runId,
+  )
+}
+
 /** A run's calls that a server refused, by model and purpose, with its words for one of them. */
 export function refusedCalls(
   db: Database,

@@ -183,6 +183,21 @@ export function countIncidents(db: Database, runId: string): IncidentCount[] {
     .all(runId)
 }
 
+/** Drops how a conversation was judged, and with `alsoTurns` what was said. */
+export function dropConversation(
+  db: Database,
+  key: ConversationKey,
+  judgeSteps: readonly string[],
+  alsoTurns: boolean,
+): void {
+  const run = (sql: string, condition = ''): unknown =>
+    db.prepare(`${sql} WHERE ${one} ${condition}`).run({ ...key, judgeSteps: json(judgeSteps) })
+  run('DELETE FROM likebench_scorings')
+  run('DELETE FROM likebench_incidents', 'AND step IN (SELECT value FROM json_each(@judgeSteps))')
+  run('UPDATE likebench_memories SET checks = NULL')
+  if (alsoTurns) for (const table of ['turns', 'memories', 'incidents']) run(`DELETE FROM likebench_${table}`)
+}
+
 /** Copies what was said, and nothing of how it was judged. */
 export function copyConversations(db: Database, from: string, to: string, judgeSteps: readonly string[]): void {
   const copy = (table: string, columns: string, condition = ''): unknown =>

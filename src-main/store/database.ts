@@ -41,3 +41,18 @@ export function prepareDatabase(db: Database, steps: readonly string[] = migrati
     db.pragma(`user_version = ${steps.length}`)
   }).immediate()
 }
+
+/** Gives the space of deleted rows back to the disk, which also leaves none of their text. Returns the bytes freed. */
+export function compact(db: Database): number {
+  const size = db.prepare<[], number>('SELECT page_count * page_size FROM pragma_page_count, pragma_page_size').pluck()
+  const before = size.get()!
+  // The file is rebuilt in temporary storage, and may not fit in memory.
+  db.pragma('temp_store = FILE')
+  try {
+    db.exec('VACUUM')
+  } finally {
+    db.pragma('temp_store = MEMORY')
+  }
+  db.pragma('wal_checkpoint(TRUNCATE)')
+  return before - size.get()!
+}

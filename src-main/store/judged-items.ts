@@ -17,6 +17,10 @@ export function saveJudgedItem(db: Database, key: ItemKey, result: object, exhib
   })
 }
 
+export function removeJudgedItem(db: Database, key: ItemKey): void {
+  db.prepare(`DELETE FROM judged_items WHERE ${ofSet} AND item = @item`).run(key)
+}
+
 /** One judge's results on one file, by item. */
 export function readItemResults(db: Database, set: Omit<ItemKey, 'item'>): Map<number, unknown> {
   return parsedColumn(db, set, 'result')

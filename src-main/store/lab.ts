@@ -1,10 +1,16 @@
-import { mkdirSync } from 'node:fs'
+import { accessSync, chmodSync, constants, copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import path from 'node:path'
-import { Interruption } from '../foundation/errors.ts'
+import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
 import { openDatabase, type Database } from './database.ts'
+import { storeFault } from './faults.ts'
 
 export interface Lab {
   folder: string
+  /** The database's file. */
+  file: string
+  /** If so, `db` is a temporary copy that refuses writes. */
+  isReadOnly: boolean
   db: Database
   /** Aborted as `close` begins. */
   closing: AbortSignal
@@ -15,12 +21,27 @@ export interface Lab {
 
 export function openLab(location: string): Lab {
   const folder = path.resolve(location)
-  mkdirSync(folder, { recursive: true })
-  const db = openDatabase(path.join(folder, 'lab.db'))
+  const file = path.join(folder, 'lab.db')
+  const isReadOnly = existsSync(file) && !(isWritable(folder) && isWritable(file))
+  // SQLite writes beside a database even to read it, and an older format must be migrated.
+  const copy = isReadOnly ? mkdtempSync(path.join(tmpdir(), 'persona-lab-read-only-')) : undefined
+  const removeCopy = (): void => void (copy && rmSync(copy, { recursive: true }))
+  let db: Database
+  try {
+    mkdirSync(folder, { recursive: true })
+    db = copy ? openCopy(file, copy) : openDatabase(file)
+  } catch (error) {
+    removeCopy()
+    const isOfFolder = error instanceof Error && 'syscall' in error
+    const unusable = `${folder} cannot be opened as a lab (${messageOf(error)}). Name another folder with --lab.`
+    throw storeFault(error, file) ?? (isOfFolder ? new InputError(unusable) : error)
+  }
   const cleanUps: (() => void | Promise<void>)[] = []
   const closing = new AbortController()
   return {
     folder,
+    file,
+    isReadOnly,
     db,
     closing: closing.signal,
     onClose: (cleanUp) => void cleanUps.push(cleanUp),
@@ -28,6 +49,27 @@ export function openLab(location: string): Lab {
       closing.abort(new Interruption('The lab was closed.'))
       while (cleanUps.length > 0) await cleanUps.pop()!()
       db.close()
+      removeCopy()
     },
   }
+}
+
+function isWritable(file: string): boolean {
+  try {
+    accessSync(file, constants.W_OK)
+    return true
+  } catch {
+    return false
+  }
+}
+
+function openCopy(file: string, folder: string): Database {
+  const copy = path.join(folder, path.basename(file))
+  for (const suffix of ['', '-wal'].filter((each) => existsSync(file + each))) {
+    copyFileSync(file + suffix, copy + suffix, constants.COPYFILE_FICLONE)
+    chmodSync(copy + suffix, 0o600)
+  }
+  const db = openDatabase(copy)
+  db.pragma('query_only = ON')
+  return db
 }

@@ -24,6 +24,9 @@ const usedKeys = 'key IN (SELECT key FROM run_calls WHERE run_id = @run)'
 /** A run's stored calls, which travel only when asked for. Their keys are hashes of what was asked, so they stay as they are. */
 const calls: Record<string, string> = { calls: usedKeys, embeddings: usedKeys }
 
+/** A cached analysis is rebuilt from the results themselves, and a local document names this machine's network. */
+const documents = "run_id = @run AND name NOT LIKE 'cache:%' AND name NOT LIKE 'local:%'"
+
 const sharedIds = ['id', 'pool_id', 'subject_id', 'trial_id', 'response_set']
 
 /** The tables that hold a run's results, each with its columns: the shared ones, and all that have a run_id. */
@@ -42,21 +45,33 @@ export function isCallTable(table: string): boolean {
   return table in calls || table === 'run_calls'
 }
 
+/** Each table that travels with a run, and the condition that its rows meet. */
+function selections(db: Database, withCalls: boolean): [table: string, condition: string][] {
+  return [...runTables(db).keys()]
+    .filter((table) => withCalls || !isCallTable(table))
+    .map((table) => [
+      table,
+      reached[table] ?? calls[table] ?? (table === 'run_documents' ? documents : 'run_id = @run'),
+    ])
+}
+
+export function countRunRows(db: Database, run: string, withCalls: boolean): Record<string, number> {
+  return Object.fromEntries(
+    selections(db, withCalls).map(([table, condition]) => [
+      table,
+      db.prepare<{ run: string }, number>(`SELECT count(*) FROM "${table}" WHERE ${condition}`).pluck().get({ run })!,
+    ]),
+  )
+}
+
 export function* runRows(db: Database, run: string, withCalls: boolean): Generator<[table: string, row: Row]> {
-  for (const table of runTables(db).keys()) {
-    if (isCallTable(table) && !withCalls) continue
-    const condition = reached[table] ?? calls[table] ?? 'run_id = @run'
+  for (const [table, condition] of selections(db, withCalls)) {
     for (const row of db
       .prepare<{ run: string }, Row>(`SELECT * FROM "${table}" WHERE ${condition}`)
       .iterate({ run })) {
-      if (!isCache(table, row)) yield [table, row]
+      yield [table, row]
     }
   }
-}
-
-/** A cached analysis does not travel: the numbers are rebuilt from the results themselves. */
-export function isCache(table: string, row: Row): boolean {
-  return table === 'run_documents' && String(row.name).startsWith('cache:')
 }
 
 /** Gives a row to another run, and its shared ids a prefix, so that imported results never stand in for local ones. */

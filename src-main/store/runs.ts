@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { InputError } from '../foundation/errors.ts'
 import type { Progress } from '../foundation/progress.ts'
@@ -129,6 +130,20 @@ export function readRunDocument(db: Database, runId: string, name: string): unkn
     .pluck()
     .get(runId, name)
   return text === undefined ? undefined : JSON.parse(text)
+}
+
+/** Changes when a run's cached analyses are dropped, so that other processes drop their copies too. */
+export function cacheGeneration(db: Database, runId: string): string {
+  return String(readRunDocument(db, runId, 'cache:generation') ?? '')
+}
+
+export function dropCache(db: Database, runId: string): void {
+  db.prepare("DELETE FROM run_documents WHERE run_id = ? AND name LIKE 'cache:%'").run(runId)
+  saveRunDocument(db, runId, 'cache:generation', randomUUID())
+}
+
+export function removeRunDocument(db: Database, runId: string, name: string): void {
+  db.prepare('DELETE FROM run_documents WHERE run_id = ? AND name = ?').run(runId, name)
 }
 
 function toRun(row: Row): Run {

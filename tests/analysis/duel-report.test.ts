@@ -131,12 +131,16 @@ test('the table across data sets has a column for each, and a data set on which 
       ['pohf', null, 0.3, 0.3],
     ],
   )
-  expect(report.warnings).toEqual([expect.stringContaining('Every answer of pohf failed on news')])
+  expect(report.warnings).toEqual([
+    expect.stringContaining('1 of 4 answers failed'),
+    expect.stringContaining('not ranked'),
+    expect.stringContaining('Every answer of pohf failed on news'),
+  ])
 })
 
 test('one user has a mean but no interval or test, and no user has nothing', () => {
   const { db, run, add } = runOf(['naive', 'id-tap'], { status: 'paused' })
-  expect(duelSummary(db, run)).toEqual({ methods: [], comparisons: [] })
+  expect(duelSummary(db, run)).toEqual({ methods: [], comparisons: [], warnings: [] })
   expect(duelReport(db, run).provenance).toMatch(/Incomplete \(paused\), with 0 users/)
   add({}, { naive: [[0.1, 0.2]], 'id-tap': [[0.5, 0.3]] })
   const { methods, comparisons } = duelSummary(db, run)

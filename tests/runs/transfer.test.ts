@@ -8,6 +8,7 @@ import { reportOf } from '../../src-main/runs/report.ts'
 import { listSamples } from '../../src-main/runs/samples.ts'
 import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
 import { listRuns } from '../../src-main/store/runs.ts'
+import { writeOversizedRun } from '../bench/oversized-inputs.ts'
 import { duelRows, generatedBank, liveSpec, runSpec, writeJson } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels } from '../support/fake-server.ts'
@@ -86,6 +87,32 @@ test.each([
   const lab = scratchLab()
   await expect(importRun(lab, file)).rejects.toThrow(message)
   expect(listRuns(lab.db)).toEqual([])
+})
+
+const withoutLastRows = (text: string) => text.split('\n').slice(0, -6).join('\n')
+
+test('a file that lacks its last five rows is refused by its stated counts', async () => {
+  const { file } = await exported(bankSpec())
+  rewrite(file, withoutLastRows)
+  // Four users, two methods and one seed.
+  await expect(importRun(scratchLab(), file)).rejects.toThrow(/incomplete.* 3 rows of "run_trials", and should have 8/)
+})
+
+test.each([
+  ['its last five rows', 'duels', withoutLastRows],
+  ['an answer', 'duels', (text) => text.replace(/^\["answers".*\n/m, '')],
+  ['a scoring', 'likebench', (text) => text.replace(/^\["likebench_scorings".*\n/m, '')],
+])('a file with no counts that lacks %s is refused by its spec', async (_, kind, change) => {
+  const file = path.join(scratchFolder(), 'run.plrun')
+  writeFileSync(file, readFileSync(listSamples().find(({ id }) => id === kind)!.file))
+  rewrite(file, (text) => change(text.replace(/^(.*),"rows":\{.*?\}/, '$1')))
+  await expect(importRun(scratchLab(), file)).rejects.toThrow(/incomplete/)
+})
+
+test('a small file that unpacks past the limit is refused for that, before any row is read', async () => {
+  const file = path.join(scratchFolder(), 'run.plrun')
+  await writeOversizedRun(file)
+  await expect(importRun(scratchLab(), file)).rejects.toThrow(/unpacks to more than 2 GB/)
 })
 
 test('a cut file and a file of another kind are bad input', async () => {

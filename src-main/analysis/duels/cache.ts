@@ -4,6 +4,7 @@ import { union } from 'd3'
 import type { ZodType } from 'zod'
 import { poolDiagnostics, poolDiagnosticsSchema, type PoolDiagnostics } from '../../personas/diagnostics.ts'
 import type { Database } from '../../store/database.ts'
+import { storeFault } from '../../store/faults.ts'
 import {
   explorationRate,
   listRunUsers,
@@ -11,7 +12,7 @@ import {
   listUserTrials,
   readDocumentsNamed,
 } from '../../store/results.ts'
-import { saveRunDocument } from '../../store/runs.ts'
+import { cacheGeneration, saveRunDocument } from '../../store/runs.ts'
 import { findPool } from '../../store/subjects.ts'
 import { scoreUser, userScoresSchema, type UserScores } from './user-scores.ts'
 
@@ -34,7 +35,7 @@ export async function refreshDuelCacheGently(db: Database, runId: string): Promi
 
 export function scoresByUser(db: Database, runId: string): UserScores[] {
   const users = listRunUsers(db, runId)
-  return cached(db, runId, 'cache:scores-1:', userScoresSchema, users, (user) => {
+  return cached(db, runId, 'cache:scores-2:', userScoresSchema, users, (user) => {
     const trials = listUserTrials(db, runId, user)
     const explored = trials.map((trial) => ({ ...trial, explorationRate: explorationRate(db, trial.id) }))
     return scoreUser(user, explored, listUserAnswers(db, runId, user))
@@ -62,7 +63,7 @@ function cached<Key, Value>(
   keys: Key[],
   compute: (key: Key) => Value,
 ): Value[] {
-  const known = recall(db, prefix + runId) as Map<string, Value>
+  const known = recall(db, `${prefix}${runId} ${cacheGeneration(db, runId)}`) as Map<string, Value>
   const names = keys.map((key) => prefix + JSON.stringify(key))
   const stored = names.every((name) => known.has(name)) ? undefined : readDocumentsNamed(db, runId, prefix)
   const fresh = new Map<string, Value>()
@@ -73,10 +74,17 @@ function cached<Key, Value>(
     known.set(name, value)
     if (text === undefined) fresh.set(name, value)
   }
-  if (fresh.size > 0) {
-    db.transaction(() => fresh.forEach((value, name) => saveRunDocument(db, runId, name, value))).immediate()
-  }
+  if (fresh.size > 0) keep(db, runId, fresh)
   return names.map((name) => known.get(name)!)
+}
+
+/** A lab that cannot be written can still be read, only more slowly. */
+function keep(db: Database, runId: string, documents: Map<string, unknown>): void {
+  try {
+    db.transaction(() => documents.forEach((value, name) => saveRunDocument(db, runId, name, value))).immediate()
+  } catch (error) {
+    if (!storeFault(error, db.name)) throw error
+  }
 }
 
 /** Forgets the set that has gone unused for longest. */

@@ -1,12 +1,12 @@
 import { sort } from 'd3'
 import type { Figure, FigureOf, Table } from '../../figures/types.ts'
 import { datasetScopes, isMeasured, usersIn, type Scope } from './aggregate.ts'
-import { cutShortWarnings } from './cut-short.ts'
 import { acrossRuns, forestFigure, queryFigure, roundFigure, scoreFigure } from './figures.ts'
 import { metrics, pairedMetrics, type PairedMetric } from './metrics.ts'
 import { chooseReference, comparedMethods, type Results } from './results.ts'
 import { comparisonTable, resultsTable } from './score-tables.ts'
-import { provenance, warningsOf } from './wording.ts'
+import { warningsOf } from './warnings.ts'
+import { provenance } from './wording.ts'
 
 /** What a run has results for, so far. */
 export interface Outline {
@@ -28,6 +28,8 @@ export interface Trajectories {
   byQuery: FigureOf<'lines'>
   /** By round, where the scope spans several data sets. */
   byDataset: FigureOf<'lines'>[]
+  /** Those of the other runs, each after its run's name. */
+  warnings: string[]
 }
 
 export interface Ablations {
@@ -46,9 +48,9 @@ const naturally = new Intl.Collator('en', { numeric: true }).compare
 export function outline(results: Results): Outline {
   const scopes = datasetScopes(results)
   return {
-    version: `${results.run.status} ${results.users.length} ${results.run.name}`,
+    version: `${results.run.status} ${results.users.length} ${results.run.name} ${results.run.status === 'finished' ? results.run.updatedAt : ''}`,
     provenance: provenance(results),
-    warnings: [...warningsOf(results), ...cutShortWarnings(results)],
+    warnings: warningsOf(results),
     conditions: results.conditions.map((name) => ({
       name,
       datasets: scopes
@@ -89,6 +91,7 @@ export function trajectories(runs: Results[], wanted: Partial<Scope>, metric: Pa
     byRound: overlay(roundFigure, wanted),
     byQuery: overlay((results, scope) => queryFigure(results, scope, metric), wanted),
     byDataset: datasetsWithin(runs[0], scopeIn(runs[0], wanted)).map((scope) => overlay(roundFigure, scope)),
+    warnings: runs.slice(1).flatMap((other, at) => warningsOf(other).map((warning) => `${names[at + 1]}: ${warning}`)),
   }
 }
 

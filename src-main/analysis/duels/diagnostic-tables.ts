@@ -5,6 +5,7 @@ import { datasetScopes, estimateOf, pairedDifference, strataOf, usersIn, type Sc
 import { baselineMethods } from './metrics.ts'
 import { idTapOf, type Results } from './results.ts'
 import { meanOfDefined } from './user-scores.ts'
+import { spoilersOfRank } from './warnings.ts'
 import { intervalNote, metricTitle, scopeColumns, signalNotes } from './wording.ts'
 
 export const poolColumns = [
@@ -43,7 +44,8 @@ export function marginTable(results: Results): Table | undefined {
   const idTap = idTapOf(results)
   const baselines = results.methods.filter(({ method }) => baselineMethods.includes(method))
   if (!idTap || baselines.length === 0) return undefined
-  const scopes = datasetScopes(results)
+  // Picking the strongest baseline is a ranking.
+  const scopes = datasetScopes(results).filter((scope) => spoilersOfRank(results, scope).length === 0)
   const meanOf = (scope: Scope, label: string, metric: 'rougeL' | 'explorationRate'): number | null =>
     estimateOf(strataOf(results, scope, label), metric).mean
   const duelling = [idTap, ...baselines].filter(({ label }) =>

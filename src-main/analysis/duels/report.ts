@@ -6,14 +6,14 @@ import { naivePersona } from '../../store/subjects.ts'
 import { manifestOf } from '../manifest.ts'
 import { datasetScopes, isMeasured, overallScopes } from './aggregate.ts'
 import { diagnosticsByPool } from './cache.ts'
-import { cutShortWarnings } from './cut-short.ts'
 import { failureTable, marginTable, poolTable } from './diagnostic-tables.ts'
 import { forestFigure, queryFigure, roundFigure, scoreFigure } from './figures.ts'
 import { pairedMetrics } from './metrics.ts'
 import { chooseReference, comparedMethods, loadResults, type Results } from './results.ts'
 import { comparisonTable, costTable, otherScoresTable, resultsTable, wideTable } from './score-tables.ts'
 import { bestByQuery, normalised } from './user-scores.ts'
-import { provenance, warningsOf } from './wording.ts'
+import { warningsOf } from './warnings.ts'
+import { provenance } from './wording.ts'
 
 export interface ReportOptions {
   /** The label that other methods are tested against. By default ID-TAP, or else the first method. */
@@ -27,7 +27,7 @@ export function duelReport(db: Database, run: Run, options: ReportOptions = {}):
   return {
     title: run.name,
     provenance: provenance(results),
-    warnings: [...warningsOf(results), ...cutShortWarnings(results)],
+    warnings: warningsOf(results),
     tables: tables(db, results, against),
     figures: figures(results, against),
     // Read on demand: only the CSV needs every answer.

@@ -5,6 +5,7 @@ import { InputError } from '../../foundation/errors.ts'
 import type { Database } from '../../store/database.ts'
 import { readRunDocument, type Run } from '../../store/runs.ts'
 import { tableSchema } from '../table-schema.ts'
+import { runWarnings } from '../warnings.ts'
 import { scoresByUser } from './cache.ts'
 import { ceilingMethod, type Metric } from './metrics.ts'
 import type { UserScores } from './user-scores.ts'
@@ -17,6 +18,8 @@ interface MethodName {
 /** A run's scores, with what is needed to read them. Each list holds only what has results so far. */
 export interface Results {
   run: Run
+  /** Those that any kind of run can have. `warningsOf` gives the whole list. */
+  runWarnings: string[]
   users: UserScores[]
   conditions: string[]
   datasets: string[]
@@ -69,6 +72,7 @@ export function loadResults(db: Database, run: Run): Results {
   }
   return {
     run,
+    runWarnings: runWarnings(db, run),
     users,
     conditions,
     datasets: sort(union(users.map((user) => user.dataset)), (dataset) =>

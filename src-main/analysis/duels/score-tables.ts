@@ -1,9 +1,11 @@
 import { sort } from 'd3'
 import type { Cell, Table } from '../../figures/types.ts'
+import { unrankedNote } from '../warnings.ts'
 import { compare, estimateOf, isMeasured, strataOf, totalOf, type Scope, type Strata } from './aggregate.ts'
 import { ceilingMethod, metrics, winRateIntervalNote, type Metric, type PairedMetric } from './metrics.ts'
 import { comparedMethods, type Results } from './results.ts'
-import { intervalNote, metricTitle, scopeColumns, signalNotes } from './wording.ts'
+import { spoilersOfRank } from './warnings.ts'
+import { intervalNote, metricTitle, scopeColumns, scopeName, signalNotes } from './wording.ts'
 
 const explanations: Partial<Record<Metric, string>> = {
   normalisedRougeL: "Normalised ROUGE-L is each query's score over that of the best compared method.",
@@ -62,6 +64,7 @@ export function wideTable(results: Results, scopes: Scope[], metric: PairedMetri
       }),
     ),
     notes: [
+      ...rankNotes(results, scopes),
       `${title}, as means over users. Overall weighs data sets equally. Intervals and counts are in the results by data set.`,
       ...signalNotes(results, scopes, [metric]),
     ],
@@ -121,14 +124,21 @@ export function comparisonTable(results: Results, scopes: Scope[], metric: Paire
   }
 }
 
-/** Best first, with the ceiling after the ranking. */
+/** Best first, with the ceiling after the ranking. Where failures rule out a ranking, in the order of the spec. */
 export function rankedMethods(results: Results, scope: Scope): { label: string; ceiling: boolean; strata: Strata }[] {
   const rows = results.methods.map(({ label, method }) => ({
     label,
     ceiling: method === ceilingMethod,
     strata: strataOf(results, scope, label),
   }))
-  return sort(rows, ({ ceiling, strata }) => (ceiling ? 2 : -(estimateOf(strata, 'rougeL').mean ?? -1)))
+  const isRanked = spoilersOfRank(results, scope).length === 0
+  return sort(rows, ({ ceiling, strata }) => (ceiling ? 2 : isRanked ? -(estimateOf(strata, 'rougeL').mean ?? -1) : 0))
+}
+
+function rankNotes(results: Results, scopes: Scope[]): string[] {
+  const unranked = scopes.filter((scope) => spoilersOfRank(results, scope).length > 0)
+  if (unranked.length === 0) return []
+  return [unranked.length < scopes.length ? `${unranked.map(scopeName).join('; ')}: ${unrankedNote}` : unrankedNote]
 }
 
 function methodTable(
@@ -167,6 +177,7 @@ function methodTable(
       })),
     ),
     notes: [
+      ...rankNotes(results, scopes),
       intervalNote(results, scopes),
       ...(shown.includes('winRate') ? [winRateIntervalNote] : []),
       ...signalNotes(results, scopes, shown),

@@ -3,6 +3,7 @@ import type { Database } from '../../store/database.ts'
 import type { Run } from '../../store/runs.ts'
 import { compare, curveOf, estimateOf, overallScopes, strataOf, totalOf, type Strata } from './aggregate.ts'
 import { chooseReference, loadResults } from './results.ts'
+import { spoilersOfRank, warningsOf } from './warnings.ts'
 
 /** Null means undefined or not measured, never zero. */
 interface MethodSummary {
@@ -35,6 +36,8 @@ interface DuelSummary {
     method: string
     /** Empty with no sweep. */
     condition: string
+    /** False for every method of a condition in which too much failed for a ranking. */
+    rankable: boolean
     backends: string[]
     datasets: (MethodSummary & { dataset: string })[]
   })[]
@@ -47,11 +50,16 @@ interface DuelSummary {
     p: number | null
     adjustedP: number | null
   }[]
+  warnings: string[]
 }
 
 export function duelSummary(db: Database, run: Run, options: { against?: string } = {}): DuelSummary {
   const results = loadResults(db, run)
   const against = chooseReference(results, options.against)
+  const warnings = warningsOf(results)
+  const rankable = new Set(
+    results.conditions.filter((condition) => spoilersOfRank(results, { condition }).length === 0),
+  )
   const methods = results.conditions.flatMap((condition) =>
     results.methods.map(({ label, method }) => {
       const strata = strataOf(results, { condition }, label)
@@ -59,6 +67,7 @@ export function duelSummary(db: Database, run: Run, options: { against?: string 
         label,
         method,
         condition,
+        rankable: rankable.has(condition),
         ...summarise(strata),
         backends: [...new Set(strata.flat().flatMap((scores) => scores.backends))],
         datasets: results.datasets.map((dataset) => ({
@@ -68,11 +77,11 @@ export function duelSummary(db: Database, run: Run, options: { against?: string 
       }
     }),
   )
-  if (against === undefined) return { methods, comparisons: [] }
+  if (against === undefined) return { methods, comparisons: [], warnings }
   const comparisons = compare(results, overallScopes(results), 'rougeL', against).map(
     ({ scope, label, difference, p, adjustedP }) => ({ ...scope, label, against, difference, p, adjustedP }),
   )
-  return { methods, comparisons }
+  return { methods, comparisons, warnings }
 }
 
 function summarise(strata: Strata): MethodSummary {

@@ -22,7 +22,11 @@ const methodScoresSchema = z.object({
   failures: z.array(z.string()),
   /** Answers that the evaluator failed to judge against the naive response. */
   unevaluated: z.number(),
+  duels: z.number(),
   undecided: z.number(),
+  /** The queries with a failed answer, and with a duel that had no verdict. */
+  failedQueries: z.array(z.number()),
+  undecidedQueries: z.array(z.number()),
   backends: z.array(z.string()),
 })
 
@@ -92,7 +96,10 @@ export function scoreUser(
       answers: own.length,
       failures: own.flatMap((answer) => answer.cause ?? []),
       unevaluated: completed.filter((answer) => answer.winCause !== null).length,
+      duels: sum(own, (answer) => answer.duels),
       undecided: sum(own, (answer) => answer.undecided),
+      failedQueries: own.flatMap(({ cause, query }) => (cause === null ? [] : query)),
+      undecidedQueries: own.flatMap(({ undecided, query }) => (undecided === 0 ? [] : query)),
       backends: [...union(seeds.flatMap(({ backend, device }) => (backend ? `${backend} on ${device}` : [])))],
     }
   })

@@ -2,7 +2,7 @@
 import { union } from 'd3'
 import { counted } from '../../figures/format.ts'
 import type { Table } from '../../figures/types.ts'
-import { datasetScopes, estimateOf, strataOf, usersIn, type Scope } from './aggregate.ts'
+import { usersIn, type Scope } from './aggregate.ts'
 import { metrics, type Metric } from './metrics.ts'
 import type { Results } from './results.ts'
 
@@ -28,17 +28,6 @@ export function provenance({ run, users, feedback }: Results): string {
   ]
     .filter(Boolean)
     .join(' ')
-}
-
-export function warningsOf(results: Results): string[] {
-  const gaps = (results.datasets.length > 1 ? datasetScopes(results) : []).flatMap((scope) => {
-    const absent = results.methods.filter(({ label }) => estimateOf(strataOf(results, scope, label), 'rougeL').n === 0)
-    const labels = absent.map(({ label }) => label).join(', ')
-    return absent.length === 0
-      ? []
-      : `Every answer of ${labels} failed on ${scopeName(scope)}, so overall means do not all cover the same data sets.`
-  })
-  return [...union(results.run.manifest.warnings, results.judgeCheck?.warnings ?? [], gaps)]
 }
 
 /** The metric's title, marked if it is also the feedback signal in any of the scopes. */

@@ -23,11 +23,18 @@ export interface ReportFile {
 
 const writers = {
   terminal: terminalReport,
-  csv: (report: Report) => tidyToCsv(report.tidy),
+  csv: (report: Report) => tidyToCsv(tidyWithWarnings(report)),
   markdown: reportToMarkdown,
   latex: reportToLatex,
   html: reportToHtml,
-  manifest: (report: Report) => `${JSON.stringify(report.manifest, null, 2)}\n`,
+  manifest: (report: Report) => `${JSON.stringify({ ...report.manifest, warnings: report.warnings }, null, 2)}\n`,
+}
+
+/** CSV has no comments, so the warnings stand in a last column of the first row. */
+function tidyWithWarnings({ tidy, warnings }: Report): Report['tidy'] {
+  if (warnings.length === 0 || tidy.length === 0) return tidy
+  const keys = Object.fromEntries([...new Set(tidy.flatMap(Object.keys))].map((key) => [key, null]))
+  return tidy.with(0, { ...keys, ...tidy[0], warnings: warnings.join(' | ') })
 }
 
 /** One file, or for SVG one per figure. */
@@ -40,7 +47,7 @@ export function renderReport(report: Report, format: ReportFormat): ReportFile[]
   const names = report.figures.map((figure) => slug(figure.id))
   return report.figures.map((figure, index) => ({
     name: `${names[index]}${names.indexOf(names[index]) === index ? '' : `-${index + 1}`}.svg`,
-    content: figureToSvg(figure),
+    content: figureToSvg({ ...figure, caption: [figure.caption, ...report.warnings].join(' Warning: ') }),
   }))
 }
 

@@ -20,7 +20,12 @@ export function bankCommand(program: Command): void {
     const spec = await loadSpec(file)
     if (spec.kind !== 'duels') throw new InputError(`${file}: kind: a bank is recorded from a "duels" spec.`)
     const gateway = openGateway(lab, { contextTokens: spec.contextTokens, signal })
-    const { bank, leftOut } = await recordBank({ db: lab.db, gateway }, spec, path.parse(options.out).name, progress)
+    const { bank, leftOut, warnings } = await recordBank(
+      { db: lab.db, gateway },
+      spec,
+      path.parse(options.out).name,
+      progress,
+    )
     await saveFile(options.out, (partial) => writeFile(partial, JSON.stringify(bank)))
 
     const responses = bank.pools.flatMap((pool) => pool.queries.flatMap((query) => [query.naive, ...query.responses]))
@@ -34,9 +39,14 @@ export function bankCommand(program: Command): void {
         responses: responses.length,
         failures,
         leftOut,
+        warnings,
         modelCalls: { live, stored },
       },
-      text: [summary, ...leftOut.map((entry) => `Left out ${entry}`)].join('\n'),
+      text: [
+        summary,
+        ...leftOut.map((entry) => `Left out ${entry}`),
+        ...warnings.map((warning) => `Warning: ${warning}`),
+      ].join('\n'),
     }
   })
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { cohortCommand } from './cohort.ts'
+import { deleteCommand } from './delete.ts'
 import { demoCommand } from './demo.ts'
 import { doctorCommand } from './doctor.ts'
 import { setupCommand } from './setup.ts'
@@ -20,6 +21,7 @@ export const commands: ((program: Command) => void)[] = [
   runCommand,
   judgesCommand,
   runsCommand,
+  deleteCommand,
   exportCommand,
   importCommand,
   cohortCommand,

@@ -2,13 +2,14 @@ import path from 'node:path'
 import { Option, type Command } from 'commander'
 import { judgings, type Judging } from '../../judges/judging.ts'
 import { labAction } from '../command.ts'
-import { runSpec } from './run.ts'
+import { retryFailedOption, runSpec } from './run.ts'
 
 interface JudgesOptions {
   judge: string[]
   judging: Judging
   items?: number
   fresh?: boolean
+  retryFailed?: boolean
 }
 
 export function judgesCommand(program: Command): void {
@@ -23,6 +24,7 @@ export function judgesCommand(program: Command): void {
     .addOption(new Option('--judging <way>', 'how a judgement is read').choices(judgings).default('probabilities'))
     .option('--items <n>', 'judge only the first so many of each file', Number)
     .option('--fresh', 'start a new run even if there is one; stored replies are still reused')
+    .option(...retryFailedOption)
   labAction<JudgesOptions>(command, (context) => {
     const { judge: judges, judging, items } = context.options
     const data = context.args.map((file) => ({ file: path.resolve(file) }))

@@ -5,7 +5,7 @@ import { openGateway } from '../../models/gateway.ts'
 import type { JudgeCheck } from '../../runs/kind.ts'
 import { experimentOf } from '../../runs/kinds.ts'
 import { planSpec, planTable, type Plan } from '../../runs/plan.ts'
-import { loadSpec } from '../../runs/spec.ts'
+import { parseSpec, readSpecFile } from '../../runs/spec.ts'
 import { labAction } from '../command.ts'
 
 export function planCommand(program: Command): void {
@@ -16,15 +16,20 @@ export function planCommand(program: Command): void {
     .option('--no-pilot', 'make no model calls, and so give no time')
     .option('--check-judge', 'also run the judge check, whose calls the run then reuses')
   labAction<{ pilot: boolean; checkJudge?: boolean }>(command, async ({ lab, args: [file], options, signal }) => {
-    const spec = await loadSpec(file)
-    const plan = await planSpec(lab, spec, { pilot: options.pilot, signal })
+    const written = await readSpecFile(file)
+    const spec = parseSpec(written, file)
+    const plan = await planSpec(lab, written, { pilot: options.pilot, signal })
     const judgeCheck = options.checkJudge
       ? await (await experimentOf(spec)).checkJudge(openGateway(lab, { contextTokens: spec.contextTokens, signal }))
       : null
-    const warnings = [...plan.warnings, ...(judgeCheck?.warnings ?? [])].map((warning) => `Warning: ${warning}`)
+    const warnings = [...plan.warnings, ...(judgeCheck?.warnings ?? [])]
     return {
-      json: { ...plan, judgeCheck: judgeCheck && withoutTexts(judgeCheck) },
-      text: [describe(plan), ...(judgeCheck ? [terminalTable(judgeCheck.table)] : []), ...warnings].join('\n'),
+      json: { ...plan, warnings, judgeCheck: judgeCheck && withoutTexts(judgeCheck) },
+      text: [
+        describe(plan),
+        ...(judgeCheck ? [terminalTable(judgeCheck.table)] : []),
+        ...warnings.map((warning) => `Warning: ${warning}`),
+      ].join('\n'),
     }
   })
 }

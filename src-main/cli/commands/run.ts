@@ -1,11 +1,13 @@
 import path from 'node:path'
 import type { Command } from 'commander'
 import { terminalReport } from '../../analysis/export/terminal.ts'
+import { runWarnings } from '../../analysis/warnings.ts'
 import type { ReportProgress } from '../../foundation/progress.ts'
 import type { JudgeCheck } from '../../runs/kind.ts'
 import { launchRun } from '../../runs/launch.ts'
 import { requestRun, runFor } from '../../runs/registry.ts'
 import { reportOf, runDocument } from '../../runs/report.ts'
+import { canRetry, reopenFailed } from '../../runs/retry.ts'
 import type { Sitting } from '../../runs/sitting.ts'
 import { readSpecFile, type SpecInput } from '../../runs/spec.ts'
 import type { Lab } from '../../store/lab.ts'
@@ -14,7 +16,13 @@ import { labAction, type CommandContext, type CommandResult } from '../command.t
 
 interface RunOptions {
   fresh?: boolean
+  retryFailed?: boolean
 }
+
+export const retryFailedOption = [
+  '--retry-failed',
+  'ask again for the replies that were blank, refused or invalid',
+] as const
 
 export function runCommand(program: Command): void {
   const command = program
@@ -22,6 +30,7 @@ export function runCommand(program: Command): void {
     .description('run a spec; the same command again resumes it, or prints the finished result')
     .argument('<spec>', 'a YAML or JSON spec')
     .option('--fresh', 'start a new run even if this spec has one; stored replies and trials are still reused')
+    .option(...retryFailedOption)
   labAction<RunOptions>(command, (context) => runSpecFile(context, context.args[0]))
 }
 
@@ -34,12 +43,31 @@ export async function runSpec(
   spec: SpecInput,
   name: string,
 ): Promise<CommandResult & { json: { run: string } }> {
+  const started = new Date()
   const begun = await runFor(lab, spec, { name, fresh: options.fresh })
-  const { status, cause, badInput, liveCalls } = await follow(lab, begun, progress, signal)
+  const warned = new Set<string>()
+  const warn = (warnings: string[]): void => {
+    for (const warning of warnings.filter((each) => !warned.has(each))) {
+      console.error(`\nWarning: ${warning}`)
+      warned.add(warning)
+    }
+  }
+  let sitting = await follow(lab, begun, { progress, signal, warn })
+  if (options.retryFailed && sitting.status === 'finished' && (await reopenFailed(lab, begun.id, started))) {
+    const retried = await follow(lab, getRun(lab.db, begun.id), { progress, signal, warn })
+    sitting = { ...retried, liveCalls: sitting.liveCalls + retried.liveCalls }
+  }
+  const { status, cause, badInput, liveCalls } = sitting
   const run = { ...getRun(lab.db, begun.id), status, cause }
   const json = runDocument(lab.db, run, { liveCalls })
-  if (status === 'finished')
-    return { json, text: `${terminalReport(reportOf(lab.db, run))}\nRun ${run.id}: ${liveCalls} live model calls.` }
+  if (status === 'finished') {
+    const advice = canRetry(lab.db, run) ? ' Some replies failed: --retry-failed asks for them again.' : ''
+    return {
+      json,
+      text: `${terminalReport(reportOf(lab.db, run))}\nRun ${run.id}: ${liveCalls} live model calls.${advice}`,
+    }
+  }
+  warn(json.warnings)
   console.error(
     `\nRun ${run.id} ${status === 'failed' ? 'failed' : `is ${status}`}. ${cause ?? ''}\nThe same command resumes it.`,
   )
@@ -47,16 +75,16 @@ export async function runSpec(
 }
 
 /** Shows a run's progress, and its warnings as soon as they are known, while another process does the work. */
-async function follow(lab: Lab, run: Run, progress: ReportProgress, signal: AbortSignal): Promise<Sitting> {
+async function follow(
+  lab: Lab,
+  run: Run,
+  { progress, signal, warn }: { progress: ReportProgress; signal: AbortSignal; warn(warnings: string[]): void },
+): Promise<Sitting> {
   if (run.status === 'finished') return { status: 'finished', cause: null, badInput: false, liveCalls: 0 }
   requestRun(lab, run.id)
-  const warned = new Set<string>()
   const watch = setInterval(() => {
     const check = readRunDocument(lab.db, run.id, 'judge-check') as Partial<JudgeCheck> | undefined
-    for (const warning of [...run.manifest.warnings, ...(check?.warnings ?? [])]) {
-      if (!warned.has(warning)) console.error(`\nWarning: ${warning}`)
-      warned.add(warning)
-    }
+    warn([...runWarnings(lab.db, run), ...(check?.warnings ?? [])])
     const current = findRun(lab.db, run.id)
     if (current?.status === 'running' && current.progress) progress(current.progress)
   }, 400)

@@ -18,7 +18,7 @@ export async function serve(
   { lab, options, signal }: CommandContext<{ port?: number; json?: boolean }>,
   page?: string,
 ): Promise<CommandResult> {
-  const { url: home, close } = await startServer(dispatcher(createRoutes(lab)), options.port ?? 0)
+  const { url: home, close } = await startServer(dispatcher(createRoutes(lab), lab.file), options.port ?? 0)
   const url = page ? `${home}&page=${page}` : home
   console.log(
     options.json ? JSON.stringify({ url, lab: lab.folder }) : `Persona Lab is at ${url}\nStop it with Ctrl-C.`,

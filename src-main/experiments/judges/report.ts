@@ -1,5 +1,6 @@
 import { sum } from 'd3'
 import { manifestOf } from '../../analysis/manifest.ts'
+import { runWarnings } from '../../analysis/warnings.ts'
 import { counted } from '../../figures/format.ts'
 import type { Figure, Report, Table } from '../../figures/types.ts'
 import type { Database } from '../../store/database.ts'
@@ -16,10 +17,10 @@ type Row = SetScores & { model: string; position: number }
 type Column = Table['columns'][number] & { key: keyof Row }
 
 export function judgesSummary(db: Database, run: Run): JudgesSummary {
-  return summaryOf(run, loadJudged(db, run))
+  return summaryOf(db, run, loadJudged(db, run))
 }
 
-function summaryOf(run: Run, judged: JudgeResults[]): JudgesSummary {
+function summaryOf(db: Database, run: Run, judged: JudgeResults[]): JudgesSummary {
   const judges = judged.map(({ model, sets }) => ({ model, sets: sets.map(scoresOf) }))
   const warnings = judges.flatMap(({ model, sets }) =>
     sets.flatMap(({ file, items, failed, accuracy }) => [
@@ -28,12 +29,12 @@ function summaryOf(run: Run, judged: JudgeResults[]): JudgesSummary {
       accuracy !== null && (accuracy.low ?? 0) <= 0.5 && `On ${file}, ${model} cannot be told from a coin.`,
     ]),
   )
-  return { judges, warnings: [...run.manifest.warnings, ...warnings.filter((warning) => warning !== false)] }
+  return { judges, warnings: [...runWarnings(db, run), ...warnings.filter((warning) => warning !== false)] }
 }
 
 export function judgesReport(db: Database, run: Run): Report {
   const judged = loadJudged(db, run)
-  const { judges, warnings } = summaryOf(run, judged)
+  const { judges, warnings } = summaryOf(db, run, judged)
   const rows = judges.flatMap(({ model, sets }) => sets.map((set, position): Row => ({ ...set, model, position })))
   const { judging } = judgesSpec.parse(run.spec)
   const total = judges.length * sum(run.manifest.data, ({ users }) => users)

@@ -4,6 +4,7 @@ import type { Arm, DuelMethod, PlayedRound } from '../../duels/types.ts'
 import type { Outcome } from '../../foundation/outcome.ts'
 import { prompt } from '../../foundation/prompts.ts'
 import { randomFor, shuffled } from '../../foundation/random.ts'
+import { unlessRefused } from '../../models/refused-text.ts'
 import type { Reply } from '../../models/types.ts'
 import { buildPool } from '../../personas/pool.ts'
 import type { Pool } from '../../personas/types.ts'
@@ -39,12 +40,9 @@ export function duelAssistant(context: AssistantContext, spec: DuelAssistantSpec
     const history = dialogue
       .filter(({ session }) => session === latest)
       .map(({ message }) => ({ input: '', output: message }))
-    const pool = await buildPool(gateway, {
-      ...spec.personas,
-      owner,
-      history,
-      models: { generator: spec.model, embedder },
-    })
+    const request = { ...spec.personas, owner, history, models: { generator: spec.model, embedder } }
+    const built = await unlessRefused(buildPool(gateway, request))
+    const pool = built.status === 'ok' ? built.value : built
     if (pool.status === 'failed')
       return onIncident({ ...moment, step: 'personas', kind: pool.cause, detail: pool.detail })
     const personas = shuffled(pool.value.personas, randomFor(stream, 'pool'))
@@ -74,13 +72,14 @@ export function duelAssistant(context: AssistantContext, spec: DuelAssistantSpec
       const reply = await replyOf(arm)
       return reply.status === 'ok' ? reply.value.text.trim() : null
     }
-    const [embedding] = await gateway.embed({
-      owner,
-      purpose: 'embedding',
-      model: embedder,
-      texts: [cue.message],
-      areQueries: true,
-    })
+    const embedded = await unlessRefused(
+      gateway.embed({ owner, purpose: 'embedding', model: embedder, texts: [cue.message], areQueries: true }),
+    )
+    if (embedded.status === 'failed') {
+      onIncident({ ...cue.moment, step: 'reply', kind: embedded.cause, detail: embedded.detail })
+      return { reply: embedded, trace: {}, generations: 0 }
+    }
+    const [embedding] = embedded.value
     const { rounds, returned } = await playQuery({
       method,
       query: { index: queries++, input: cue.message, embedding, read },

@@ -1,6 +1,7 @@
 import { group, index } from 'd3'
 import { z } from 'zod'
 import { tableSchema } from '../../analysis/table-schema.ts'
+import { runWarnings } from '../../analysis/warnings.ts'
 import {
   countIncidents,
   readMemories,
@@ -31,6 +32,8 @@ export interface AssistantResults {
 
 export interface Results {
   run: Run
+  /** Those that any kind of run can have. `warningsOf` gives the whole list. */
+  runWarnings: string[]
   spec: LikeBenchSpec
   design: Design
   profiles: ProfileEntry[]
@@ -62,7 +65,7 @@ export function loadResults(db: Database, run: Run): Results {
       .filter((conversation) => conversation.turns.length > 0),
   }))
   const judgeCheck = storedCheck.parse(readRunDocument(db, run.id, judgeCheckDocument))
-  return { run, spec, design, profiles, assistants, judgeCheck }
+  return { run, runWarnings: runWarnings(db, run), spec, design, profiles, assistants, judgeCheck }
 }
 
 /** A half-scored conversation would weigh its early sessions alone, so measures wait for the whole of it. */

@@ -1,5 +1,6 @@
 import { min, range, sum } from 'd3'
 import { estimate, holm, pairedTest } from '../../analysis/statistics.ts'
+import { losesRank } from '../../analysis/warnings.ts'
 import type { Estimate } from '../../figures/types.ts'
 import type { Fact } from '../../store/conversations.ts'
 import { metrics, profileTypes, type Metric, type ProfileType } from '../cohort/types.ts'
@@ -199,6 +200,13 @@ export function compare({ design, assistants }: Results, against: AssistantResul
     })
   const corrected = holm(tests.map(({ p }) => p))
   return tests.map((test, at) => ({ ...test, pHolm: corrected[at] }))
+}
+
+/** The assistants that lost too many turns for the run to be ranked. */
+export function spoilersOfRank(summaries: AssistantSummary[]): string[] {
+  return summaries.flatMap(({ label, control, turns: { scored, onlyNa, failed, unanswered } }) =>
+    !control && losesRank(failed + unanswered, scored + onlyNa + failed + unanswered) ? label : [],
+  )
 }
 
 export function outOfRoleShare(summaries: AssistantSummary[]): number | null {

@@ -1,10 +1,11 @@
 import { sort } from 'd3'
+import { unrankedNote } from '../../analysis/warnings.ts'
 import { counted, formatNumber } from '../../figures/format.ts'
 import type { Table } from '../../figures/types.ts'
 import { metricNames, metrics, profileTypes } from '../cohort/types.ts'
 import type { Controls } from '../measures/controls.ts'
 import type { Results } from '../measures/results.ts'
-import { countMarks, marks, type AssistantSummary, type Comparison } from '../measures/summary.ts'
+import { countMarks, marks, spoilersOfRank, type AssistantSummary, type Comparison } from '../measures/summary.ts'
 import { controlRoles, feedbackNotes, feedbackOf, incidentNames, intervalNote, stepNames } from './wording.ts'
 
 type Summaries = AssistantSummary[]
@@ -13,12 +14,11 @@ type Column = Table['columns'][number]
 const assistant: Column = { key: 'assistant', title: 'Assistant' }
 const column = (key: string, title: string, format?: Column['format']): Column => ({ key, title, format })
 
-/** Best first, without the controls. */
+/** Best first, without the controls. Where failures rule out a ranking, in the order of the spec. */
 export function ranked(summaries: Summaries): Summaries {
-  return sort(
-    summaries.filter(({ control }) => !control),
-    ({ likability }) => -(likability.mean ?? -Infinity),
-  )
+  const compared = summaries.filter(({ control }) => !control)
+  if (spoilersOfRank(summaries).length > 0) return compared
+  return sort(compared, ({ likability }) => -(likability.mean ?? -Infinity))
 }
 
 export function leaderboardTable(summaries: Summaries): Table {
@@ -46,7 +46,11 @@ export function leaderboardTable(summaries: Summaries): Table {
       },
       selection: { assistant: summary.label },
     })),
-    notes: [`Likability runs from 1 to 5. ${intervalNote}`, ...feedbackNotes(summaries)],
+    notes: [
+      ...(spoilersOfRank(summaries).length > 0 ? [unrankedNote] : []),
+      `Likability runs from 1 to 5. ${intervalNote}`,
+      ...feedbackNotes(summaries),
+    ],
   }
 }
 

@@ -1,9 +1,10 @@
 // What the report says about its own numbers.
 import { sum } from 'd3'
 import { counted, formatNumber } from '../../figures/format.ts'
+import { failureCauses } from '../../foundation/outcome.ts'
 import type { Controls } from '../measures/controls.ts'
 import type { Results } from '../measures/results.ts'
-import { outOfRoleShare, type AssistantSummary } from '../measures/summary.ts'
+import { outOfRoleShare, spoilersOfRank, type AssistantSummary } from '../measures/summary.ts'
 
 export const intervalNote = 'Means with 95% t intervals over profiles. NA and failed scorings count nowhere.'
 
@@ -63,7 +64,7 @@ export function provenance({ run, spec, design, profiles }: Results, summaries: 
 }
 
 export function warningsOf(
-  { run, spec, assistants, judgeCheck }: Results,
+  { run, runWarnings, spec, assistants, judgeCheck }: Results,
   summaries: AssistantSummary[],
   controls: Controls | null,
 ): string[] {
@@ -79,7 +80,16 @@ export function warningsOf(
   const unlisted = sum(assistants, ({ conversations }) =>
     sum(conversations, ({ memory }) => Number(memory?.facts === null)),
   )
+  const failedAt = (step: string): number =>
+    sum(
+      summaries.flatMap(({ incidents }) => incidents),
+      (incident) =>
+        incident.step === step && failureCauses.some((cause) => cause === incident.kind) ? incident.calls : 0,
+    )
+  const spoilers = spoilersOfRank(summaries)
   const warnings = [
+    spoilers.length > 0 &&
+      `The assistants are not ranked, because over a fifth of the turns of ${spoilers.join(', ')} failed.`,
     calls('context-overflow') > 0 &&
       `${counted(calls('context-overflow'), 'call')} failed on a context overflow, so later sessions are missing or thinner. Raise contextTokens, or name a contextPolicy.`,
     calls('dropped-sessions') > 0 &&
@@ -102,6 +112,9 @@ export function warningsOf(
         `The persona pool of "${label}" could not always be built, and it replied plainly until it was.`,
     ),
     turns('unanswered') > 0 && `${counted(turns('unanswered'), 'turn')} had no message or no reply, and so no score.`,
+    failedAt('choice') > 0 &&
+      `${counted(failedAt('choice'), 'call')} for an A/B choice failed, so those duels had no verdict.`,
+    failedAt('notes') > 0 && `${counted(failedAt('notes'), 'update')} of a dynamic profile failed.`,
     turns('onlyNa') > scorings / 10 &&
       `The judge gave only NA in ${turns('onlyNa')} of ${counted(scorings, 'scoring')}.`,
     unlisted > 0 && `${counted(unlisted, 'memory list')} failed, and the memory figures leave those profiles out.`,
@@ -117,5 +130,5 @@ export function warningsOf(
     turns('cut') > (scorings + turns('pending')) / 10 &&
       `${turns('cut')} of the replies were cut off at tokens.reply, which bears on their scores.`,
   ].filter((warning) => warning !== false)
-  return [...new Set([...run.manifest.warnings, ...warnings])]
+  return [...new Set([...runWarnings, ...warnings])]
 }

@@ -16,6 +16,7 @@ export interface Recording {
   bank: Bank
   /** Users and queries that a failed pool or reference kept out. */
   leftOut: string[]
+  warnings: string[]
 }
 
 /** Every persona's response to every query. Resumable, and shares its calls with runs of the same spec. */
@@ -82,7 +83,7 @@ export async function recordBank(
   }
   if (bank.users.length === 0)
     throw new InputError(`No user could be recorded: ${leftOut.join('; ')}. Check the spec with "plan".`)
-  return { bank, leftOut }
+  return { bank, leftOut, warnings: [...sources[0].warnings, ...gateway.warnings()] }
 }
 
 function rounded(vector: Float32Array): number[] {

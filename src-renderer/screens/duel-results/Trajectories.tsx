@@ -4,6 +4,7 @@ import { seriesStyles, splitSeries } from '../../../src-main/figures/palette.ts'
 import type { FigureOf } from '../../../src-main/figures/types.ts'
 import { useRoute } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
+import { Callout } from '../../components/Callout.tsx'
 import { Select } from '../../components/fields.tsx'
 import { FigureView } from '../../components/FigureView.tsx'
 import { Loaded } from '../../components/states.tsx'
@@ -58,8 +59,13 @@ export function Trajectories({ run, outline }: ScreenProps): ReactNode {
         })}
       </div>
       <Loaded query={curves}>
-        {({ byRound, byQuery, byDataset }) => (
+        {({ byRound, byQuery, byDataset, warnings }) => (
           <>
+            {warnings.map((warning) => (
+              <Callout key={warning} tone="warning">
+                {warning}
+              </Callout>
+            ))}
             <MethodToggles figure={byRound} hidden={hidden} onChange={(hide) => choose({ hide })} />
             {draw(byRound)}
             {draw(byQuery, <MetricPicker outline={outline} label="Metric by query" hideLabel />)}

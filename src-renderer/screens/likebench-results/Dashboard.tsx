@@ -66,6 +66,12 @@ export function Dashboard({ run, outline, parts, listsWarnings }: DashboardProps
   )
 }
 
+/** For a tab that shows no other part of the report. */
+export function RunWarnings({ run }: Pick<ScreenProps, 'run'>): ReactNode {
+  const { data } = useRoute('results.report', { run: run.id }, { version: run.updatedAt })
+  return <Warnings run={run.id} warnings={data?.warnings ?? []} all={false} />
+}
+
 /** Outside the checks, one line, so that the figure still comes first. */
 function Warnings({ run, warnings, all }: { run: string; warnings: string[]; all: boolean }): ReactNode {
   if (warnings.length === 0) return null

@@ -5,7 +5,7 @@ import { useRoute } from '../../api.ts'
 import { Loaded } from '../../components/states.tsx'
 import { Tabs } from '../../components/Tabs.tsx'
 import { hrefOf } from '../duel-results/location.ts'
-import { Dashboard } from './Dashboard.tsx'
+import { Dashboard, RunWarnings } from './Dashboard.tsx'
 import { Transcripts } from './Transcripts.tsx'
 import './likebench-results.css'
 
@@ -33,7 +33,10 @@ export function LikeBenchResults({ run }: { run: Run }): ReactNode {
           <>
             <Tabs label="Results" tabs={shown.map((tab) => ({ title: tab.title, href: hrefOf(run.id, tab.path) }))} />
             {path === 'transcripts' ? (
-              <Transcripts run={run} outline={outline} />
+              <>
+                <RunWarnings run={run} />
+                <Transcripts run={run} outline={outline} />
+              </>
             ) : (
               <Dashboard run={run} outline={outline} parts={parts} listsWarnings={path === 'checks'} />
             )}

@@ -4,6 +4,7 @@ import { Page } from '../../components/Page.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { resultScreens } from '../../screens.tsx'
 import { useRoute } from '../../api.ts'
+import { RetryFailed } from './RetryFailed.tsx'
 import { isActive } from './run-list.ts'
 import { RunControls } from './RunControls.tsx'
 import { RunProgress } from './RunRows.tsx'
@@ -31,7 +32,12 @@ export function RunPage({ id }: { id: string }): ReactNode {
           <RunStatus run={run} /> {describeRun(run)}
         </div>
       }
-      actions={<RunControls run={run} />}
+      actions={
+        <>
+          <RetryFailed run={run} />
+          <RunControls run={run} />
+        </>
+      }
     >
       {run.status !== 'finished' && <RunProgress run={run} />}
       {run.cause && <Callout tone={run.status === 'failed' ? 'danger' : 'warning'}>{run.cause}</Callout>}

@@ -1,9 +1,11 @@
-import { slug } from '../../../src-main/figures/format.ts'
+import { createElement } from 'react'
+import { counted, slug } from '../../../src-main/figures/format.ts'
 import { call, queryClient } from '../../api.ts'
 import { notify } from '../../components/notices.tsx'
 import { askText, askToConfirm } from '../../components/questions.tsx'
 import { navigate } from '../../frame/hash-location.ts'
 import { pickFile, pickSavePath } from '../../host.ts'
+import { DeleteChoice } from './DeleteChoice.tsx'
 import type { ListedRun } from './run-list.ts'
 
 type Named = Pick<ListedRun, 'id' | 'name'>
@@ -46,10 +48,11 @@ export async function cancelRun({ id, name }: Named): Promise<void> {
 }
 
 export async function deleteRun({ id, name }: Named): Promise<void> {
-  const body =
-    'Its results are removed from this lab, with any ratings that people gave in a review of it. This cannot be undone.'
+  let withCalls = false
+  const body = createElement(DeleteChoice, { onWithCalls: (chosen) => (withCalls = chosen) })
   if (!(await askToConfirm({ title: `Delete “${name}”?`, body, action: 'Delete run', danger: true }))) return
-  await call('runs.delete', { id })
+  const { calls, freedBytes } = await call('runs.delete', { id, withCalls })
+  if (withCalls) notify(`Deleted ${counted(calls, 'stored call')}, which freed ${(freedBytes / 1e6).toFixed(1)} MB.`)
   navigate('/runs', { replace: true })
   await queryClient.invalidateQueries({ queryKey: ['runs.list'] })
 }

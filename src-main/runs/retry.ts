@@ -1,0 +1,98 @@
+// A retry drops the results that rest on failures, and resumes the run. Its gateway then asks for each failure again.
+import { z } from 'zod'
+import { tableSchema } from '../analysis/table-schema.ts'
+import { failedItems } from '../experiments/judges/failures.ts'
+import { isEstimate } from '../figures/format.ts'
+import { InputError } from '../foundation/errors.ts'
+import { withPrompts } from '../foundation/prompts.ts'
+import { dropFailedConversations, failedSteps } from '../likebench/failures.ts'
+import { judgeCheckDocument } from '../likebench/judge-check.ts'
+import { openGateway } from '../models/gateway.ts'
+import { refusedCalls, unlinkRefusedCalls } from '../store/calls.ts'
+import type { Database } from '../store/database.ts'
+import { dropFailedTrials, hasFailedTrials } from '../store/failed-trials.ts'
+import { removeJudgedItem } from '../store/judged-items.ts'
+import type { Lab } from '../store/lab.ts'
+import { getRun, readRunDocument, removeRunDocument, saveRunDocument, updateRun, type Run } from '../store/runs.ts'
+import { breakFrom } from './identity.ts'
+import { experimentOf } from './kinds.ts'
+import { requireLocal } from './launch.ts'
+import { pinModels } from './pins.ts'
+import { requireNoOtherRunning } from './registry.ts'
+import { parseSpec, type Spec } from './spec.ts'
+
+interface Failures {
+  exist(db: Database, run: Run): boolean
+  drop(db: Database, run: Run): void
+  /** The document that holds the run's judge check. */
+  check?: string
+}
+
+const failuresByKind: Record<Spec['kind'], Failures> = {
+  duels: {
+    exist: (db, { id }) => hasFailedTrials(db, id),
+    drop: (db, { id }) => dropFailedTrials(db, id),
+    check: 'judge-check',
+  },
+  likebench: {
+    exist: (db, run) => failedSteps(db, run).length > 0,
+    drop: dropFailedConversations,
+    check: judgeCheckDocument,
+  },
+  judges: {
+    exist: (db, run) => failedItems(db, run).length > 0,
+    drop: (db, run) => failedItems(db, run).forEach((key) => removeJudgedItem(db, key)),
+  },
+}
+
+const retryDocument = 'retry-before'
+const storedCheck = z.object({ table: tableSchema }).optional()
+
+/** When the run's failures were last asked for again, as an ISO time. */
+export function retryTime(db: Database, runId: string): string | undefined {
+  return z
+    .string()
+    .optional()
+    .parse(readRunDocument(db, runId, retryDocument))
+}
+
+/** Whether it is a finished run of this lab's own, with failures that a model could mend. */
+export function canRetry(db: Database, run: Run): boolean {
+  if (run.origin !== 'local' || run.status !== 'finished' || Object.keys(run.manifest.models).length === 0) return false
+  const { exist, check } = failuresByKind[run.kind as Spec['kind']]
+  const checked = check ? (storedCheck.parse(readRunDocument(db, run.id, check))?.table.rows ?? []) : []
+  const checkFailed = checked.some(({ cells: { failed } }) => Number(isEstimate(failed) ? failed.mean : failed) > 0)
+  return checkFailed || exist(db, run) || refusedCalls(db, run.id).length > 0
+}
+
+/** Leaves the run paused, to ask again for the failures stored before `before`. False if nothing failed. */
+export async function reopenFailed(lab: Lab, id: string, before: Date): Promise<boolean> {
+  const { db } = lab
+  const run = getRun(db, id)
+  requireLocal(run)
+  if (run.status !== 'finished') throw new InputError(`"${run.name}" is ${run.status}. Let it finish, then retry.`)
+  if (!canRetry(db, run)) return false
+
+  // Results are dropped only once it is known that the run can go on.
+  const spec = parseSpec(run.spec, `Run ${id}`)
+  const experiment = await withPrompts(run.manifest.prompts, () => experimentOf(spec))
+  const broken = breakFrom(run, experiment)
+  if (broken) throw new InputError(`"${run.name}" cannot be retried, because ${broken}. Start the spec as a new run.`)
+  await pinModels(
+    openGateway(lab, { contextTokens: spec.contextTokens, pinned: run.manifest.models }),
+    experiment.models,
+  )
+
+  const { drop, check } = failuresByKind[spec.kind]
+  db.transaction(() => {
+    // Another process may have begun the same retry.
+    if (getRun(db, id).status !== 'finished') return
+    requireNoOtherRunning(lab, id, 'retry')
+    drop(db, run)
+    if (check) removeRunDocument(db, id, check)
+    unlinkRefusedCalls(db, id)
+    saveRunDocument(db, id, retryDocument, before.toISOString())
+    updateRun(db, id, { status: 'paused', cause: 'Resume it to ask again for its failed calls.' })
+  }).immediate()
+  return true
+}
