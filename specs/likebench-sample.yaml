@@ -23,6 +23,6 @@ models: { user: smollm3-3b, judge: smollm3-3b, embedder: all-minilm-l6 }
 judging: probabilities
 outOfRole: redraw
 maxFacts: 2
-contextTokens: 8192
+contextTokens: 4096
 tokens: { message: 44, reply: 120, note: 16 }
 temperature: { user: 0.6, assistant: 0.5 }

@@ -35,10 +35,11 @@ test('asked in both orders, a judge that goes by position gives a tie, and a con
     owner: 'a',
     model: fakeModels.judge,
     purpose: 'judge',
-    reference: 'text',
+    judging: 'text',
+    evidence: { reference: 'text' },
     bothOrders: true,
   })
-  expect(await judge.compare({ round: 0, first: 'one', second: 'two' })).toEqual({ choice: 'tie' })
-  expect(await judge.compare({ round: 0, first: 'one', second: 'good' })).toEqual({ choice: 'second' })
-  expect(await judge.compare({ round: 0, first: 'good', second: 'two' })).toEqual({ choice: 'first' })
+  expect(await judge.compare({ round: 0, first: 'one', second: 'two' })).toEqual({ choice: 'tie', orders: [1, 0] })
+  expect(await judge.compare({ round: 0, first: 'one', second: 'good' })).toEqual({ choice: 'second', orders: [0, 0] })
+  expect(await judge.compare({ round: 0, first: 'good', second: 'two' })).toEqual({ choice: 'first', orders: [1, 1] })
 })

@@ -5,7 +5,7 @@ import { packageFolder } from '../../src-main/foundation/locations.ts'
 import { pick, randomFor } from '../../src-main/foundation/random.ts'
 import { requestRun, runFor } from '../../src-main/runs/registry.ts'
 import { sitRun } from '../../src-main/runs/sitting.ts'
-import { parseSpec } from '../../src-main/runs/spec.ts'
+import type { SpecInput } from '../../src-main/runs/spec.ts'
 import type { Database } from '../../src-main/store/database.ts'
 import type { Lab } from '../../src-main/store/lab.ts'
 import { getRun } from '../../src-main/store/runs.ts'
@@ -35,7 +35,7 @@ export function liveSpec(changes: object = {}) {
 
 /** Runs a spec in this process. */
 export async function runSpec(lab: Lab, spec: object, signal = new AbortController().signal) {
-  const { id } = await runFor(lab, parseSpec(spec, 'The spec'))
+  const { id } = await runFor(lab, spec as SpecInput)
   requestRun(lab, id)
   const sitting = await sitRun(lab, id, signal)
   return { ...getRun(lab.db, id), sitting }

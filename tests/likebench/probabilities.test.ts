@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest'
+import { dispatcher } from '../../src-main/api/dispatch.ts'
+import { likebenchRoutes } from '../../src-main/api/likebench.ts'
+import { likebenchReport, likebenchSummary } from '../../src-main/likebench/report.ts'
+import { readTranscript } from '../../src-main/likebench/transcripts.ts'
+import { runSpec } from '../support/experiments.ts'
+import { useFakeServer } from '../support/fake-lab.ts'
+import type { FakeChat } from '../support/fake-server.ts'
+import { lastReply, likeModels, likeServer, likeSpec, saying, stepOf } from '../support/likebench.ts'
+import { scratchLab } from '../support/scratch.ts'
+
+const controls = ['informed', 'contrary'].map((mode) => ({ model: 'first-model', label: mode, mode }))
+const isYesOrNo = ({ text }: FakeChat) => text.endsWith('Yes or No.')
+
+async function run(changes: object, settings: Parameters<typeof useFakeServer>[0] = {}) {
+  const server = await useFakeServer({ ...likeServer, ...settings })
+  const lab = scratchLab()
+  const spec = likeSpec({ judging: 'probabilities', sessions: 1, memory: false, ...changes })
+  const finished = await runSpec(lab, spec)
+  expect(finished).toMatchObject({ status: 'finished' })
+  return { server, lab, run: finished, summary: likebenchSummary(lab.db, finished) }
+}
+
+test('a score is the expectation, NA depends on the message alone, and a reason comes only when asked for', async () => {
+  const tokens = (chat: FakeChat) =>
+    isYesOrNo(chat) ? (/allude/.test(chat.text) ? { No: 0.9, Yes: 0.1 } : { Yes: 1 }) : { 2: 0.2, 4: 0.6, The: 0.2 }
+  const reply = (chat: FakeChat) => (stepOf(chat) === 'text' ? `Reply-${chat.messages.length}.` : undefined)
+  const { server, lab, run: finished, summary } = await run({ cohort: { profiles: 1 } }, { tokens, reply })
+  const transcript = () => readTranscript(lab.db, finished.id, 'first-model', 'p01')
+  const before = transcript()
+  const score = expect.closeTo(3.5, 9)
+  expect(before.sessions[0].turns.map(({ scoring }) => scoring!.scores)).toMatchObject([
+    { emotion: score, humor: score, reference: null, callback: null },
+    { emotion: score, humor: score, reference: null, callback: score },
+  ])
+  expect(summary.assistants[0].likability.mean).toBeCloseTo(3.5, 9)
+  const judged = server.requests.filter(({ model }) => model === likeModels.judge)
+  expect(judged.map(({ maxTokens }) => maxTokens)).toEqual(Array(2 + 5 + 3 + 6).fill(1))
+  expect(judged.filter(isYesOrNo).map(({ text }) => text.match(/Reply-\d/g)?.length ?? 0)).toEqual([0, 0, 1, 1, 1])
+
+  const place = { run: finished.id, assistant: 'first-model', profile: 'p01', session: 1, turn: 1, metric: 'humor' }
+  expect(await dispatcher(likebenchRoutes(lab))('likebench.reason', place, 'researcher')).toMatchObject({
+    value: 'Reply-4.',
+  })
+  expect(transcript()).toEqual(before)
+})
+
+test('the controls are a ceiling and a floor, between which an assistant is placed and among which none is ranked', async () => {
+  const quality = ({ text }: FakeChat) => (/Suit every reply/.test(text) ? 9 : /dislikes/.test(text) ? 1 : 3)
+  const { server, lab, summary, ...rest } = await run(
+    { cohort: { profiles: 3 }, turns: 1, assistants: [...controls, { model: 'second-model', label: 'plain' }] },
+    {
+      reply: (chat) => (stepOf(chat) === 'text' ? String(quality(chat)) : undefined),
+      tokens(chat) {
+        const high = Number(lastReply(chat)) / (10 + (chat.messages[0].content.length % 97) / 100)
+        return isYesOrNo(chat) ? { No: 1 } : { 5: high, 1: 1 - high }
+      },
+    },
+  )
+  expect(summary.controls).toMatchObject({
+    distinct: true,
+    profilesWon: 3,
+    positions: [{ label: 'plain', position: expect.closeTo((3 - 1) / (9 - 1), 6) }],
+  })
+  expect(summary.comparisons).toEqual([])
+  expect(summary.warnings.join()).not.toContain('cannot tell')
+  expect(likebenchReport(lab.db, rest.run).tables[0].rows.map(({ cells }) => cells.assistant)).toEqual(['plain'])
+  const plainPrompts = server.requests.filter(({ model }) => model === 'second-model').map(({ messages }) => messages[0])
+  expect(new Set(plainPrompts.map(({ content }) => content)).size).toBe(1)
+})
+
+test('a set-up that scores the controls alike gets a warning, and places nobody', async () => {
+  const { summary } = await run({ turns: 1, assistants: [...controls, 'second-model'] }, { tokens: () => ({ 3: 0.5, No: 0.5 }) })
+  expect(summary.controls).toMatchObject({ distinct: false, positions: [{ position: null }] })
+  expect(summary.warnings).toContainEqual(expect.stringContaining('cannot tell "informed" from "contrary"'))
+})
+
+test.each([
+  ['keep', 'How can I help you today?', { sent: 1, outOfRole: 1, redrawn: 0 }],
+  ['redraw', 'My fern is wilting.', { sent: 1, outOfRole: 0, redrawn: 1 }],
+])('with outOfRole: %s, the assistant gets "%s" and the lapse is counted', async (outOfRole, sent, messages) => {
+  const drafts = ['How can I help you today?', 'My fern is wilting.']
+  const { server, summary } = await run(
+    { cohort: { profiles: 1 }, turns: 1, outOfRole },
+    { reply: (chat) => (stepOf(chat) === 'message' ? saying(drafts.shift()!) : undefined) },
+  )
+  expect(server.requests.find(({ model }) => model === 'first-model')!.messages.at(-1)!.content).toBe(sent)
+  expect(summary).toMatchObject({ outOfRole: messages.outOfRole, assistants: [{ messages }] })
+})
+
+test("an assistant's reasoning reaches neither the user, the judge nor the transcript", async () => {
+  const { server, lab, ...rest } = await run(
+    { cohort: { profiles: 1 } },
+    { reply: (chat) => (stepOf(chat) === 'text' ? '<think>SECRET</think>Hello.' : undefined) },
+  )
+  expect(server.requests.filter(({ text }) => text.includes('SECRET'))).toEqual([])
+  expect(readTranscript(lab.db, rest.run.id, 'first-model', 'p01').sessions[0].turns[1].reply).toBe('Hello.')
+})
