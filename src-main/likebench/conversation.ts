@@ -12,7 +12,6 @@ import {
   type StoredTurn,
 } from '../store/conversations.ts'
 import type { Database } from '../store/database.ts'
-import { chatOf } from './assistants/chat.ts'
 import { createAssistant } from './assistants/index.ts'
 import { recallFacts } from './assistants/recall.ts'
 import type { AssistantContext, Cue, Trace } from './assistants/types.ts'
@@ -49,17 +48,13 @@ export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, p
   const incidents: Incident[] = []
   const turns = readTurns<Trace>(db, key)
   const system = systemPromptOf(assistantSpec, profile)
-  // Where one model plays both roles, the next live call parts them into two slots of its server.
+  // Where one model plays both roles, the next live reply parts them into two slots of its server.
   let sharesSlot = assistantSpec.model === spec.models.user
-  const once = (prompt: () => Message[]) => (): Message[] | undefined => {
+  function usersPrompt(): Message[] | undefined {
     if (!sharesSlot) return undefined
     sharesSlot = false
-    return prompt()
+    return userRequests(spec, profile).write({ session: 1, turn: 1 }, []).messages(dialogueOf(turns))
   }
-  const assistantsPrompt = once(() => chatOf(system, dialogueOf(turns), '…'))
-  const usersPrompt = once(() =>
-    userRequests(spec, profile).write({ session: 1, turn: 1 }, []).messages(dialogueOf(turns)),
-  )
   const context: AssistantContext = {
     speaker: speakerFor(sitting, profile, 'assistant', assistantSpec.model, incidents, usersPrompt),
     system,
@@ -74,11 +69,7 @@ export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, p
     },
   }
   const assistant = createAssistant(context, assistantSpec)
-  const user = simulatedUser(
-    speakerFor(sitting, profile, 'user', spec.models.user, incidents, assistantsPrompt),
-    spec,
-    profile,
-  )
+  const user = simulatedUser(speakerFor(sitting, profile, 'user', spec.models.user, incidents), spec, profile)
   const cueOf = (moment: Moment, before: Turn[], message: string): Cue => {
     const dialogue = dialogueOf(before)
     return { moment, dialogue, message, chooser: user.chooser(moment, dialogue, message) }

@@ -77,7 +77,6 @@ export function createSpeaker(settings: SpeakerSettings): Speaker {
         temperature,
         maxTokens,
         onReply,
-        otherRole,
       })
       if (canDropMore && outcome.status === 'failed' && outcome.cause === 'context-overflow') continue
 
@@ -92,7 +91,7 @@ export function createSpeaker(settings: SpeakerSettings): Speaker {
   }
 
   return {
-    text: (request) => ask(request, (call) => gateway.generate(call)),
+    text: (request) => ask(request, (call) => gateway.generate({ ...call, otherRole })),
     structured: (request, schema) => ask(request, (call) => gateway.structured(call, schema)),
     probabilities: (request, labels) =>
       ask({ ...request, maxTokens: 1 }, (call) => gateway.probabilities({ ...call, labels })),

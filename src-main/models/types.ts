@@ -26,12 +26,13 @@ export interface TextCall extends Call {
   /**
    * Asked for only if the call is live: the prompt so far of another role that this model plays in turn. A server with
    * two slots reads it at the same time, and so gives each role a slot of its own, which keeps its prefix from then on.
+   * A call with a schema cannot do this: the server starts it late, when the other prompt may have left its slot again.
    */
   otherRole?(): Message[] | undefined
 }
 
 /** A question that is answered with one token. Nothing is sampled. */
-export interface LabelCall extends Call, Pick<TextCall, 'messages' | 'onReply' | 'otherRole'> {
+export interface LabelCall extends Call, Pick<TextCall, 'messages' | 'onReply'> {
   /** The allowed answers, each of which must be one token. */
   labels: readonly string[]
 }

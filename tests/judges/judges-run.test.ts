@@ -15,7 +15,12 @@ import { scratchFolder, scratchLab } from '../support/scratch.ts'
 
 const { judge, generator: other } = fakeModels
 const pair = (output_1: string, output_2: string, label: number) => ({ input: 'Help.', output_1, output_2, label })
-const pairs = [pair('GOOD', 'poor one', 1), pair('poor two', 'GOOD', 2), pair('GOOD!', 'poor', 2), pair('one', 'two', 1)]
+const pairs = [
+  pair('GOOD', 'poor one', 1),
+  pair('poor two', 'GOOD', 2),
+  pair('GOOD!', 'poor', 2),
+  pair('one', 'two', 1),
+]
 const specOf = (file: string, changes = {}) => ({ kind: 'judges', judges: [judge], data: [{ file }], ...changes })
 const itemsOf = async (file: string) => (await loadSets(judgesSpec.parse(specOf(file))))[0].items
 

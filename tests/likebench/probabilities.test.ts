@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest'
+import { greatest, range } from 'd3'
+import { expect, test, vi } from 'vitest'
 import { dispatcher } from '../../src-main/api/dispatch.ts'
 import { likebenchRoutes } from '../../src-main/api/likebench.ts'
 import { likebenchReport, likebenchSummary } from '../../src-main/likebench/report.ts'
@@ -65,12 +66,17 @@ test('the controls are a ceiling and a floor, between which an assistant is plac
   expect(summary.comparisons).toEqual([])
   expect(summary.warnings.join()).not.toContain('cannot tell')
   expect(likebenchReport(lab.db, rest.run).tables[0].rows.map(({ cells }) => cells.assistant)).toEqual(['plain'])
-  const plainPrompts = server.requests.filter(({ model }) => model === 'second-model').map(({ messages }) => messages[0])
+  const plainPrompts = server.requests
+    .filter(({ model }) => model === 'second-model')
+    .map(({ messages }) => messages[0])
   expect(new Set(plainPrompts.map(({ content }) => content)).size).toBe(1)
 })
 
 test('a set-up that scores the controls alike gets a warning, and places nobody', async () => {
-  const { summary } = await run({ turns: 1, assistants: [...controls, 'second-model'] }, { tokens: () => ({ 3: 0.5, No: 0.5 }) })
+  const { summary } = await run(
+    { turns: 1, assistants: [...controls, 'second-model'] },
+    { tokens: () => ({ 3: 0.5, No: 0.5 }) },
+  )
   expect(summary.controls).toMatchObject({ distinct: false, positions: [{ position: null }] })
   expect(summary.warnings).toContainEqual(expect.stringContaining('cannot tell "informed" from "contrary"'))
 })
@@ -95,4 +101,35 @@ test("an assistant's reasoning reaches neither the user, the judge nor the trans
   )
   expect(server.requests.filter(({ text }) => text.includes('SECRET'))).toEqual([])
   expect(readTranscript(lab.db, rest.run.id, 'first-model', 'p01').sessions[0].turns[1].reply).toBe('Hello.')
+})
+
+test.each([
+  [1, 'every turn'],
+  [2, 'no turn'],
+])('where one model with %i slots plays both roles, they read their prompts again at %s', async (parallel, when) => {
+  // As Ollama does, it gives a request the free slot that holds the longest beginning of its prompt.
+  const slots = range(parallel).map(() => ({ prompt: '', busy: false }))
+  const shared = (a: string, b: string) => [...a].findIndex((letter, at) => letter !== b[at]) >>> 0
+  let rereads = 0
+  const server = await useFakeServer({
+    ...likeServer,
+    slots: parallel,
+    async reply({ text, messages }) {
+      const slot = greatest(
+        slots.filter(({ busy }) => !busy),
+        ({ prompt }) => shared(text, prompt),
+      )!
+      const isLater = /Assistant: /.test(text) || messages.length > 2
+      if (isLater && shared(text, slot.prompt) < messages[0].content.length) rereads++
+      Object.assign(slot, { prompt: text, busy: true })
+      // The two requests that part the roles must be with the server together.
+      if (parallel > 1 && server.requests.length === 2) await vi.waitUntil(() => server.requests.length > 2, 60_000)
+      slot.busy = false
+      return undefined
+    },
+  })
+  vi.stubEnv('OLLAMA_NUM_PARALLEL', String(parallel))
+  const changes = { cohort: { profiles: 1 }, sessions: 1, turns: 4, memory: false, assistants: [likeModels.user] }
+  await runSpec(scratchLab(), likeSpec({ ...changes, judging: 'probabilities' }))
+  expect(rereads).toBe(when === 'no turn' ? 0 : 2 * 3)
 })

@@ -46,7 +46,9 @@ async function read(bytes: Buffer) {
 /** Of a normal half-precision number, or zero. */
 function half(bytes: Buffer, at: number) {
   const bits = bytes.readUInt16LE(at)
-  return (bits & 0x7fff) === 0 ? 0 : (bits >> 15 ? -1 : 1) * 2 ** (((bits >> 10) & 31) - 15) * (1 + (bits & 1023) / 1024)
+  return (bits & 0x7fff) === 0
+    ? 0
+    : (bits >> 15 ? -1 : 1) * 2 ** (((bits >> 10) & 31) - 15) * (1 + (bits & 1023) / 1024)
 }
 
 test.each([

@@ -38,7 +38,9 @@ describe.each(['ollama', 'openai'] as const)('over the %s protocol', (provider) 
     ['ignores', { tokens: () => null }],
     [
       'refuses',
-      { intercept: (_, body) => (body.logprobs ? { status: 400, json: { error: 'logprobs not allowed' } } : undefined) },
+      {
+        intercept: (_, body) => (body.logprobs ? { status: 400, json: { error: 'logprobs not allowed' } } : undefined),
+      },
     ],
   ])('a server that %s the request gets a clear error, and nothing is stored', async (_, settings) => {
     const { lab, gateway } = await open(settings)
