@@ -5,5 +5,9 @@ assistants:
   - qwen3.5:4b
   - { model: qwen3.5:4b, mode: dynamic-profile }
   - { model: qwen3.5:4b, mode: duels, method: id-tap, duelsPerSession: 5 }
+  - { model: qwen3.5:4b, mode: informed }
+  - { model: qwen3.5:4b, mode: contrary }
 models: { user: gemma4:e4b, judge: gemma4:e4b, embedder: qwen3-embedding:0.6b }
+judging: probabilities
+outOfRole: redraw
 contextTokens: 32768

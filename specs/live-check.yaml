@@ -7,5 +7,6 @@ methods: [naive, random, knockout, persona-agent, double-ts, pohf, id-tap, scout
 models: { generator: smollm2-135m, embedder: all-minilm-l6, evaluator: smollm2-135m }
 personas: { count: 20, tokens: 100 }
 responses: { tokens: 64 }
+judging: probabilities
 contextTokens: 4096
 judgeCheckPairs: 10

@@ -15,4 +15,5 @@ methods:
   - { name: id-tap, label: id-tap no query, contextual: false }
 seeds: [1, 2, 3]
 models: { evaluator: gemma4:e4b }
+judging: probabilities
 contextTokens: 16384

@@ -12,6 +12,7 @@ data:
 methods: [naive, persona-agent, double-ts, pohf, id-tap, knockout, scout]
 seeds: [1, 2, 3]
 models: { evaluator: gemma4:e4b }
+judging: probabilities
 contextTokens: 16384
 sweep:
   feedback: { judge: [rouge, model] }

@@ -9,6 +9,7 @@ data:
 methods: [double-ts, pohf, id-tap]
 seeds: [1, 2, 3]
 models: { evaluator: gemma4:e4b }
+judging: probabilities
 contextTokens: 16384
 sweep:
   personas: { count: [100, 400], construction: [rephrase, keywords] }

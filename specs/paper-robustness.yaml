@@ -8,6 +8,7 @@ data:
 methods: [naive, persona-agent, double-ts, pohf, id-tap]
 seeds: [1, 2, 3]
 personas: { count: 100 }
+judging: probabilities
 contextTokens: 16384
 sweep:
   feedback: { judge: [rouge, model], flip: [0, 0.15] }

@@ -22,7 +22,7 @@ const shipped: Omit<Sample, 'file'>[] = [
     kind: 'likebench',
     title: 'Do simulated users like the assistant?',
     description:
-      'A live LikeBench run of three assistants on a very small model. It shows the tools; its scores mean little.',
+      'A short live LikeBench run on SmolLM3-3B: three assistants between a ceiling and a floor, with six simulated users.',
   },
 ]
 

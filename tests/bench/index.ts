@@ -7,5 +7,6 @@ import { oversized } from './oversized.ts'
 import { quality } from './quality.ts'
 import { scale } from './scale.ts'
 import { servers } from './servers.ts'
+import { turnScoring } from './turn-scoring.ts'
 
-export const benchmarks = { quality, algorithm, servers, modelTime, scale, memory, oversized, dashboards, lookahead }
+export const benchmarks = { quality, algorithm, servers, modelTime, turnScoring, scale, memory, oversized, dashboards, lookahead }

@@ -290,7 +290,7 @@ test('a run that can outgrow its window is refused by the plan, and before its f
 })
 
 test.each(['likebench.yaml', 'likebench-sample.yaml'])('the shipped %s fits its window', async (file) => {
-  await useFakeServer({ models: [...modelNames(defaultModels), ...modelNames(tinyModels), 'smollm2-360m'] })
+  await useFakeServer({ models: [...modelNames(defaultModels), ...modelNames(tinyModels), 'smollm3-3b'] })
   const planned = await workload(scratchLab(), await loadSpec(path.join(packageFolder, 'specs', file)))
   expect(new Set(planned.map(({ overflows }) => overflows))).toEqual(new Set([0]))
 })

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { metrics } from '../../src-main/likebench/cohort/types.ts'
-import { checkJudge, checkPeople } from '../../src-main/likebench/judge-check.ts'
+import { checkJudge } from '../../src-main/likebench/judge-check.ts'
+import { shippedPeople } from '../../src-main/likebench/labelled-pairs.ts'
 import { likebenchReport } from '../../src-main/likebench/report.ts'
 import { likebenchSpec } from '../../src-main/likebench/spec.ts'
 import { openGateway } from '../../src-main/models/gateway.ts'
@@ -10,7 +11,7 @@ import type { FakeChat } from '../support/fake-server.ts'
 import { lastReply, likeServer, likeSpec, scoring } from '../support/likebench.ts'
 import { scratchLab } from '../support/scratch.ts'
 
-const checkPairs = checkPeople.flatMap(({ pairs }) => Object.values(pairs))
+const checkPairs = shippedPeople.flatMap(({ pairs }) => Object.values(pairs))
 
 async function check(reply: (chat: FakeChat) => string) {
   await useFakeServer({ ...likeServer, reply })
@@ -47,7 +48,7 @@ test('a judge that knows the answers passes without a warning', async () => {
 test('each row opens its pairs, with the score that each reply got', async () => {
   const { rows } = await check(knowing(5, 2))
   expect(rows.map(({ exhibits }) => exhibits!.length)).toEqual([28, 4, 4, 4, 4, 4, 4, 4])
-  const { fits, violates, message } = checkPeople[1].pairs.humor
+  const { fits, violates, message } = shippedPeople[1].pairs.humor
   expect(rows.find(({ cells }) => cells.metric === 'Humor fit')!.exhibits![1]).toMatchObject({
     context: expect.arrayContaining([{ label: 'Message', text: message }]),
     judged: [

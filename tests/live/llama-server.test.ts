@@ -4,7 +4,7 @@ import { dot } from '../../src-main/foundation/vectors.ts'
 import { tinyModels } from '../../src-main/models/catalog.ts'
 import { openGateway } from '../../src-main/models/gateway.ts'
 import { writeServerList } from '../../src-main/models/server-list.ts'
-import { ask, embedding, valueOf } from '../models/calls.ts'
+import { ask, capital, embedding, valueOf } from '../models/calls.ts'
 import { installLlamaServer, startLlamaServer } from '../support/llama-server.ts'
 import { startTestOllama } from '../support/ollama.ts'
 import { scratchLab } from '../support/scratch.ts'
@@ -47,6 +47,8 @@ test('two llama.cpp servers share the calls, and one finishes them when the othe
 
   const schema = z.object({ stars: z.int().min(1).max(5) })
   expect((await gateway.structured(ask('Rate tea as JSON.', { model }), schema)).status).toBe('ok')
+  const [paris, rome] = valueOf(await gateway.probabilities({ ...capital, model }))
+  expect(paris).toBeGreaterThan(10 * rome)
   expect(await gateway.generate(ask('word '.repeat(600), { model }))).toMatchObject({ cause: 'context-overflow' })
 })
 

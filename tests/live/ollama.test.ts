@@ -10,7 +10,7 @@ import { openGateway } from '../../src-main/models/gateway.ts'
 import { isCloudOff, ollamaClient } from '../../src-main/models/ollama/client.ts'
 import { ownOllama } from '../../src-main/models/ollama/local.ts'
 import { freePort } from '../../src-main/models/ollama/start.ts'
-import { ask, embedding, valueOf } from '../models/calls.ts'
+import { ask, capital, embedding, valueOf } from '../models/calls.ts'
 import { startTestOllama, type TestOllama } from '../support/ollama.ts'
 import { scratchFolder, scratchLab } from '../support/scratch.ts'
 
@@ -28,6 +28,12 @@ test('the imported chat model answers, stops by itself, and has the window that 
   expect(reply).toMatchObject({ text: expect.stringContaining('Paris'), finish: 'stop' })
   expect(await ollamaClient(ollama).ps()).toMatchObject({ models: [{ context_length: 256 }] })
   expect(await isCloudOff(ollama)).toBe(true)
+})
+
+test("the first token's probabilities favour the right label", async () => {
+  const [paris, rome] = valueOf(await gateway().probabilities({ ...capital, model }))
+  expect(paris).toBeGreaterThan(10 * rome)
+  expect(paris + rome).toBeCloseTo(1, 9)
 })
 
 test('nothing is cut silently: a long prompt on either route, and a reply that meets the window’s end', async () => {

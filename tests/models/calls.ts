@@ -24,3 +24,6 @@ export function valueOf<Value>(outcome: Outcome<Value>): Value {
   if (outcome.status === 'failed') throw new Error(`${outcome.cause}: ${outcome.detail}`)
   return outcome.value
 }
+
+/** A question whose first token even the tiny model knows. */
+export const capital = { ...ask('What is the capital of France? Answer with one word.'), labels: ['Paris', 'Rome'] }
