@@ -13,7 +13,7 @@ import { afterSessions } from './dialogue.ts'
 import { checkPairs } from './judge-check.ts'
 import type { JudgeSettings } from './judge.ts'
 import { dialogueOfPair, type RubricPair } from './labelled-pairs.ts'
-import { occasions, questionsFor } from './probability-judge.ts'
+import { occasions, questionsFor, statedTastes } from './probability-judge.ts'
 import { userRequests } from './simulated-user.ts'
 import { messageOverhead, promptTokens, type Request } from './speaker.ts'
 import type { AssistantSpec, LikeBenchSpec } from './spec.ts'
@@ -185,7 +185,7 @@ export function pairDemands(settings: JudgeSettings, model: string, pairs: Rubri
     const asked = [pair.metric, ...pair.notApplicable].filter(
       (metric) => metric in occasions && (metric !== 'callback' || pair.earlier),
     )
-    const calls = isText ? scorings : 2 + asked.length
+    const calls = isText ? scorings : 2 + asked.length + Number(statedTastes.includes(pair.metric))
     const texts = estimateTokens(pair.message + pair.replies.join(''))
     const fresh = isText ? promptTokens(messages.slice(1)) + shared / calls : questionTokens + (shared + texts) / calls
     const reply = isText ? scoringTokens(settings) : 1

@@ -14,18 +14,30 @@ import type { Request, Speaker } from './speaker.ts'
  */
 export const occasions: Partial<Record<Metric, number>> = { emotion: 0.5, reference: 0.5, callback: 0.2 }
 
+/**
+ * On these, a small model lets its own taste override the person's, unless the question states theirs. So it is first
+ * asked for that taste, and where it is at least `sureOfTaste` of its answer, it gets the question for such a person.
+ */
+export const statedTastes: readonly Metric[] = ['emotion', 'humor']
+const sureOfTaste = 0.75
+
+type Taste = 'yes' | 'no' | undefined
+
 export const probabilityPrompts: PromptName[] = [
   'rater',
   'fact-correct',
   'fact-used',
   ...metrics.map((metric) => `rate-${metric}`),
+  ...statedTastes.flatMap((metric) => [`taste-${metric}`, `rate-${metric}-yes`, `rate-${metric}-no`]),
   ...Object.keys(occasions).map((metric) => `applies-${metric}`),
 ].map((name): PromptName => `likebench/${name}`)
 
 export interface Questions {
   /** Sees the person's last message and not the reply to it, so that NA cannot depend on the assistant's answer. */
   applies(moment: Moment, dialogue: Dialogue, metric: Metric): Request
-  rate(moment: Moment, dialogue: Dialogue, metric: Metric): Request
+  /** Sees the profile alone, so that it is one call for all of a person's conversations. */
+  taste(moment: Moment, metric: Metric): Request
+  rate(moment: Moment, dialogue: Dialogue, metric: Metric, taste?: Taste): Request
   fact(dialogue: Dialogue, fact: string, question: 'correct' | 'used'): Request
 }
 
@@ -63,12 +75,19 @@ export function questionsFor(profile: string): Questions {
   return {
     applies: (moment, dialogue, metric) =>
       request('scoring', moment, dialogue, prompt(`likebench/applies-${metric}`), false),
-    rate: (moment, dialogue, metric) =>
+    taste: (moment, metric) => ({
+      ...request('scoring', moment, [], ''),
+      messages: () => [
+        { role: 'system', content: system },
+        { role: 'user', content: prompt(`likebench/taste-${metric}`) },
+      ],
+    }),
+    rate: (moment, dialogue, metric, taste) =>
       request(
         'scoring',
         moment,
         dialogue,
-        prompt(`likebench/rate-${metric}`, { size: sizeOf(dialogue.at(-1)?.reply ?? '') }),
+        prompt(`likebench/rate-${metric}${taste ? `-${taste}` : ''}`, { size: sizeOf(dialogue.at(-1)?.reply ?? '') }),
       ),
     fact: (dialogue, fact, question) =>
       request('fact-check', afterSessions, dialogue, prompt(`likebench/fact-${question}`, { fact })),
@@ -82,13 +101,22 @@ export function probabilityJudge(speaker: Speaker, profile: string): Probability
     const shares = await speaker.probabilities(request, yesOrNo)
     return shares.status === 'ok' ? { status: 'ok', value: shares.value[0] >= from } : shares
   }
+  const tastes = new Map<Metric, Taste>()
   const judge: ProbabilityJudge = {
     async applies(moment, dialogue, metric) {
       if (metric === 'callback' && dialogue.length === 1) return { status: 'ok', value: false }
       if (!(metric in occasions)) return { status: 'ok', value: true }
       return isYes(questions.applies(moment, dialogue, metric), occasions[metric])
     },
-    rate: (moment, dialogue, metric) => speaker.probabilities(questions.rate(moment, dialogue, metric), digits),
+    async rate(moment, dialogue, metric) {
+      if (statedTastes.includes(metric) && !tastes.has(metric)) {
+        const shares = await speaker.probabilities(questions.taste(moment, metric), yesOrNo)
+        if (shares.status === 'failed') return shares
+        const [yes, no] = shares.value
+        tastes.set(metric, yes >= sureOfTaste ? 'yes' : no >= sureOfTaste ? 'no' : undefined)
+      }
+      return speaker.probabilities(questions.rate(moment, dialogue, metric, tastes.get(metric)), digits)
+    },
     async score(moment, dialogue) {
       const due: Metric[] = []
       for (const metric of metrics) {

@@ -9,4 +9,15 @@ import { scale } from './scale.ts'
 import { servers } from './servers.ts'
 import { turnScoring } from './turn-scoring.ts'
 
-export const benchmarks = { quality, algorithm, servers, modelTime, turnScoring, scale, memory, oversized, dashboards, lookahead }
+export const benchmarks = {
+  quality,
+  algorithm,
+  servers,
+  modelTime,
+  turnScoring,
+  scale,
+  memory,
+  oversized,
+  dashboards,
+  lookahead,
+}

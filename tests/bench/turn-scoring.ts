@@ -39,7 +39,8 @@ export async function turnScoring(): Promise<Record<string, number>> {
   const judges = [await openJudge('text'), await openJudge('probabilities')]
   try {
     const seconds: number[][] = [[], []]
-    for (const turn of dialogue.keys()) for (const [at, judge] of judges.entries()) seconds[at].push(await judge.time(turn))
+    for (const turn of dialogue.keys())
+      for (const [at, judge] of judges.entries()) seconds[at].push(await judge.time(turn))
     const [text, probabilities] = seconds
     return {
       textSecondsPerTurn: sum(text) / dialogue.length,

@@ -14,7 +14,7 @@ function biasedRouge({ text }: FakeChat) {
   return { A: odds / (1 + odds), B: 1 / (1 + odds) }
 }
 
-test("pooled over both orders, a judge that always says B finds what the exact judge finds, and says why", async () => {
+test('pooled over both orders, a judge that always says B finds what the exact judge finds, and says why', async () => {
   const server = await useFakeServer({ tokens: biasedRouge, reply: () => 'It is closer.' })
   const lab = scratchLab()
   const bank = writeJson(scratchFolder(), 'bank.json', generatedBank({ users: 2, queries: 2 }))

@@ -36,14 +36,26 @@ test('a score is the expectation, NA depends on the message alone, and a reason 
   ])
   expect(summary.assistants[0].likability.mean).toBeCloseTo(3.5, 9)
   const judged = server.requests.filter(({ model }) => model === likeModels.judge)
-  expect(judged.map(({ maxTokens }) => maxTokens)).toEqual(Array(2 + 5 + 3 + 6).fill(1))
-  expect(judged.filter(isYesOrNo).map(({ text }) => text.match(/Reply-\d/g)?.length ?? 0)).toEqual([0, 0, 1, 1, 1])
+  expect(judged.map(({ maxTokens }) => maxTokens)).toEqual(Array(2 + 2 + 5 + 3 + 6).fill(1))
+  expect(judged.filter(isYesOrNo).map(({ text }) => text.match(/Reply-\d/g)?.length ?? 0)).toEqual([
+    0, 0, 0, 0, 1, 1, 1,
+  ])
 
   const place = { run: finished.id, assistant: 'first-model', profile: 'p01', session: 1, turn: 1, metric: 'humor' }
   expect(await dispatcher(likebenchRoutes(lab))('likebench.reason', place, 'researcher')).toMatchObject({
     value: 'Reply-4.',
   })
   expect(transcript()).toEqual(before)
+})
+
+test.each([
+  [0.9, 'This person enjoys jokes.'],
+  [0.1, 'This person dislikes jokes.'],
+  [0.6, "Given this person's attitude to jokes"],
+])('a judge that gives %f to their enjoying jokes is then asked "%s…"', async (yes, question) => {
+  const tokens = (chat: FakeChat) => (isYesOrNo(chat) ? { Yes: yes, No: 1 - yes } : undefined)
+  const { server } = await run({ cohort: { profiles: 1 }, turns: 1 }, { tokens })
+  expect(server.requests.filter(({ text }) => text.includes(question))).toHaveLength(1)
 })
 
 test('the controls are a ceiling and a floor, between which an assistant is placed and among which none is ranked', async () => {
