@@ -76,7 +76,8 @@ test('imported results never stand in for local ones, and leave with their run',
 
 test.each([
   ['a newer format', (text) => text.replace(/"version":\d+/, '"version":999'), /format 999, from a newer Persona Lab/],
-  ['a foreign table', (text) => `${text}["calls",{"key":"x"}]\n`, /unknown table/],
+  ['a foreign table', (text) => `${text}["studies",{"id":"x"}]\n`, /unknown table/],
+  ['calls that it does not announce', (text) => `${text}["calls",{"key":"x"}]\n`, /does not announce/],
   ['a row of the wrong type', (text) => text.replace('"seed":1', '"seed":"one"'), /cannot be imported/],
   ['a missing parent', (text) => text.replace(/^\["pools".*\n/m, ''), /FOREIGN KEY/],
   ['a broken curve', (text) => text.replace('"by_round":"[', '"by_round":"[\\"x\\",'), /cannot be imported/],
