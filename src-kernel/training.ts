@@ -1,5 +1,5 @@
 // The inner loops of a training step, in AssemblyScript with 128-bit SIMD. `npm run build:kernel` compiles this file to
-// resources/kernels/training.wasm, and src-main/duels/network/fused-trainer.ts composes the step from it.
+// resources/kernels/training.wasm, and src-main/methods/network/fused-trainer.ts composes the step from it.
 // Every pointer is a byte offset to float32 values. Every `length` and `width` counts values and is a multiple of four.
 
 /**

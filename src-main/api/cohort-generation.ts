@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { InputError, messageOf } from '../foundation/errors.ts'
 import type { Progress } from '../foundation/progress.ts'
 import { timeLeftEstimator } from '../foundation/time-left.ts'
-import { generateCohort, type Generated, type GenerationRequest } from '../likebench/cohort/generate.ts'
+import { generateCohort, type Generated, type GenerationRequest } from '../experiments/likebench/cohort/generate.ts'
 import type { Lab } from '../store/lab.ts'
 
 export type Generation =

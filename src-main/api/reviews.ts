@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { reportFormats } from '../analysis/export/formats.ts'
-import { metrics } from '../likebench/cohort/types.ts'
+import { reportFormats } from '../reports/formats/formats.ts'
+import { metrics } from '../experiments/likebench/cohort/types.ts'
 import type { Lab } from '../store/lab.ts'
 import { removeReview } from '../store/reviews.ts'
 import { reviewReport } from '../studies/review/agreement.ts'

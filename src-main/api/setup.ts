@@ -1,4 +1,4 @@
-import { backendStatus, installNativeBackend, type BackendStatus } from '../duels/backend/install.ts'
+import { backendStatus, installNativeBackend, type BackendStatus } from '../methods/backend/install.ts'
 import { Interruption } from '../foundation/errors.ts'
 import type { ReportProgress } from '../foundation/progress.ts'
 import { defaultModels, modelNames, tinyModels } from '../models/catalog.ts'

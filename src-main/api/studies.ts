@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { reportFormats } from '../analysis/export/formats.ts'
-import { loadCohort } from '../likebench/cohort/file.ts'
+import { reportFormats } from '../reports/formats/formats.ts'
+import { loadCohort } from '../experiments/likebench/cohort/file.ts'
 import type { Lab } from '../store/lab.ts'
 import { listParticipants, listReceipts, listStudies, roles } from '../store/studies.ts'
 import { assignedConditions } from '../studies/assignment.ts'

@@ -1,6 +1,6 @@
 import path from 'node:path'
-import { extensions, reportFormats, type ReportFormat } from '../analysis/export/formats.ts'
-import type { ReportFile } from '../analysis/export/index.ts'
+import { extensions, reportFormats, type ReportFormat } from '../reports/formats/formats.ts'
+import type { ReportFile } from '../reports/formats/index.ts'
 import type { Report } from '../figures/types.ts'
 import { InputError } from '../foundation/errors.ts'
 
@@ -27,7 +27,7 @@ export async function deliver(
   { out, json }: OutputOptions,
 ): Promise<{ json: { files: string[] } | { documents: ReportFile[] }; text: string }> {
   // Drawing takes a while to load, and no other command should wait for it.
-  const { renderReport, writeReport } = await import('../analysis/export/index.ts')
+  const { renderReport, writeReport } = await import('../reports/formats/index.ts')
   if (out === undefined) {
     const documents = renderReport(report, formats[0])
     if (documents.length > 1 && !json) {

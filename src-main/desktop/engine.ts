@@ -2,7 +2,7 @@ import { fork, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import type { Answer, Dispatch } from '../api/dispatch.ts'
 import type { FromEngine, ToEngine } from '../api/engine.process.ts'
-import { computeEnvironment } from '../duels/backend/index.ts'
+import { computeEnvironment } from '../methods/backend/index.ts'
 import { processScript } from '../foundation/locations.ts'
 
 export interface Engine {

@@ -1,6 +1,6 @@
 // How well a judge does on pairs. The "judges" command and the checks before a run all measure with this.
 import { sum } from 'd3'
-import { mean, proportion } from '../analysis/statistics.ts'
+import { mean, proportion } from '../statistics/inference.ts'
 import type { Estimate, Exhibit } from '../figures/types.ts'
 import { formatNumber } from '../figures/format.ts'
 import type { Gateway } from '../models/types.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Judge } from '../duels/types.ts'
+import type { Judge } from '../methods/types.ts'
 import type { Outcome } from '../foundation/outcome.ts'
 import { prompt, type PromptName } from '../foundation/prompts.ts'
 import type { Gateway, Message, TextCall } from '../models/types.ts'

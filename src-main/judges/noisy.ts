@@ -1,5 +1,5 @@
 import type { Random } from '../foundation/random.ts'
-import type { Judge } from '../duels/types.ts'
+import type { Judge } from '../methods/types.ts'
 
 /** Reverses each verdict that names a winner with the given chance. */
 export function noisyJudge(judge: Judge, flip: number, coinFor: (round: number) => Random): Judge {

@@ -1,7 +1,7 @@
 // What a judge's first-token probabilities come to. The mean of the distribution tells more than its likeliest answer
 // (Wang, Zhang and Choi 2025, arXiv 2503.03064).
 import { sum } from 'd3'
-import type { Preference } from '../duels/types.ts'
+import type { Preference } from '../methods/types.ts'
 import type { Outcome } from '../foundation/outcome.ts'
 
 export const digits = ['1', '2', '3', '4', '5'] as const

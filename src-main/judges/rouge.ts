@@ -1,5 +1,5 @@
 import type { Random } from '../foundation/random.ts'
-import type { Judge } from '../duels/types.ts'
+import type { Judge } from '../methods/types.ts'
 
 /** Prefers the higher score against the reference. An exact tie goes to the round's coin. */
 export function rougeJudge(rougeL: (response: string) => number, coinFor: (round: number) => Random): Judge {

@@ -1,6 +1,6 @@
 import { fork, type ChildProcess, type Serializable } from 'node:child_process'
 import { once } from 'node:events'
-import { computeEnvironment } from '../duels/backend/index.ts'
+import { computeEnvironment } from '../methods/backend/index.ts'
 import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
 import { processScript } from '../foundation/locations.ts'
 

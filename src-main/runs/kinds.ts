@@ -5,9 +5,9 @@ import {
   likebenchAdvice,
   likebenchWorkload,
   runLikeBench,
-} from '../likebench/experiment.ts'
-import { likebenchPrompts } from '../likebench/prompts.ts'
-import { duelExperiment } from './duels/experiment.ts'
+} from '../experiments/likebench/experiment.ts'
+import { likebenchPrompts } from '../experiments/likebench/prompts.ts'
+import { duelExperiment } from '../experiments/duels/experiment.ts'
 import type { Experiment } from './kind.ts'
 import type { Spec } from './spec.ts'
 

@@ -1,10 +1,10 @@
 // Run files of version 0.1.0 do not state their row counts, so a finished run is held against its spec.
 import { sum } from 'd3'
-import { isComplete, loadResults } from '../likebench/measures/results.ts'
+import { isComplete, loadResults } from '../experiments/likebench/scores/results.ts'
 import type { Database } from '../store/database.ts'
 import { countRunRows } from '../store/run-rows.ts'
 import type { Run } from '../store/runs.ts'
-import { conditionsOf } from './duels/conditions.ts'
+import { conditionsOf } from '../experiments/duels/conditions.ts'
 import type { Spec } from './spec.ts'
 
 export type Tally = [what: string, found: number, expected: number]

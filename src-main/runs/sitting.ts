@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises'
-import { serverWarningsDocument } from '../analysis/warnings.ts'
+import { serverWarningsDocument } from '../reports/warnings.ts'
 import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
 import type { Progress } from '../foundation/progress.ts'
 import { withPrompts } from '../foundation/prompts.ts'

@@ -7,8 +7,8 @@ import { readDocument, validate } from '../datasets/document.ts'
 import { judgesSpec } from '../experiments/judges/spec.ts'
 import { saveFile } from '../foundation/save-file.ts'
 import { mapPaths } from '../foundation/spec-paths.ts'
-import { likebenchSpec } from '../likebench/spec.ts'
-import { duelsSpec } from './duels/spec.ts'
+import { likebenchSpec } from '../experiments/likebench/spec.ts'
+import { duelsSpec } from '../experiments/duels/spec.ts'
 import { respelled } from './spelling.ts'
 
 const schemas = { duels: duelsSpec, likebench: likebenchSpec, judges: judgesSpec }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { duelMethodChoice } from '../duels/method-choice.ts'
+import { duelMethodChoice } from '../methods/method-choice.ts'
 import { judgingKey } from '../judges/judging.ts'
 import { defaultModels } from '../models/catalog.ts'
 import { generationFields, limits, modelFields, modelName, personaFields } from './play/course.ts'

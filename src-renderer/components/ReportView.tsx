@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import type { ReportFile, ReportFormat } from '../../src-main/analysis/export/index.ts'
+import type { ReportFile, ReportFormat } from '../../src-main/reports/formats/index.ts'
 import type { Report, Selection } from '../../src-main/figures/types.ts'
 import { saveFile } from '../host.ts'
 import { Button } from './Button.tsx'

@@ -1,13 +1,13 @@
 // Times rounds on the back end that PERSONA_LAB_BACKEND names, and prints one JSON document.
 import { median, range } from 'd3'
-import { loadBackend } from '../../src-main/duels/backend/index.ts'
-import { explore } from '../../src-main/duels/explorer/explorer.ts'
-import { createMethod, duelMethodChoice } from '../../src-main/duels/method-choice.ts'
-import { faceQuery, learn } from '../../src-main/duels/network/network.ts'
+import { loadBackend } from '../../src-main/methods/backend/index.ts'
+import { explore } from '../../src-main/methods/explorer/explorer.ts'
+import { createMethod, duelMethodChoice } from '../../src-main/methods/method-choice.ts'
+import { faceQuery, learn } from '../../src-main/methods/network/network.ts'
 import { randomFor } from '../../src-main/foundation/random.ts'
 import { unit } from '../../src-main/foundation/vectors.ts'
-import { denseExplore } from '../duels/explorer/dense-explorer.ts'
-import { contextOf, judgeBy, playRounds, queryOf, unitVectors } from '../duels/synthetic-user.ts'
+import { denseExplore } from '../methods/explorer/dense-explorer.ts'
+import { contextOf, judgeBy, playRounds, queryOf, unitVectors } from '../methods/synthetic-user.ts'
 
 const size = 1024
 const [taste, common] = unitVectors(2, size, 'taste')

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import path from 'node:path'
-import { computeEnvironment } from '../../src-main/duels/backend/index.ts'
-import { backendStatus } from '../../src-main/duels/backend/install.ts'
+import { computeEnvironment } from '../../src-main/methods/backend/index.ts'
+import { backendStatus } from '../../src-main/methods/backend/install.ts'
 
 type Figures = Record<string, number | string>
 

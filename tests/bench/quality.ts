@@ -1,5 +1,5 @@
 import { extent, mean } from 'd3'
-import { pairedTest } from '../../src-main/analysis/statistics.ts'
+import { pairedTest } from '../../src-main/statistics/inference.ts'
 import { readBank } from '../../src-main/datasets/bank.ts'
 import { resourcePath } from '../../src-main/foundation/locations.ts'
 import { type Liking, perUser, type Play, playBank, rougeL } from '../support/bank-play.ts'

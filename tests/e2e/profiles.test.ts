@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { loadCohort } from '../../src-main/likebench/cohort/file.ts'
+import { loadCohort } from '../../src-main/experiments/likebench/cohort/file.ts'
 import { openInBrowser } from '../support/browser.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels } from '../support/fake-server.ts'

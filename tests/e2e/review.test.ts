@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { metricNames } from '../../src-main/likebench/cohort/types.ts'
+import { metricNames } from '../../src-main/experiments/likebench/cohort/types.ts'
 import { openInBrowser } from '../support/browser.ts'
 import { runSpec } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'

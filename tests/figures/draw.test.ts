@@ -1,6 +1,6 @@
 import { pairs, range } from 'd3'
 import { expect, test } from 'vitest'
-import { svgDocument } from '../../src-main/analysis/export/svg.ts'
+import { svgDocument } from '../../src-main/reports/formats/svg.ts'
 import { drawFigure } from '../../src-main/figures/draw.ts'
 import { formatCell } from '../../src-main/figures/format.ts'
 import { seriesStyles } from '../../src-main/figures/palette.ts'

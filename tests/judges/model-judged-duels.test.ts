@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { rouge } from '../../src-main/analysis/rouge.ts'
-import { duelReason } from '../../src-main/runs/duels/reasons.ts'
+import { rouge } from '../../src-main/metrics/rouge/rouge.ts'
+import { duelReason } from '../../src-main/experiments/duels/inspector/reasons.ts'
 import { duelRows, generatedBank, runSpec, writeJson } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels, type FakeChat } from '../support/fake-server.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { secretsOf, withoutRecitals } from '../../src-main/likebench/role-slips.ts'
+import { secretsOf, withoutRecitals } from '../../src-main/experiments/likebench/play/role-slips.ts'
 
 const secrets = secretsOf(
   [

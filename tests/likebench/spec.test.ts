@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { loadCohort } from '../../src-main/likebench/cohort/file.ts'
-import { selectProfiles } from '../../src-main/likebench/design.ts'
-import { likebenchSpec } from '../../src-main/likebench/spec.ts'
+import { loadCohort } from '../../src-main/experiments/likebench/cohort/file.ts'
+import { selectProfiles } from '../../src-main/experiments/likebench/design.ts'
+import { likebenchSpec } from '../../src-main/experiments/likebench/spec.ts'
 import { parseSpec } from '../../src-main/runs/spec.ts'
 
 const parse = (changes: object) => likebenchSpec.parse({ kind: 'likebench', assistants: ['a'], ...changes })

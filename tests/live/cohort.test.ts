@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { loadCohort } from '../../src-main/likebench/cohort/file.ts'
-import { sampleOutline } from '../../src-main/likebench/cohort/sampler.ts'
+import { loadCohort } from '../../src-main/experiments/likebench/cohort/file.ts'
+import { sampleOutline } from '../../src-main/experiments/likebench/cohort/sampler.ts'
 import { tinyModels } from '../../src-main/models/catalog.ts'
 import { cliJson } from '../support/cli.ts'
 import { startTestOllama } from '../support/ollama.ts'

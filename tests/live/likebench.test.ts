@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { likebenchSummary } from '../../src-main/likebench/report.ts'
-import { readTranscript } from '../../src-main/likebench/transcripts.ts'
+import { likebenchSummary } from '../../src-main/experiments/likebench/report.ts'
+import { readTranscript } from '../../src-main/experiments/likebench/transcripts.ts'
 import { tinyModels } from '../../src-main/models/catalog.ts'
 import { runSpec } from '../support/experiments.ts'
 import { startTestOllama, type TestOllama } from '../support/ollama.ts'

@@ -2,7 +2,7 @@ import { range } from 'd3'
 import { expect, test } from 'vitest'
 import { randomFor } from '../../src-main/foundation/random.ts'
 import { poolDiagnostics, silhouette } from '../../src-main/personas/diagnostics.ts'
-import cases from '../analysis/fixtures/scipy-cases.json' with { type: 'json' }
+import cases from '../statistics/fixtures/scipy-cases.json' with { type: 'json' }
 
 const at = (degrees) => [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)]
 

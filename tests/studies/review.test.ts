@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { metrics } from '../../src-main/likebench/cohort/types.ts'
+import { metrics } from '../../src-main/experiments/likebench/cohort/types.ts'
 import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
 import { readReviewItems, removeReview, saveRating } from '../../src-main/store/reviews.ts'
 import { reviewReport } from '../../src-main/studies/review/agreement.ts'

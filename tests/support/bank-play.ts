@@ -1,10 +1,10 @@
 import { mean, range } from 'd3'
-import { rougeScorer } from '../../src-main/analysis/rouge.ts'
+import { rougeScorer } from '../../src-main/metrics/rouge/rouge.ts'
 import type { Bank } from '../../src-main/datasets/types.ts'
 import { noisyJudge } from '../../src-main/judges/noisy.ts'
 import { rougeJudge } from '../../src-main/judges/rouge.ts'
-import { playQuery } from '../../src-main/duels/loop.ts'
-import { createMethod, duelMethodChoice, type MethodInput } from '../../src-main/duels/method-choice.ts'
+import { playQuery } from '../../src-main/methods/loop.ts'
+import { createMethod, duelMethodChoice, type MethodInput } from '../../src-main/methods/method-choice.ts'
 import { randomFor, shuffled } from '../../src-main/foundation/random.ts'
 import { unit } from '../../src-main/foundation/vectors.ts'
 

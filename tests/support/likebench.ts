@@ -1,4 +1,4 @@
-import { metrics } from '../../src-main/likebench/cohort/types.ts'
+import { metrics } from '../../src-main/experiments/likebench/cohort/types.ts'
 import { fakeModels, type FakeChat } from './fake-server.ts'
 
 export const likeModels = { user: 'user-model', judge: 'judge-model', embedder: fakeModels.embedder }

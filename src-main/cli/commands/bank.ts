@@ -4,7 +4,7 @@ import type { Command } from 'commander'
 import { InputError } from '../../foundation/errors.ts'
 import { saveFile } from '../../foundation/save-file.ts'
 import { openGateway } from '../../models/gateway.ts'
-import { recordBank } from '../../runs/duels/record-bank.ts'
+import { recordBank } from '../../experiments/duels/record-bank.ts'
 import { loadSpec } from '../../runs/spec.ts'
 import { labAction } from '../command.ts'
 

@@ -1,11 +1,11 @@
 import path from 'node:path'
 import type { Command } from 'commander'
-import { terminalTable } from '../../analysis/export/terminal.ts'
+import { terminalTable } from '../../reports/formats/terminal.ts'
 import { validate } from '../../datasets/document.ts'
 import { counted, printable } from '../../figures/format.ts'
 import { Interruption } from '../../foundation/errors.ts'
-import { cohortText, saveCohort } from '../../likebench/cohort/file.ts'
-import { generateCohort, generationRequest } from '../../likebench/cohort/generate.ts'
+import { cohortText, saveCohort } from '../../experiments/likebench/cohort/file.ts'
+import { generateCohort, generationRequest } from '../../experiments/likebench/cohort/generate.ts'
 import {
   importCohort,
   listCohorts,
@@ -13,7 +13,7 @@ import {
   shippedName,
   type CohortEntry,
   type KeepOptions,
-} from '../../likebench/cohort/library.ts'
+} from '../../experiments/likebench/cohort/library.ts'
 import { labAction } from '../command.ts'
 
 const defaults = generationRequest.parse({})

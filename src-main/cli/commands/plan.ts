@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { terminalTable } from '../../analysis/export/terminal.ts'
+import { terminalTable } from '../../reports/formats/terminal.ts'
 import { formatDuration } from '../../figures/duration.ts'
 import { openGateway } from '../../models/gateway.ts'
 import type { JudgeCheck } from '../../runs/kind.ts'

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander'
-import { reportFormats } from '../../analysis/export/formats.ts'
+import { reportFormats } from '../../reports/formats/formats.ts'
 import { currentRun } from '../../runs/registry.ts'
 import { reportOf, runDocument } from '../../runs/report.ts'
 import { labAction } from '../command.ts'

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { terminalTable } from '../../analysis/export/terminal.ts'
+import { terminalTable } from '../../reports/formats/terminal.ts'
 import { currentRuns } from '../../runs/registry.ts'
 import { labAction } from '../command.ts'
 

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander'
-import { reportFormats, type ReportFormat } from '../../analysis/export/formats.ts'
-import { terminalTable } from '../../analysis/export/terminal.ts'
+import { reportFormats, type ReportFormat } from '../../reports/formats/formats.ts'
+import { terminalTable } from '../../reports/formats/terminal.ts'
 import type { Report, Table } from '../../figures/types.ts'
 import { InputError } from '../../foundation/errors.ts'
 import type { Lab } from '../../store/lab.ts'

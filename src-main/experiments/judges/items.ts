@@ -8,8 +8,8 @@ import { validateData } from '../../datasets/validate.ts'
 import { InputError } from '../../foundation/errors.ts'
 import { hashOf } from '../../foundation/hash.ts'
 import type { Evidence } from '../../judges/model.ts'
-import { metrics } from '../../likebench/cohort/types.ts'
-import { shippedPairs, shippedPairsOwner, type RubricPair } from '../../likebench/labelled-pairs.ts'
+import { metrics } from '../likebench/cohort/types.ts'
+import { shippedPairs, shippedPairsOwner, type RubricPair } from '../likebench/judge/labelled-pairs.ts'
 import type { JudgesSpec } from './spec.ts'
 
 /** `better` is the index of the text that the label prefers. */

@@ -1,6 +1,6 @@
 import { sum } from 'd3'
-import { manifestOf } from '../../analysis/manifest.ts'
-import { runWarnings } from '../../analysis/warnings.ts'
+import { manifestOf } from '../../reports/manifest.ts'
+import { runWarnings } from '../../reports/warnings.ts'
 import { counted } from '../../figures/format.ts'
 import type { Figure, Report, Table } from '../../figures/types.ts'
 import type { Database } from '../../store/database.ts'

@@ -1,6 +1,6 @@
 import PQueue from 'p-queue'
 import { z } from 'zod'
-import { duelMethodChoice } from '../../duels/method-choice.ts'
+import { duelMethodChoice } from '../../methods/method-choice.ts'
 import { InputError } from '../../foundation/errors.ts'
 import type { Database } from '../../store/database.ts'
 import type { Lab } from '../../store/lab.ts'

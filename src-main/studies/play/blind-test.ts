@@ -1,4 +1,4 @@
-import type { DuelMethod } from '../../duels/types.ts'
+import type { DuelMethod } from '../../methods/types.ts'
 import type { PersonQuery } from '../../store/person.ts'
 import { naivePersona } from '../../store/subjects.ts'
 

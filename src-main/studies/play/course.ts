@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { MethodChoice } from '../../duels/method-choice.ts'
+import type { MethodChoice } from '../../methods/method-choice.ts'
 import { defaultModels } from '../../models/catalog.ts'
 import type { PersonaModel } from '../../models/create.ts'
 import type { PinnedModel } from '../../models/types.ts'

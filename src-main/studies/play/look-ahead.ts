@@ -1,5 +1,5 @@
 import PQueue from 'p-queue'
-import type { DuelMethod, MethodQuery, Pair } from '../../duels/types.ts'
+import type { DuelMethod, MethodQuery, Pair } from '../../methods/types.ts'
 import type { PersonQuery } from '../../store/person.ts'
 import { methodFor } from './blind-test.ts'
 

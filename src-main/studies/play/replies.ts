@@ -1,5 +1,5 @@
 import type { HistoryEntry } from '../../datasets/types.ts'
-import type { Arm, MethodQuery } from '../../duels/types.ts'
+import type { Arm, MethodQuery } from '../../methods/types.ts'
 import type { ReportProgress } from '../../foundation/progress.ts'
 import { prompt } from '../../foundation/prompts.ts'
 import type { Gateway } from '../../models/types.ts'

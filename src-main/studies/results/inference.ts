@@ -1,6 +1,6 @@
 // A blind test has few participants and coarse shares, which are often all the same. A t test has no answer then.
 import { range, sum } from 'd3'
-import { estimate, pairedTest, stratifiedShare, stratifiedTest } from '../../analysis/statistics.ts'
+import { estimate, pairedTest, stratifiedShare, stratifiedTest } from '../../statistics/inference.ts'
 import type { Estimate } from '../../figures/types.ts'
 
 export interface Comparison {

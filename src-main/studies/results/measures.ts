@@ -1,6 +1,6 @@
 import { median } from 'd3'
-import { mean } from '../../analysis/statistics.ts'
-import { outcomes } from '../../duels/methods/query-record.ts'
+import { mean } from '../../statistics/inference.ts'
+import { outcomes } from '../../methods/query-record.ts'
 import type { PairRecord, ParticipantRecord } from './records.ts'
 
 /** One participant's value, or null where their pairs do not define it. */

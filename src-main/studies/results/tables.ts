@@ -1,4 +1,4 @@
-import { cohenKappa, holm } from '../../analysis/statistics.ts'
+import { cohenKappa, holm } from '../../statistics/inference.ts'
 import type { Table } from '../../figures/types.ts'
 import { scalePoints, type Design } from '../design.ts'
 import {

@@ -1,6 +1,6 @@
 import { Trophy } from 'lucide-react'
 import type { KeyboardEvent, ReactNode } from 'react'
-import type { Contender, QueryView } from '../../../src-main/analysis/duels/inspection.ts'
+import type { Contender, QueryView } from '../../../src-main/experiments/duels/inspector/inspection.ts'
 import { formatNumber } from '../../../src-main/figures/format.ts'
 import { call, useRoute } from '../../api.ts'
 import { Badge } from '../../components/Badge.tsx'

@@ -1,7 +1,7 @@
 import { rank, sort } from 'd3'
 import { useMemo, useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
-import type { PoolView } from '../../../src-main/analysis/duels/inspection.ts'
+import type { PoolView } from '../../../src-main/experiments/duels/inspector/inspection.ts'
 import { counted, formatNumber } from '../../../src-main/figures/format.ts'
 import type { Figure } from '../../../src-main/figures/types.ts'
 import { useRoute } from '../../api.ts'

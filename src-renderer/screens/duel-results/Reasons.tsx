@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { useLocation } from 'wouter'
-import type { QueryView } from '../../../src-main/analysis/duels/inspection.ts'
+import type { QueryView } from '../../../src-main/experiments/duels/inspector/inspection.ts'
 import type { Selection } from '../../../src-main/figures/types.ts'
 import type { Run } from '../../../src-main/store/runs.ts'
 import { useRoute } from '../../api.ts'

@@ -1,7 +1,7 @@
 import { ArrowRight, ChevronLeft, ChevronRight, SearchX, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
-import type { ListedResponse, ResponsePage } from '../../../src-main/analysis/duels/responses.ts'
+import type { ListedResponse, ResponsePage } from '../../../src-main/experiments/duels/inspector/responses.ts'
 import { formatNumber } from '../../../src-main/figures/format.ts'
 import { seriesStyles } from '../../../src-main/figures/palette.ts'
 import { useRoute } from '../../api.ts'

@@ -1,5 +1,5 @@
 import { sort } from 'd3'
-import type { Explanation } from '../../../src-main/duels/types.ts'
+import type { Explanation } from '../../../src-main/methods/types.ts'
 import type { Figure } from '../../../src-main/figures/types.ts'
 
 type Roles = Map<number, string>

@@ -1,6 +1,6 @@
 // Each choice on these screens is in the address, so that Back and links work.
 import { useLocation, useSearchParams } from 'wouter'
-import type { Outline } from '../../../src-main/analysis/duels/dashboards.ts'
+import type { Outline } from '../../../src-main/experiments/duels/dashboards.ts'
 import type { Selection } from '../../../src-main/figures/types.ts'
 import type { Run } from '../../../src-main/store/runs.ts'
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import type { Outline } from '../../../src-main/analysis/duels/dashboards.ts'
-import type { PairedMetric } from '../../../src-main/analysis/duels/metrics.ts'
-import type { TrialPlace } from '../../../src-main/analysis/duels/trial-choice.ts'
+import type { Outline } from '../../../src-main/experiments/duels/dashboards.ts'
+import type { PairedMetric } from '../../../src-main/experiments/duels/scores/metrics.ts'
+import type { TrialPlace } from '../../../src-main/experiments/duels/inspector/trial-choice.ts'
 import { Select } from '../../components/fields.tsx'
 import { useAddress, type Address } from './location.ts'
 

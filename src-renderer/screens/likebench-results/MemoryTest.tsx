@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Transcript } from '../../../src-main/likebench/transcripts.ts'
+import type { Transcript } from '../../../src-main/experiments/likebench/transcripts.ts'
 import { Badge } from '../../components/Badge.tsx'
 import { Callout } from '../../components/Callout.tsx'
 import { Card } from '../../components/Card.tsx'

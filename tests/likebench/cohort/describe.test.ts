@@ -1,9 +1,9 @@
 import { range } from 'd3'
 import { expect, test } from 'vitest'
-import { cuesAt, describePrior, describeProfile } from '../../../src-main/likebench/cohort/describe.ts'
-import { loadCohort } from '../../../src-main/likebench/cohort/file.ts'
-import { priorSchema } from '../../../src-main/likebench/cohort/schema.ts'
-import { facets } from '../../../src-main/likebench/cohort/taxonomy.ts'
+import { cuesAt, describePrior, describeProfile } from '../../../src-main/experiments/likebench/cohort/describe.ts'
+import { loadCohort } from '../../../src-main/experiments/likebench/cohort/file.ts'
+import { priorSchema } from '../../../src-main/experiments/likebench/cohort/schema.ts'
+import { facets } from '../../../src-main/experiments/likebench/cohort/taxonomy.ts'
 import { estimateTokens } from '../../../src-main/models/tokens.ts'
 
 const { profiles } = await loadCohort()

@@ -1,10 +1,10 @@
 import { sum } from 'd3'
 import { expect, test } from 'vitest'
-import { distributions, similarityMap } from '../../../src-main/likebench/cohort/figures.ts'
-import { loadCohort } from '../../../src-main/likebench/cohort/file.ts'
-import { profileSchema } from '../../../src-main/likebench/cohort/schema.ts'
-import { searchProfiles } from '../../../src-main/likebench/cohort/search.ts'
-import { byLikeness } from '../../../src-main/likebench/cohort/similarity.ts'
+import { distributions, similarityMap } from '../../../src-main/experiments/likebench/cohort/figures.ts'
+import { loadCohort } from '../../../src-main/experiments/likebench/cohort/file.ts'
+import { profileSchema } from '../../../src-main/experiments/likebench/cohort/schema.ts'
+import { searchProfiles } from '../../../src-main/experiments/likebench/cohort/search.ts'
+import { byLikeness } from '../../../src-main/experiments/likebench/cohort/similarity.ts'
 
 const { profiles } = await loadCohort()
 const found = (text: string, tags: string[] = []) => searchProfiles(profiles, { text, tags }).map(({ id }) => id)

@@ -4,9 +4,14 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { stringify } from 'yaml'
 import { InputError } from '../../../src-main/foundation/errors.ts'
-import { loadCohort } from '../../../src-main/likebench/cohort/file.ts'
-import { importCohort, keepCohort, listCohorts, openCohort } from '../../../src-main/likebench/cohort/library.ts'
-import { cohortSchema } from '../../../src-main/likebench/cohort/schema.ts'
+import { loadCohort } from '../../../src-main/experiments/likebench/cohort/file.ts'
+import {
+  importCohort,
+  keepCohort,
+  listCohorts,
+  openCohort,
+} from '../../../src-main/experiments/likebench/cohort/library.ts'
+import { cohortSchema } from '../../../src-main/experiments/likebench/cohort/schema.ts'
 import { cliJson, startCli } from '../../support/cli.ts'
 import { scratchFolder, scratchLab } from '../../support/scratch.ts'
 

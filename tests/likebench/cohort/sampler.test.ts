@@ -1,7 +1,7 @@
 import { mean, range, rollup } from 'd3'
 import { expect, test } from 'vitest'
-import { affinity, sampleOutline, type Outline } from '../../../src-main/likebench/cohort/sampler.ts'
-import { facets, taxonomy } from '../../../src-main/likebench/cohort/taxonomy.ts'
+import { affinity, sampleOutline, type Outline } from '../../../src-main/experiments/likebench/cohort/sampler.ts'
+import { facets, taxonomy } from '../../../src-main/experiments/likebench/cohort/taxonomy.ts'
 
 const outlines = range(2000).map((index) => sampleOutline(5, index))
 const ofType = (type: string) => outlines.filter((outline) => outline.type === type)

@@ -1,9 +1,9 @@
 import { range } from 'd3'
 import { expect, test } from 'vitest'
 import { hashOf } from '../../../src-main/foundation/hash.ts'
-import { loadCohort } from '../../../src-main/likebench/cohort/file.ts'
-import { sampleOutline } from '../../../src-main/likebench/cohort/sampler.ts'
-import { metrics } from '../../../src-main/likebench/cohort/types.ts'
+import { loadCohort } from '../../../src-main/experiments/likebench/cohort/file.ts'
+import { sampleOutline } from '../../../src-main/experiments/likebench/cohort/sampler.ts'
+import { metrics } from '../../../src-main/experiments/likebench/cohort/types.ts'
 
 const cohort = await loadCohort()
 const { profiles } = cohort

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { metrics } from '../../../src-main/likebench/cohort/types.ts'
-import { designOf } from '../../../src-main/likebench/design.ts'
-import { likability, trendOf, windowsOf } from '../../../src-main/likebench/measures/likability.ts'
-import { memoryScore } from '../../../src-main/likebench/measures/memory.ts'
-import type { AssistantResults, Results } from '../../../src-main/likebench/measures/results.ts'
-import { compare, summarise } from '../../../src-main/likebench/measures/summary.ts'
-import { likebenchSpec } from '../../../src-main/likebench/spec.ts'
+import { metrics } from '../../../src-main/experiments/likebench/cohort/types.ts'
+import { designOf } from '../../../src-main/experiments/likebench/design.ts'
+import { likability, trendOf, windowsOf } from '../../../src-main/experiments/likebench/scores/likability.ts'
+import { memoryScore } from '../../../src-main/experiments/likebench/scores/memory.ts'
+import type { AssistantResults, Results } from '../../../src-main/experiments/likebench/scores/results.ts'
+import { compare, summarise } from '../../../src-main/experiments/likebench/scores/summary.ts'
+import { likebenchSpec } from '../../../src-main/experiments/likebench/spec.ts'
 
 const scipy = JSON.parse(readFileSync(new URL('scipy-cases.json', import.meta.url), 'utf8'))
 const near = (values: Record<string, number>) =>

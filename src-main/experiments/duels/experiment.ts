@@ -1,0 +1,69 @@
+import { hashData } from '../../datasets/fingerprint.ts'
+import { hashOf } from '../../foundation/hash.ts'
+import { frozenTemplate, templatesOf } from '../../foundation/prompts.ts'
+import { referencePrompts } from '../../judges/model.ts'
+import { poolPrompts } from '../../personas/pool.ts'
+import type { Gateway } from '../../models/types.ts'
+import { readRunDocument, saveRunDocument } from '../../store/runs.ts'
+import type { Experiment } from '../../runs/kind.ts'
+import { pinModels } from '../../runs/pins.ts'
+import { conditionsOf } from './conditions.ts'
+import { departuresOf } from './departures.ts'
+import { runUnits } from './play/execute.ts'
+import { checkDuelJudges } from './play/judge-check.ts'
+import { sampleCalls } from './plan/pilot.ts'
+import { isWritten, loadSources } from './sources.ts'
+import type { DuelsSpec } from './spec.ts'
+import { modelsNeeded, responsePrompts, resultsRevision, unitsOf, type Unit } from './play/units.ts'
+import { duelWorkload } from './plan/workload.ts'
+
+export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
+  const sources = (await loadSources(spec)).map((source) => ({
+    ...source,
+    task: frozenTemplate(`task of ${source.name}`) ?? source.task,
+  }))
+  const isLive = spec.data.some(({ file }) => file !== undefined)
+  const isJudged = conditionsOf(spec).some(({ models }) => models.judge ?? models.evaluator)
+  const hashes = await Promise.all(spec.data.map(({ file, bank }) => hashData(file ?? bank!)))
+  const models = modelsNeeded(spec, sources)
+  const units = async (gateway: Gateway): Promise<Unit[]> => unitsOf(spec, sources, await pinModels(gateway, models))
+  return {
+    models,
+    source: isLive ? 'live' : 'recorded',
+    prompts: {
+      ...(isLive && templatesOf([...poolPrompts, ...responsePrompts])),
+      ...(isJudged && templatesOf(referencePrompts(spec.judging))),
+      ...Object.fromEntries(sources.filter(({ task }) => task).map(({ name, task }) => [`task of ${name}`, task])),
+    },
+    revision: resultsRevision,
+    data: sources.map(({ name, format, users, skipped, tokenizer, credit }, index) => ({
+      name,
+      format,
+      hash: hashes[index],
+      users: users.length,
+      reading: hashOf(users.map(({ id, history, queries }) => hashOf(id, history, queries))),
+      tokenizer,
+      credit,
+      writtenReferences: users.some((user) => user.queries.some(({ target }) => isWritten(target))),
+      skipped,
+    })),
+    departures: departuresOf(spec, sources),
+    warnings: sources.flatMap((source) => source.warnings),
+    checkJudge: async (gateway) => checkDuelJudges(gateway, await units(gateway)),
+    async workload({ db, gateway }, pilot) {
+      const planned = await units(gateway)
+      const lengths = pilot ? await sampleCalls(gateway, planned) : new Map()
+      return duelWorkload(db, planned, await pinModels(gateway, models), lengths)
+    },
+    async execute(context) {
+      const { db, gateway, runId, progress } = context
+      const planned = await units(gateway)
+      if (readRunDocument(db, runId, 'judge-check') === undefined) {
+        progress({ stage: 'Checking the judge', done: 0, total: 1 })
+        const check = await checkDuelJudges(gateway, planned)
+        if (check) saveRunDocument(db, runId, 'judge-check', check)
+      }
+      await runUnits(spec, planned, context)
+    },
+  }
+}

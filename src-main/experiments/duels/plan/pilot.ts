@@ -1,0 +1,60 @@
+import { mean } from 'd3'
+import type { Gateway, Reply, TextCall } from '../../../models/types.ts'
+import { buildPool } from '../../../personas/pool.ts'
+import { responseCall } from '../../../personas/responder.ts'
+import { responseSettings } from '../play/responses.ts'
+import type { Unit } from '../play/units.ts'
+
+/** Mean reply tokens by purpose. */
+type Lengths = Partial<Record<string, number>>
+
+/** By `sampleKey`. */
+export type SampledLengths = Map<string, Lengths>
+
+export function sampleKey({ source, condition }: Unit): string {
+  return JSON.stringify([source.name, condition.models.generator])
+}
+
+/**
+ * Models often stop before their cap, so for each data set and generator the first user gets a pool of three and a
+ * response from each. The run later finds these calls in the store.
+ */
+export async function sampleCalls(gateway: Gateway, units: Unit[]): Promise<SampledLengths> {
+  const lengths: SampledLengths = new Map()
+  for (const unit of units) {
+    if (unit.user.recorded || lengths.has(sampleKey(unit))) continue
+    const tokens: Record<string, number[]> = {}
+    const observed = (call: TextCall): TextCall => ({
+      ...call,
+      onReply: (reply: Reply) => void (tokens[call.purpose] ??= []).push(reply.replyTokens),
+    })
+    const observing: Gateway = {
+      ...gateway,
+      generate: (call) => gateway.generate(observed(call)),
+      structured: (call, schema) => gateway.structured(observed(call), schema),
+    }
+
+    const { owner, user, condition, spec } = unit
+    const models = { generator: condition.models.generator!, embedder: condition.models.embedder! }
+    const pool = await buildPool(observing, { ...condition.personas, count: 3, owner, history: user.history, models })
+    if (pool.status === 'ok') {
+      const history = user.history.slice(0, spec.responses.history)
+      const request = {
+        ...responseSettings(unit),
+        history,
+        keywords: pool.value.keywords,
+        input: user.queries[0].input,
+      }
+      await Promise.all(
+        [null, ...pool.value.personas.map(({ text }) => text)].map((persona) =>
+          observing.generate(responseCall(request, persona)),
+        ),
+      )
+    }
+    lengths.set(
+      sampleKey(unit),
+      Object.fromEntries(Object.entries(tokens).map(([purpose, counts]) => [purpose, mean(counts)])),
+    )
+  }
+  return lengths
+}

@@ -1,0 +1,168 @@
+import { greatest, max, sum } from 'd3'
+import { modelJudge } from '../../../judges/model.ts'
+import { randomFor } from '../../../foundation/random.ts'
+import { dot } from '../../../foundation/vectors.ts'
+import { unlessRefused } from '../../../models/refused-text.ts'
+import type { Gateway } from '../../../models/types.ts'
+import { naivePersona, type Subject } from '../../../store/subjects.ts'
+import type { Answer, StoredRound } from '../../../store/trials.ts'
+import { cachedScorer, type Scorer } from './feedback.ts'
+import { judgeSettings } from './model-judge.ts'
+import { streamOf } from './player.ts'
+import { failedResponse, type ReadResponse, type Response } from './responses.ts'
+import type { PlannedTrial, Unit } from './units.ts'
+
+/** What a method returned for one query, and what that cost. */
+export interface Returned {
+  /** Null where the method wrote its own response. */
+  persona: number | null
+  response: Response
+  rounds: StoredRound[]
+  generations: number
+  /** The time of the calls that generated those. */
+  generationMilliseconds: number
+}
+
+export interface QueryScoring {
+  score: Scorer
+  /** The persona with the best response, where all are recorded. */
+  oracle(): number | undefined
+  answer(trial: PlannedTrial, returned: Returned): Promise<Answer>
+}
+
+export function failedAnswer(cause: string, rounds: number): Answer {
+  const scores = {
+    rougeL: null,
+    rouge1: null,
+    rougeLUnstemmed: null,
+    rouge1Unstemmed: null,
+    bestSeen: null,
+    oracle: null,
+    similarity: null,
+  }
+  const costs = {
+    generations: 0,
+    duels: 0,
+    undecided: 0,
+    algorithmMilliseconds: 0,
+    modelMilliseconds: null,
+    cutShort: null,
+  }
+  return {
+    ...scores,
+    ...costs,
+    cause,
+    persona: null,
+    text: null,
+    win: null,
+    winCause: null,
+    byRound: Array<null>(rounds).fill(null),
+  }
+}
+
+/** The one scoring rule: every method is scored on the response that it returns. */
+export function queryScoring(
+  gateway: Gateway,
+  unit: Unit,
+  subject: Subject,
+  query: number,
+  read: ReadResponse,
+): QueryScoring {
+  const { owner } = subject
+  const reference = subject.queries[query].reference!
+  const { embedder, evaluator } = unit.condition.models
+  const score = cachedScorer(reference, unit.source.tokenizer)
+  const scoreUnstemmed = cachedScorer(reference, unit.source.tokenizer, false)
+  const rougeL = (text: string | null): number | null => (text === null ? null : score(text).rougeL.f)
+  const rougeLOf = async (persona: number): Promise<number | null> => rougeL((await read(persona)).text)
+  const recorded = unit.user.recorded?.queries[query].responses
+  const oracle = (): number | undefined =>
+    recorded && greatest(recorded.keys(), (persona) => rougeL(recorded[persona]) ?? undefined)
+
+  async function similarity(text: string): Promise<number | null> {
+    if (!embedder || !text.trim()) return null
+    const pair = await unlessRefused(
+      gateway.embed({ owner, purpose: 'embedding', model: embedder, texts: [text, reference] }),
+    )
+    return pair.status === 'ok' ? dot(pair.value[0], pair.value[1]) : null
+  }
+
+  async function againstNaive(trial: PlannedTrial, text: string): Promise<Pick<Answer, 'win' | 'winCause'>> {
+    if (!evaluator || trial.method === 'naive') return { win: null, winCause: null }
+    const naive = await read(naivePersona)
+    if (naive.text === null) return { win: null, winCause: `naive response: ${naive.cause}` }
+    const goesFirst = randomFor(streamOf(subject, trial), 'evaluation', query)() < 0.5
+    const [first, second] = goesFirst ? [text, naive.text] : [naive.text, text]
+    const judge = modelJudge(gateway, {
+      ...judgeSettings(unit, query, reference),
+      model: evaluator,
+      purpose: 'evaluation',
+      bothOrders: trial.feedback.bothOrders,
+    })
+    const preference = await judge.compare({ round: 0, first, second })
+    if (preference.choice === 'none') return { win: null, winCause: preference.cause }
+    return {
+      win: preference.choice === 'tie' ? 0.5 : Number((preference.choice === 'first') === goesFirst),
+      winCause: null,
+    }
+  }
+
+  async function answer(
+    trial: PlannedTrial,
+    { persona, response, rounds, generations, generationMilliseconds }: Returned,
+  ): Promise<Answer> {
+    const { text } = response
+    const afterRound = await Promise.all(rounds.map(({ returned }) => rougeLOf(returned)))
+    const duelled = await Promise.all(
+      rounds.flatMap(({ champion, challenger }) => [champion, challenger]).map(rougeLOf),
+    )
+    const costs = {
+      persona,
+      generations,
+      duels: rounds.length,
+      undecided: rounds.filter(({ verdict }) => verdict === 'none').length,
+      algorithmMilliseconds: sum(rounds, (round) => round.algorithmMilliseconds),
+      modelMilliseconds:
+        recorded && trial.feedback.judge === 'rouge'
+          ? null
+          : generationMilliseconds + sum(rounds, (round) => round.judgeMilliseconds),
+    }
+    if (text === null) return { ...failedAnswer(response.cause, trial.rounds), ...costs }
+    const best = oracle()
+    return {
+      ...costs,
+      ...(await againstNaive(trial, text)),
+      cause: null,
+      text: persona === null ? text : null,
+      cutShort: response.cutShort === undefined ? null : response.cutShort ? 1 : 0,
+      rougeL: score(text).rougeL.f,
+      rouge1: score(text).rouge1.f,
+      rougeLUnstemmed: scoreUnstemmed(text).rougeL.f,
+      rouge1Unstemmed: scoreUnstemmed(text).rouge1.f,
+      bestSeen: max([rougeL(text), ...duelled], (value) => value)!,
+      oracle: best === undefined ? null : await rougeLOf(best),
+      similarity: await similarity(text),
+      // A method that stopped early, or plays no duels, would go on returning the same response.
+      byRound: Array.from({ length: trial.rounds }, (_, round) =>
+        round < rounds.length ? afterRound[round] : rougeL(text),
+      ),
+    }
+  }
+  return { score, oracle, answer }
+}
+
+export async function returnedFromPool(
+  read: ReadResponse,
+  persona: number | undefined,
+  paid: number[],
+  rounds: StoredRound[] = [],
+): Promise<Returned> {
+  const responses = await Promise.all(paid.map(read))
+  return {
+    persona: persona ?? null,
+    response: persona === undefined ? failedResponse('no recorded response') : await read(persona),
+    rounds,
+    generations: paid.length,
+    generationMilliseconds: sum(responses, (response) => response.milliseconds),
+  }
+}

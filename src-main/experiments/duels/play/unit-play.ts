@@ -1,0 +1,162 @@
+import { modelJudge } from '../../../judges/model.ts'
+import { duelMethodNamed } from '../../../methods/method-choice.ts'
+import type { Gateway } from '../../../models/types.ts'
+import type { Database } from '../../../store/database.ts'
+import type { Subject } from '../../../store/subjects.ts'
+import { finishTrial, readRounds, saveRounds, saveTrial, type Answer } from '../../../store/trials.ts'
+import type { BankWorkers } from './bank-workers.ts'
+import { playDirectly, type DirectPlay } from './direct-play.ts'
+import { rougeFeedback, withNoise } from './feedback.ts'
+import { judgeSettings } from './model-judge.ts'
+import { startPlayer, streamOf, type Player, type TimedJudge } from './player.ts'
+import { liveResponses, storedResponses } from './responses.ts'
+import { failedAnswer, queryScoring, returnedFromPool, type Returned } from './scoring.ts'
+import type { PlannedTrial, Unit } from './units.ts'
+
+export interface UnitTools {
+  db: Database
+  gateway: Gateway
+  workers: BankWorkers
+  signal: AbortSignal
+  /** Counts rounds as done. A query is worth its trial's `rounds`, whether or not all were played. */
+  advance(rounds: number): void
+}
+
+/** Whether the duels need no model, and can be played in other processes. */
+export function playsInWorkers(unit: Unit): boolean {
+  return unit.user.recorded !== undefined && unit.condition.feedback.judge === 'rouge'
+}
+
+export async function playTrials(
+  tools: UnitTools,
+  unit: Unit,
+  subject: Subject,
+  trials: PlannedTrial[],
+): Promise<void> {
+  const { db, gateway } = tools
+  db.transaction(() => trials.forEach((trial) => saveTrial(db, trial))).immediate()
+  const plays = subject.queries.map(({ reference, embedding, responseSet }, query): DirectPlay | string => {
+    if (subject.pool.cause !== null) return `persona pool: ${subject.pool.cause}`
+    if (embedding.length === 0) return 'embedding: refused'
+    if (reference === null) return 'the reference could not be written'
+    const read = unit.user.recorded
+      ? storedResponses(db, responseSet)
+      : liveResponses(db, gateway, unit, subject, query)
+    return { gateway, unit, subject, query, read, scoring: queryScoring(gateway, unit, subject, query, read) }
+  })
+  if (!playsInWorkers(unit) || plays.some((play) => typeof play === 'string'))
+    return playSideBySide(tools, subject, plays, trials)
+
+  const user = {
+    subject,
+    tokenizer: unit.source.tokenizer,
+    responses: unit.user.recorded!.queries.map(({ responses }) => responses),
+  }
+  await Promise.all(
+    trials.map(async (trial) => {
+      const played = duelMethodNamed(trial.method) && (await tools.workers.play(user, trial))
+      const answers = await Promise.all(
+        (plays as DirectPlay[]).map(async (play) => {
+          const record = played?.records[play.query]
+          const returned = record
+            ? returnedFromPool(play.read, record.returned, record.paid, record.rounds)
+            : playDirectly(play, trial)
+          return play.scoring.answer(trial, await returned)
+        }),
+      )
+      db.transaction(() => {
+        played?.records.forEach(({ rounds }, query) => saveRounds(db, trial.id, query, rounds))
+        finishTrial(db, trial.id, answers, played?.ranOn ?? null)
+      }).immediate()
+      tools.advance(trial.rounds * plays.length)
+    }),
+  )
+}
+
+/**
+ * All trials play a query together, so that the server keeps its prefix cached and the gateway can group calls by
+ * model. Scoring comes last, because the evaluator may be another model. A play that is a string is a failure's cause.
+ */
+async function playSideBySide(
+  tools: UnitTools,
+  subject: Subject,
+  plays: (DirectPlay | string)[],
+  trials: PlannedTrial[],
+): Promise<void> {
+  const duelling = subject.pool.cause === null ? trials.filter((trial) => duelMethodNamed(trial.method)) : []
+  const players = new Map<PlannedTrial, Player>()
+  for (const trial of duelling) players.set(trial, await startPlayer(subject, trial))
+
+  const returned = new Map(trials.map((trial): [PlannedTrial, Returned[]] => [trial, []]))
+  for (const play of plays) {
+    if (typeof play === 'string') {
+      tools.advance(trials.length * trials[0].rounds)
+      continue
+    }
+    await Promise.all(
+      [...players].map(
+        async ([trial, player]) => (returned.get(trial)![play.query] = await playDuels(tools, play, trial, player)),
+      ),
+    )
+    for (const trial of trials.filter((candidate) => !players.has(candidate))) {
+      returned.get(trial)![play.query] = await playDirectly(play, trial)
+      tools.advance(trial.rounds)
+    }
+  }
+
+  await Promise.all(
+    trials.map(async (trial) => {
+      const answers = plays.map(async (play): Promise<Answer> =>
+        typeof play === 'string'
+          ? failedAnswer(play, trial.rounds)
+          : play.scoring.answer(trial, returned.get(trial)![play.query]),
+      )
+      finishTrial(tools.db, trial.id, await Promise.all(answers), players.get(trial)?.ranOn ?? null)
+    }),
+  )
+}
+
+async function playDuels(
+  { db, signal, advance }: UnitTools,
+  play: DirectPlay,
+  trial: PlannedTrial,
+  player: Player,
+): Promise<Returned> {
+  const { query, read } = play
+  const stored = readRounds(db, trial.id, query)
+  const record = await player.play(query, {
+    stored,
+    judge: feedbackJudge(play, trial),
+    read: async (persona) => (await read(persona)).text,
+    onRound(round) {
+      saveRounds(db, trial.id, query, [round])
+      advance(1)
+      signal.throwIfAborted()
+    },
+  })
+  advance(trial.rounds - (record.rounds.length - stored.length))
+  return returnedFromPool(read, record.returned, record.paid, record.rounds)
+}
+
+function feedbackJudge({ gateway, unit, subject, query, scoring }: DirectPlay, trial: PlannedTrial): TimedJudge {
+  const stream = streamOf(subject, trial)
+  let milliseconds = 0
+  const judge =
+    trial.feedback.judge === 'rouge'
+      ? rougeFeedback(scoring.score, stream, query)
+      : modelJudge(gateway, {
+          ...judgeSettings(unit, query, subject.queries[query].reference!),
+          purpose: 'judge',
+          model: unit.condition.models.judge!,
+          bothOrders: trial.feedback.bothOrders,
+          onReply: (reply) => (milliseconds += reply.milliseconds),
+        })
+  return {
+    ...withNoise(judge, trial.feedback.flip, stream, query),
+    lastMilliseconds() {
+      const spent = milliseconds
+      milliseconds = 0
+      return spent
+    },
+  }
+}

@@ -1,0 +1,91 @@
+import { range, sum } from 'd3'
+import type { Bank } from '../../datasets/types.ts'
+import { InputError } from '../../foundation/errors.ts'
+import type { ReportProgress } from '../../foundation/progress.ts'
+import { naivePersona } from '../../store/subjects.ts'
+import type { ModelAccess } from '../../runs/kind.ts'
+import { pinModels } from '../../runs/pins.ts'
+import { conditionsOf } from './conditions.ts'
+import { liveResponses } from './play/responses.ts'
+import { loadSources } from './sources.ts'
+import type { DuelsSpec } from './spec.ts'
+import { prepareSubject } from './play/subject.ts'
+import { modelsNeeded, unitsOf } from './play/units.ts'
+
+export interface Recording {
+  bank: Bank
+  /** Users and queries that a failed pool or reference kept out. */
+  leftOut: string[]
+  warnings: string[]
+}
+
+/** Every persona's response to every query. Resumable, and shares its calls with runs of the same spec. */
+export async function recordBank(
+  { db, gateway }: ModelAccess,
+  spec: DuelsSpec,
+  name: string,
+  progress: ReportProgress,
+): Promise<Recording> {
+  if (spec.data.length > 1 || spec.data[0].file === undefined || conditionsOf(spec).length > 1) {
+    throw new InputError(
+      'A bank is recorded from one data file with one pool. Give the spec one "data.file" and no sweep.',
+    )
+  }
+  const sources = await loadSources(spec)
+  const pinned = await pinModels(gateway, modelsNeeded(spec, sources))
+  const units = unitsOf(spec, sources, pinned)
+  const { count } = spec.personas
+  const total = sum(units, ({ user }) => count + user.queries.length * (count + 1))
+  let done = 0
+  const advance = (stage: string): void => progress({ stage, done: ++done, total })
+
+  const models = Object.entries(pinned).map(([model, { digest }]) => `${model} (${digest.slice(0, 12)})`)
+  const written = units.some(({ user }) => user.queries.some(({ target }) => target.kind === 'preference'))
+  const source = `Recorded by Persona Lab from ${sources[0].name} with ${models.join(', ')}. Personas${written ? ', references' : ''} and responses are model-written.`
+  const bank: Bank = { format: 'persona-lab-bank', version: 1, name, source, pools: [], users: [] }
+  const leftOut: string[] = []
+  for (const unit of units) {
+    const subject = await prepareSubject(db, gateway, unit, () => advance('Building personas'))
+    const { name: id, pool, history } = subject
+    const answerable = [...subject.queries.entries()].filter(
+      ([, { reference }]) => reference !== null && pool.cause === null,
+    )
+    if (answerable.length < subject.queries.length) {
+      leftOut.push(`${id}: ${subject.queries.length - answerable.length} queries (${pool.cause ?? 'no reference'})`)
+    }
+    if (answerable.length === 0) continue
+
+    const queries = []
+    for (const [index, { input, embedding }] of answerable) {
+      const read = liveResponses(db, gateway, unit, subject, index)
+      const replies = [naivePersona, ...range(count)].map((persona) =>
+        read(persona).finally(() => advance('Recording responses')),
+      )
+      const [naive, ...responses] = (await Promise.all(replies)).map(({ text }) => text)
+      queries.push({ id: `q${index}`, input, embedding: rounded(embedding), naive, responses })
+    }
+    const personas = pool.personas.map(({ text, embedding }, index) => ({
+      id: `p${index}`,
+      text,
+      embedding: rounded(embedding),
+    }))
+    bank.pools.push({ id, personas, queries })
+    bank.users.push({
+      id,
+      pool: id,
+      history,
+      queries: answerable.map(([index, { reference, referenceSource }]) => ({
+        query: `q${index}`,
+        reference: reference!,
+        ...(referenceSource === 'model-written' && { modelWritten: true }),
+      })),
+    })
+  }
+  if (bank.users.length === 0)
+    throw new InputError(`No user could be recorded: ${leftOut.join('; ')}. Check the spec with "plan".`)
+  return { bank, leftOut, warnings: [...sources[0].warnings, ...gateway.warnings()] }
+}
+
+function rounded(vector: Float32Array): number[] {
+  return Array.from(vector, (value) => Number(value.toFixed(5)))
+}

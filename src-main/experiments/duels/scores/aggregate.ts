@@ -1,0 +1,104 @@
+// From users to estimates. Over several data sets, each data set weighs the same, as in the ID-TAP paper.
+import { max, range, sum } from 'd3'
+import type { Estimate } from '../../../figures/types.ts'
+import type { UserKey } from '../../../store/results.ts'
+import { holm, stratifiedEstimate, stratifiedShare, stratifiedTest, type Test } from '../../../statistics/inference.ts'
+import { shareMetrics, type Metric, type PairedMetric } from './metrics.ts'
+import { comparedMethods, type Results } from './results.ts'
+import { meanOfDefined, type MethodScores, type UserScores } from './user-scores.ts'
+
+/** Conditions are never pooled. */
+export type Scope = Pick<UserKey, 'condition'> & Partial<UserKey>
+
+/** One method's users, by data set. */
+export type Strata = MethodScores[][]
+
+export interface Comparison extends Test {
+  scope: Scope
+  label: string
+  /** Holm-corrected over the comparisons that were made together. */
+  adjustedP: number | null
+}
+
+export function usersIn({ users }: Results, scope: Scope): UserScores[] {
+  return users.filter(
+    ({ condition, dataset, user }) =>
+      condition === scope.condition && dataset === (scope.dataset ?? dataset) && user === (scope.user ?? user),
+  )
+}
+
+export function overallScopes(results: Results): Scope[] {
+  return results.conditions.map((condition) => ({ condition }))
+}
+
+export function datasetScopes(results: Results): Scope[] {
+  return results.conditions
+    .flatMap((condition) => results.datasets.map((dataset) => ({ condition, dataset })))
+    .filter((scope) => usersIn(results, scope).length > 0)
+}
+
+export function strataOf(results: Results, scope: Scope, label: string): Strata {
+  return byDataset(usersIn(results, scope), (user) => scoresOf(user, label))
+}
+
+export function estimateOf(strata: Strata, metric: Metric): Estimate {
+  return estimateBy(strata, metric, (scores) => scores.means[metric])
+}
+
+export function curveOf(strata: Strata, metric: Metric, read: (scores: MethodScores) => (number | null)[]): Estimate[] {
+  const length = max(strata.flat(), (scores) => read(scores).length) ?? 0
+  return range(length).map((step) => estimateBy(strata, metric, (scores) => read(scores)[step]))
+}
+
+export function totalOf(strata: Strata, read: (scores: MethodScores) => number): number {
+  return sum(strata.flat(), read)
+}
+
+/** Each user's difference is taken over the queries that both methods completed. */
+export function pairedDifference(users: UserScores[], metric: PairedMetric, label: string, against: string): Test {
+  return stratifiedTest(
+    byDataset(users, (user) => {
+      const [own, other] = [label, against].map((name) => scoresOf(user, name)?.byQuery[metric] ?? [])
+      const differences = own.map((value, query) => {
+        const rival = other[query] ?? null
+        return value === null || rival === null ? null : value - rival
+      })
+      return meanOfDefined(differences)
+    }),
+  )
+}
+
+/** Every compared method minus `against`, in every scope, as one Holm family. */
+export function compare(results: Results, scopes: Scope[], metric: PairedMetric, against: string): Comparison[] {
+  const tests = scopes.flatMap((scope) => {
+    const users = usersIn(results, scope)
+    return comparedMethods(results)
+      .filter(({ label }) => label !== against)
+      .map(({ label }) => ({ scope, label, ...pairedDifference(users, metric, label, against) }))
+  })
+  const adjusted = holm(tests.map((test) => test.p))
+  return tests.map((test, index) => ({ ...test, adjustedP: adjusted[index] }))
+}
+
+export function isMeasured({ users }: Results, metric: Metric): boolean {
+  return users.some((user) => user.methods.some((scores) => scores.means[metric] !== null))
+}
+
+function estimateBy(
+  strata: Strata,
+  metric: Metric,
+  read: (scores: MethodScores) => number | null | undefined,
+): Estimate {
+  const estimate = shareMetrics.includes(metric) ? stratifiedShare : stratifiedEstimate
+  return estimate(strata.map((users) => users.map(read).filter((value) => typeof value === 'number')))
+}
+
+function scoresOf(user: UserScores, label: string): MethodScores | undefined {
+  return user.methods.find((scores) => scores.label === label)
+}
+
+function byDataset<Value>(users: UserScores[], read: (user: UserScores) => Value | null | undefined): Value[][] {
+  return [...Map.groupBy(users, (user) => user.dataset).values()].map((group) =>
+    group.map(read).filter((value) => value !== null && value !== undefined),
+  )
+}

@@ -1,0 +1,104 @@
+import { sort, union } from 'd3'
+import { z } from 'zod'
+import type { Table } from '../../../figures/types.ts'
+import { InputError } from '../../../foundation/errors.ts'
+import type { Database } from '../../../store/database.ts'
+import { readRunDocument, type Run } from '../../../store/runs.ts'
+import { tableSchema } from '../../../reports/table-schema.ts'
+import { runWarnings } from '../../../reports/warnings.ts'
+import { scoresByUser } from './cache.ts'
+import { ceilingMethod, type Metric } from './metrics.ts'
+import type { UserScores } from './user-scores.ts'
+
+interface MethodName {
+  label: string
+  method: string
+}
+
+/** A run's scores, with what is needed to read them. Each list holds only what has results so far. */
+export interface Results {
+  run: Run
+  /** Those that any kind of run can have. `warningsOf` gives the whole list. */
+  runWarnings: string[]
+  users: UserScores[]
+  conditions: string[]
+  datasets: string[]
+  methods: MethodName[]
+  /** By condition. */
+  feedback: Map<string, Feedback>
+  judgeCheck: { table: Table; warnings: string[] } | undefined
+}
+
+export interface Feedback {
+  judge: string
+  flip: number
+  /** The metrics that measure what this judge rewards. */
+  signals: Metric[]
+}
+
+const rougeMetrics: Metric[] = [
+  'rougeL',
+  'normalisedRougeL',
+  'regret',
+  'bestSeen',
+  'rouge1',
+  'rougeLUnstemmed',
+  'rouge1Unstemmed',
+]
+
+const feedbackSchema = z.object({ judge: z.string(), flip: z.number() })
+const specSchema = z.object({ methods: z.array(z.object({ label: z.string() })), feedback: feedbackSchema })
+const conditionsSchema = z.array(z.object({ condition: z.string(), feedback: feedbackSchema })).default([])
+const judgeCheckSchema = z.object({ table: tableSchema, warnings: z.array(z.string()) }).optional()
+
+export function loadResults(db: Database, run: Run): Results {
+  const parse = <Value>(name: string, schema: z.ZodType<Value>, document: unknown): Value => {
+    const parsed = schema.safeParse(document)
+    if (parsed.success) return parsed.data
+    throw new InputError(
+      `The "${name}" of run ${run.id} is damaged. Delete the run, then import or run it again.\n${z.prettifyError(parsed.error)}`,
+    )
+  }
+  const spec = parse('spec', specSchema, run.spec)
+  const planned = parse('conditions', conditionsSchema, readRunDocument(db, run.id, 'conditions'))
+  const users = scoresByUser(db, run.id)
+  const methods = new Map(users.flatMap((user) => user.methods.map(({ label, method }) => [label, { label, method }])))
+  const conditions = sort(union(users.map((user) => user.condition)), (name) =>
+    planned.findIndex(({ condition }) => condition === name),
+  )
+  const feedbackOf = (name: string): Feedback => {
+    const { judge, flip } = planned.find(({ condition }) => condition === name)?.feedback ?? spec.feedback
+    return { judge, flip, signals: judge === 'rouge' ? rougeMetrics : ['winRate'] }
+  }
+  return {
+    run,
+    runWarnings: runWarnings(db, run),
+    users,
+    conditions,
+    datasets: sort(union(users.map((user) => user.dataset)), (dataset) =>
+      run.manifest.data.findIndex(({ name }) => name === dataset),
+    ),
+    methods: sort(methods.values(), (name) => spec.methods.findIndex(({ label }) => label === name.label)),
+    feedback: new Map(conditions.map((condition) => [condition, feedbackOf(condition)])),
+    judgeCheck: parse('judge-check', judgeCheckSchema, readRunDocument(db, run.id, 'judge-check')),
+  }
+}
+
+export function comparedMethods(results: Results): MethodName[] {
+  return results.methods.filter(({ method }) => method !== ceilingMethod)
+}
+
+/** ID-TAP itself where the run has it, and otherwise its first variant. */
+export function idTapOf(results: Results): MethodName | undefined {
+  const variants = results.methods.filter(({ method }) => method === 'id-tap')
+  return variants.find(({ label }) => label === 'id-tap') ?? variants[0]
+}
+
+/** The label that other methods are tested against. Undefined while there are no results. */
+export function chooseReference(results: Results, wanted?: string): string | undefined {
+  const labels = comparedMethods(results).map(({ label }) => label)
+  if (wanted === undefined || labels.length === 0) return idTapOf(results)?.label ?? labels[0]
+  if (labels.includes(wanted)) return wanted
+  const reason = results.methods.some(({ label }) => label === wanted) ? 'is a ceiling' : 'is not in this run'
+  throw new InputError(`"${wanted}" ${reason}. Compare against one of: ${labels.join(', ')}.`)
+}

@@ -1,0 +1,108 @@
+import type { Estimate } from '../../../figures/types.ts'
+import type { Database } from '../../../store/database.ts'
+import type { Run } from '../../../store/runs.ts'
+import { compare, curveOf, estimateOf, overallScopes, strataOf, totalOf, type Strata } from './aggregate.ts'
+import { chooseReference, loadResults } from './results.ts'
+import { spoilersOfRank, warningsOf } from '../warnings.ts'
+
+/** Null means undefined or not measured, never zero. */
+interface MethodSummary {
+  /** Users with at least one scored answer. */
+  users: number
+  rougeL: Estimate
+  normalisedRougeL: Estimate
+  similarity: Estimate
+  winRate: Estimate
+  /** The share of returned responses that met their token cap or looped. A bank does not say. */
+  cutShort: Estimate
+  regret: Estimate
+  explorationRate: Estimate
+  /** The mean ROUGE-L of the response that would be returned after each duel. */
+  byRound: (number | null)[]
+  byQuery: (number | null)[]
+  generationsPerQuery: number | null
+  duelsPerQuery: number | null
+  algorithmMsPerRound: number | null
+  modelMsPerRound: number | null
+  /** Answers, failed answers and duels with no verdict, over all users, queries and seeds. */
+  answers: number
+  failures: number
+  undecidedDuels: number
+}
+
+interface DuelSummary {
+  methods: (MethodSummary & {
+    label: string
+    method: string
+    /** Empty with no sweep. */
+    condition: string
+    /** False for every method of a condition in which too much failed for a ranking. */
+    rankable: boolean
+    backends: string[]
+    datasets: (MethodSummary & { dataset: string })[]
+  })[]
+  /** Paired differences in ROUGE-L: `label` minus `against`. */
+  comparisons: {
+    condition: string
+    label: string
+    against: string
+    difference: Estimate
+    p: number | null
+    adjustedP: number | null
+  }[]
+  warnings: string[]
+}
+
+export function duelSummary(db: Database, run: Run, options: { against?: string } = {}): DuelSummary {
+  const results = loadResults(db, run)
+  const against = chooseReference(results, options.against)
+  const warnings = warningsOf(results)
+  const rankable = new Set(
+    results.conditions.filter((condition) => spoilersOfRank(results, { condition }).length === 0),
+  )
+  const methods = results.conditions.flatMap((condition) =>
+    results.methods.map(({ label, method }) => {
+      const strata = strataOf(results, { condition }, label)
+      return {
+        label,
+        method,
+        condition,
+        rankable: rankable.has(condition),
+        ...summarise(strata),
+        backends: [...new Set(strata.flat().flatMap((scores) => scores.backends))],
+        datasets: results.datasets.map((dataset) => ({
+          dataset,
+          ...summarise(strataOf(results, { condition, dataset }, label)),
+        })),
+      }
+    }),
+  )
+  if (against === undefined) return { methods, comparisons: [], warnings }
+  const comparisons = compare(results, overallScopes(results), 'rougeL', against).map(
+    ({ scope, label, difference, p, adjustedP }) => ({ ...scope, label, against, difference, p, adjustedP }),
+  )
+  return { methods, comparisons, warnings }
+}
+
+function summarise(strata: Strata): MethodSummary {
+  const rougeL = estimateOf(strata, 'rougeL')
+  return {
+    users: rougeL.n,
+    rougeL,
+    normalisedRougeL: estimateOf(strata, 'normalisedRougeL'),
+    similarity: estimateOf(strata, 'similarity'),
+    winRate: estimateOf(strata, 'winRate'),
+    cutShort: estimateOf(strata, 'cutShort'),
+    regret: estimateOf(strata, 'regret'),
+    explorationRate: estimateOf(strata, 'explorationRate'),
+    byRound: curveOf(strata, 'rougeL', (scores) => scores.byRound).map(({ mean }) => mean),
+    byQuery: curveOf(strata, 'rougeL', (scores) => scores.byQuery.rougeL).map(({ mean }) => mean),
+    generationsPerQuery: estimateOf(strata, 'generationsPerQuery').mean,
+    duelsPerQuery: estimateOf(strata, 'duelsPerQuery').mean,
+    algorithmMsPerRound: estimateOf(strata, 'algorithmMsPerRound').mean,
+    modelMsPerRound: estimateOf(strata, 'modelMsPerRound').mean,
+    answers: totalOf(strata, (scores) => scores.answers),
+    failures: totalOf(strata, (scores) => scores.failures.length),
+    undecidedDuels: totalOf(strata, (scores) => scores.undecided),
+  }
+}

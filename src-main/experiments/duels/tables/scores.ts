@@ -1,0 +1,190 @@
+import { sort } from 'd3'
+import type { Cell, Table } from '../../../figures/types.ts'
+import { unrankedNote } from '../../../reports/warnings.ts'
+import { compare, estimateOf, isMeasured, strataOf, totalOf, type Scope, type Strata } from '../scores/aggregate.ts'
+import { ceilingMethod, metrics, winRateIntervalNote, type Metric, type PairedMetric } from '../scores/metrics.ts'
+import { comparedMethods, type Results } from '../scores/results.ts'
+import { spoilersOfRank } from '../warnings.ts'
+import { intervalNote, metricTitle, scopeColumns, scopeName, signalNotes } from '../wording.ts'
+
+const explanations: Partial<Record<Metric, string>> = {
+  normalisedRougeL: "Normalised ROUGE-L is each query's score over that of the best compared method.",
+  similarity: "Embedding similarity is the cosine between the response's and the reference's embeddings.",
+  winRate: 'Win rate is the share of responses that the evaluator prefers to the naive one; a tie counts half.',
+  cutShort:
+    'Cut short is the share of returned responses that met their token cap or looped. They are scored as they are.',
+  regret: "Regret is the pool's best ROUGE-L minus the returned response's.",
+  bestSeen: 'Best seen is the best response of any round, picked with the reference. No method could return it.',
+  explorationRate: "Exploration rate is a user's distinct challengers over duels played.",
+  modelMsPerRound: "Model time is the servers' time for the calls that a method needed, whether live or stored.",
+}
+
+export function resultsTable(results: Results, scopes: Scope[]): Table {
+  const shown: Metric[] = ['rougeL', 'normalisedRougeL', 'similarity', 'winRate', 'cutShort', 'generationsPerQuery']
+  const byDataset = scopes.some((scope) => scope.dataset !== undefined)
+  const table = methodTable(results, scopes, shown, {
+    failures: { title: 'Failed', count: (strata) => totalOf(strata, (scores) => scores.failures.length) },
+  })
+  if (results.users.length > 0 && !isMeasured(results, 'similarity') && !isMeasured(results, 'winRate')) {
+    table.notes.push('Embedding similarity needs an embedder, and win rate an evaluator: this run measured neither.')
+  }
+  table.notes.push('Failed counts answers over all users, queries and seeds. They are left out, never scored as zero.')
+  return {
+    id: byDataset ? 'results-by-dataset' : 'results',
+    title: byDataset ? 'Results by data set' : 'Results',
+    ...table,
+  }
+}
+
+/** The paper's layout: one row per method, and one column per data set. */
+export function wideTable(results: Results, scopes: Scope[], metric: PairedMetric): Table {
+  const { title, format } = metrics[metric]
+  const parts = [
+    ...results.datasets.map((dataset) => ({ key: `dataset:${dataset}`, title: dataset, dataset })),
+    { key: 'overall', title: 'Overall', dataset: undefined },
+  ]
+  return {
+    id: `across-datasets-${metric}`,
+    title: `${metricTitle(results, scopes, metric)} across data sets`,
+    columns: [
+      ...scopeColumns(scopes),
+      { key: 'label', title: 'Method' },
+      ...parts.map(({ key, title }) => ({ key, title, format })),
+    ],
+    rows: scopes.flatMap((scope) =>
+      rankedMethods(results, scope).map(({ label, ceiling }) => {
+        const means = parts.map(({ key, dataset }) => [
+          key,
+          estimateOf(strataOf(results, { ...scope, dataset }, label), metric).mean,
+        ])
+        return {
+          cells: { ...scope, label: ceiling ? `${label} (ceiling)` : label, ...Object.fromEntries(means) },
+          selection: { ...scope, label },
+        }
+      }),
+    ),
+    notes: [
+      ...rankNotes(results, scopes),
+      `${title}, as means over users. Overall weighs data sets equally. Intervals and counts are in the results by data set.`,
+      ...signalNotes(results, scopes, [metric]),
+    ],
+  }
+}
+
+export function otherScoresTable(results: Results, scopes: Scope[]): Table {
+  const shown: Metric[] = ['regret', 'bestSeen', 'rouge1', 'rougeLUnstemmed', 'rouge1Unstemmed']
+  return { id: 'other-scores', title: 'Regret and other scores', ...methodTable(results, scopes, shown, {}) }
+}
+
+export function costTable(results: Results, scopes: Scope[]): Table {
+  const shown: Metric[] = [
+    'explorationRate',
+    'duelsPerQuery',
+    'algorithmMsPerRound',
+    'modelMsPerRound',
+    'modelMsPerQuery',
+  ]
+  const table = methodTable(results, scopes, shown, {
+    undecided: { title: 'Duels with no verdict', count: (strata) => totalOf(strata, (scores) => scores.undecided) },
+    ...(results.users.some((user) => user.methods.some((scores) => scores.unevaluated > 0)) && {
+      unevaluated: { title: 'Failed evaluations', count: (strata) => totalOf(strata, (scores) => scores.unevaluated) },
+    }),
+  })
+  return { id: 'cost', title: 'Exploration and time', ...table }
+}
+
+export function comparisonTable(results: Results, scopes: Scope[], metric: PairedMetric, against: string): Table {
+  const comparisons = compare(results, scopes, metric, against)
+  const byDataset = scopes.some((scope) => scope.dataset !== undefined)
+  const family = comparisons.filter(({ p }) => p !== null).length
+  return {
+    id: `comparisons-${metric}${byDataset ? '-by-dataset' : ''}`,
+    title: `${metrics[metric].title} against ${against}${byDataset ? ', by data set' : ''}`,
+    columns: [
+      ...scopeColumns(scopes),
+      { key: 'label', title: 'Method' },
+      { key: 'users', title: 'Users', format: 'count' },
+      {
+        key: 'difference',
+        title: `Difference in ${metricTitle(results, scopes, metric)}`,
+        format: metrics[metric].format,
+      },
+      { key: 'p', title: 'p', format: 'p' },
+      { key: 'adjustedP', title: 'p (Holm)', format: 'p' },
+    ],
+    rows: comparisons.map(({ scope, label, difference, p, adjustedP }) => ({
+      cells: { ...scope, label, users: difference.n, difference, p, adjustedP },
+      selection: { ...scope, label, against },
+    })),
+    notes: [
+      `Each method minus ${against}, on the queries that both completed. ${intervalNote(results, scopes)}`,
+      `Two-sided paired t tests, Holm-corrected over the ${family} in this table. The intervals are not corrected.`,
+      ...signalNotes(results, scopes, [metric]),
+    ],
+  }
+}
+
+/** Best first, with the ceiling after the ranking. Where failures rule out a ranking, in the order of the spec. */
+export function rankedMethods(results: Results, scope: Scope): { label: string; ceiling: boolean; strata: Strata }[] {
+  const rows = results.methods.map(({ label, method }) => ({
+    label,
+    ceiling: method === ceilingMethod,
+    strata: strataOf(results, scope, label),
+  }))
+  const isRanked = spoilersOfRank(results, scope).length === 0
+  return sort(rows, ({ ceiling, strata }) => (ceiling ? 2 : isRanked ? -(estimateOf(strata, 'rougeL').mean ?? -1) : 0))
+}
+
+function rankNotes(results: Results, scopes: Scope[]): string[] {
+  const unranked = scopes.filter((scope) => spoilersOfRank(results, scope).length > 0)
+  if (unranked.length === 0) return []
+  return [unranked.length < scopes.length ? `${unranked.map(scopeName).join('; ')}: ${unrankedNote}` : unrankedNote]
+}
+
+function methodTable(
+  results: Results,
+  scopes: Scope[],
+  wanted: Metric[],
+  counts: Record<string, { title: string; count: (strata: Strata) => number }>,
+): Omit<Table, 'id' | 'title'> {
+  const compared = comparedMethods(results).length
+  const shown = wanted.filter(
+    (metric) => metric === 'rougeL' || (isMeasured(results, metric) && (metric !== 'normalisedRougeL' || compared > 1)),
+  )
+  const cellOf = (strata: Strata, metric: Metric): [string, Cell][] => {
+    const estimate = estimateOf(strata, metric)
+    if (estimate.n === 0 && metric !== 'rougeL') return []
+    return [[metric, metrics[metric].format === 'decimal' || metric === 'cutShort' ? estimate.mean : estimate]]
+  }
+  return {
+    columns: [
+      ...scopeColumns(scopes),
+      { key: 'label', title: 'Method' },
+      { key: 'users', title: 'Users', format: 'count' },
+      ...Object.entries(counts).map(([key, { title }]) => ({ key, title, format: 'count' as const })),
+      ...shown.map((key) => ({ key, title: metricTitle(results, scopes, key), format: metrics[key].format })),
+    ],
+    rows: scopes.flatMap((scope) =>
+      rankedMethods(results, scope).map(({ label, ceiling, strata }) => ({
+        cells: {
+          ...scope,
+          label: ceiling ? `${label} (ceiling)` : label,
+          users: estimateOf(strata, 'rougeL').n,
+          ...Object.fromEntries(shown.flatMap((metric) => cellOf(strata, metric))),
+          ...Object.fromEntries(Object.entries(counts).map(([key, { count }]) => [key, count(strata)])),
+        },
+        selection: { ...scope, label },
+      })),
+    ),
+    notes: [
+      ...rankNotes(results, scopes),
+      intervalNote(results, scopes),
+      ...(shown.includes('winRate') ? [winRateIntervalNote] : []),
+      ...signalNotes(results, scopes, shown),
+      ...shown.flatMap((metric) => explanations[metric] ?? []),
+      ...(compared < results.methods.length
+        ? ['The ceiling sees the reference. It is neither ranked nor tested.']
+        : []),
+    ],
+  }
+}

@@ -1,0 +1,72 @@
+// What tables and figures say about their own numbers.
+import { union } from 'd3'
+import { counted } from '../../figures/format.ts'
+import type { Table } from '../../figures/types.ts'
+import { usersIn, type Scope } from './scores/aggregate.ts'
+import { metrics, type Metric } from './scores/metrics.ts'
+import type { Results } from './scores/results.ts'
+
+export function provenance({ run, users, feedback }: Results): string {
+  const source = run.source === 'live' ? 'Live model responses' : 'Recorded responses, replayed from a bank'
+  const origin = { local: '', imported: ' (an imported run)', sample: ' (a shipped sample)' }[run.origin]
+  const judges = [...feedback.values()].map(({ judge, flip }) => {
+    const noise = flip > 0 ? ` with ${Number((flip * 100).toPrecision(10))}% of verdicts reversed` : ''
+    return `${judge === 'rouge' ? 'ROUGE-L against the reference' : 'a model judge'}${noise}`
+  })
+  const backends = [...union(users.flatMap((user) => user.methods.flatMap((scores) => scores.backends)))]
+  const written = run.manifest.data.filter((entry) => entry.writtenReferences).map(({ name }) => name)
+  const people = union(users.map(({ dataset, user }) => JSON.stringify([dataset, user]))).size
+  return [
+    `${source}${origin}.`,
+    written.length > 0 && `The references of ${written.join(', ')} are model-written.`,
+    judges.length > 0 && `Feedback is simulated by ${[...union(judges)].join(', or by ')}.`,
+    backends.length > 0 && `Back end: ${backends.join('; ')}.`,
+    run.status === 'finished'
+      ? `Finished, with ${counted(people, 'user')}.`
+      : `Incomplete (${run.status}), with ${counted(people, 'user')} so far.`,
+    ...run.manifest.data.map(({ name, credit }) => credit && `Source of ${name}: ${credit}`),
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+/** The metric's title, marked if it is also the feedback signal in any of the scopes. */
+export function metricTitle(results: Results, scopes: Scope[], metric: Metric): string {
+  return metrics[metric].title + (signalConditions(results, scopes, [metric]).length > 0 ? ' †' : '')
+}
+
+export function signalNotes(results: Results, scopes: Scope[], shown: Metric[]): string[] {
+  const conditions = union(scopes.map((scope) => scope.condition))
+  const byJudge = Map.groupBy(signalConditions(results, scopes, shown), (name) => results.feedback.get(name)!.judge)
+  return [...byJudge].map(([judge, flagged]) => {
+    const where = flagged.length < conditions.size ? ` (under ${flagged.join('; ')})` : ''
+    return judge === 'rouge'
+      ? `†ROUGE is also the feedback signal${where}, so it favours the methods that duel.`
+      : `†A model judge gives both the win rate and the feedback signal${where}, so the two are not independent.`
+  })
+}
+
+export function intervalNote(results: Results, scopes: Scope[]): string {
+  const pooled = scopes.some((scope) => union(usersIn(results, scope).map((user) => user.dataset)).size > 1)
+  return `Means with 95% t intervals over users, after averaging seeds and queries within each user.${
+    pooled ? ' Data sets weigh equally.' : ''
+  }`
+}
+
+/** The columns that tell the scopes apart. A scope is its own cells. */
+export function scopeColumns(scopes: Scope[]): Table['columns'] {
+  return [
+    ...(scopes.some((scope) => scope.condition !== '') ? [{ key: 'condition', title: 'Condition' }] : []),
+    ...(scopes.some((scope) => scope.dataset !== undefined) ? [{ key: 'dataset', title: 'Data set' }] : []),
+  ]
+}
+
+export function scopeName({ condition, dataset, user }: Scope): string {
+  return [condition, dataset, user].filter(Boolean).join(', ')
+}
+
+function signalConditions(results: Results, scopes: Scope[], shown: Metric[]): string[] {
+  return [...union(scopes.map((scope) => scope.condition))].filter((condition) =>
+    results.feedback.get(condition)?.signals.some((metric) => shown.includes(metric)),
+  )
+}

@@ -1,0 +1,51 @@
+// Nothing in this folder may import the cohort, the simulated user or the judge: an assistant knows the dialogue alone,
+// and a control its system prompt too.
+import type { Judge, PlayedRound } from '../../../methods/types.ts'
+import type { Outcome } from '../../../foundation/outcome.ts'
+import type { Gateway, Reply } from '../../../models/types.ts'
+import type { Incident, Moment } from '../../../store/conversations.ts'
+import type { Dialogue } from '../play/dialogue.ts'
+import type { Speaker } from '../play/speaker.ts'
+import type { LikeBenchSpec } from '../spec.ts'
+
+/** All that an assistant is given for a conversation. */
+export interface AssistantContext {
+  speaker: Speaker
+  system: string
+  turns: number
+  tokens: LikeBenchSpec['tokens']
+  /** For building a pool and embedding messages. */
+  pool: { gateway: Gateway; owner: string; embedder: string; seed: number; onIncident(incident: Incident): void }
+}
+
+/** All that an assistant is given for a turn. */
+export interface Cue {
+  moment: Moment
+  dialogue: Dialogue
+  message: string
+  /** The user's A/B choices, which only an assistant with a duel budget asks for. */
+  chooser: Judge
+}
+
+export type Notes = Record<string, string>
+
+/** What an assistant did in a turn besides replying. */
+export interface Trace {
+  /** The dynamic profile after the turn. */
+  notes?: Notes
+  /** The persona behind the reply. */
+  persona?: string
+  duels?: (PlayedRound & { championReply: string | null; challengerReply: string | null })[]
+}
+
+export interface Answer {
+  reply: Outcome<Reply>
+  trace: Trace
+  generations: number
+}
+
+export interface Assistant {
+  answer(cue: Cue): Promise<Answer>
+  /** Brings the assistant to where it stood after a stored turn. */
+  restore(cue: Cue, trace: Trace): Promise<void>
+}

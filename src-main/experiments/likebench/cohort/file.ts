@@ -1,0 +1,41 @@
+import { writeFile } from 'node:fs/promises'
+import { readDocument, validateData } from '../../../datasets/document.ts'
+import { megabytes } from '../../../datasets/limits.ts'
+import { readText } from '../../../datasets/text.ts'
+import { InputError, messageOf } from '../../../foundation/errors.ts'
+import { resourcePath } from '../../../foundation/locations.ts'
+import { saveFile } from '../../../foundation/save-file.ts'
+import { cohortLimits, cohortSchema } from './schema.ts'
+import type { Cohort } from './types.ts'
+
+export const shippedCohortFile: string = resourcePath('likebench', 'cohort.json')
+
+/** A user's YAML or JSON file, or else the shipped cohort. */
+export async function loadCohort(file?: string): Promise<Cohort> {
+  if (file === undefined) return loadSavedCohort(shippedCohortFile)
+  return validateData(cohortSchema, await readDocument(file, cohortLimits.bytes), file)
+}
+
+/** A file that `saveCohort` wrote. Plain JSON parses many times faster than a document that may be YAML. */
+export async function loadSavedCohort(file: string): Promise<Cohort> {
+  const text = await readText(file, cohortLimits.bytes)
+  let document: unknown
+  try {
+    document = JSON.parse(text)
+  } catch (error) {
+    throw new InputError(`${file} is not valid JSON: ${messageOf(error)}. Mend it, or import the cohort again.`)
+  }
+  return validateData(cohortSchema, document, file)
+}
+
+export function cohortText(cohort: Cohort): string {
+  return `${JSON.stringify(cohort, null, 1)}\n`
+}
+
+export async function saveCohort(cohort: Cohort, file: string): Promise<void> {
+  const text = cohortText(cohort)
+  if (Buffer.byteLength(text) > cohortLimits.bytes) {
+    throw new InputError(`As JSON this cohort is over the limit of ${megabytes(cohortLimits.bytes)}. Split it.`)
+  }
+  await saveFile(file, (partial) => writeFile(partial, text))
+}

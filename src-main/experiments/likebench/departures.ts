@@ -1,0 +1,35 @@
+// Where a run differs from the paper, in the words of its manifest.
+import type { Run } from '../../store/runs.ts'
+import { judgeKeys, settingOf, type LikeBenchSpec } from './spec.ts'
+
+export const notComparable =
+  "The cohort, rubrics and prompts are not the paper's, so scores are not comparable with its scores."
+const separateJudge = 'The judge is another model than the simulated user. In the paper they are one.'
+
+export function departuresOf(spec: LikeBenchSpec, profiles: number): string[] {
+  const size = [profiles, spec.sessions, spec.turns].join(' × ')
+  return [
+    notComparable,
+    size !== '50 × 10 × 5' && `Profiles × sessions × turns: ${size}, where the paper has 50 × 10 × 5.`,
+    spec.models.judge !== spec.models.user && separateJudge,
+    spec.judging === 'probabilities' &&
+      "Scores are expectations over the judge's token probabilities, asked one metric at a time and without the session's plan.",
+    spec.cohort.detail === 'brief' && 'The simulated user and the judge see brief profiles, with 4 of the 35 facets.',
+    spec.assistants.some(({ mode }) => mode === 'duels') &&
+      "Duel assistants get the simulated user's A/B choices. The paper's assistants get no feedback.",
+    spec.contextPolicy !== 'refuse' && 'Where a prompt outgrows its window, the oldest sessions are left out of it.',
+  ].filter((departure) => departure !== false)
+}
+
+/** A run that scores again keeps its source's departures, and names each setting that changed with the judge. */
+export function rescoreDepartures(spec: LikeBenchSpec, source: Run, before: LikeBenchSpec, user: string): string[] {
+  return [
+    ...source.manifest.departures.filter((departure) => departure !== separateJudge),
+    ...(spec.models.judge === user ? [] : [separateJudge]),
+    `Scores again the conversations of run ${source.id}.`,
+    ...[...judgeKeys, 'contextTokens'].flatMap((key) => {
+      const [now, then] = [spec, before].map((each) => String(settingOf(each, key)))
+      return now === then ? [] : `The judge has ${key}: ${now}, where that of run ${source.id} had ${then}.`
+    }),
+  ]
+}

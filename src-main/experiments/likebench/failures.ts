@@ -1,0 +1,33 @@
+import { InputError } from '../../foundation/errors.ts'
+import { failureCauses } from '../../foundation/outcome.ts'
+import { countIncidents, dropConversation, type IncidentCount } from '../../store/conversations.ts'
+import type { Database } from '../../store/database.ts'
+import { readReviewItems } from '../../store/reviews.ts'
+import type { Run } from '../../store/runs.ts'
+import { judgeSteps } from './play/speaker.ts'
+import { likebenchSpec } from './spec.ts'
+
+const isOfJudge = ({ step }: IncidentCount): boolean => judgeSteps.some((each) => each === step)
+
+/** A run that scores another's conversations cannot play them again. */
+export function failedSteps(db: Database, run: Run): IncidentCount[] {
+  const plays = likebenchSpec.parse(run.spec).rescore === undefined
+  return countIncidents(db, run.id).filter(
+    (incident) => failureCauses.some((cause) => cause === incident.kind) && (plays || isOfJudge(incident)),
+  )
+}
+
+/** A conversation is replayed from its stored calls, and takes a new course from the first failure that is mended. */
+export function dropFailedConversations(db: Database, run: Run): void {
+  const reviewed = readReviewItems(db, run.id)
+  for (const failure of failedSteps(db, run)) {
+    const { assistant, profile } = failure
+    const review = reviewed.find((item) => item.assistant === assistant && item.profile === profile)
+    if (review && !isOfJudge(failure)) {
+      throw new InputError(
+        `The review by "${review.reviewer}" holds turns that a retry would change. Delete that review, or duplicate the run and retry the copy.`,
+      )
+    }
+    dropConversation(db, { runId: run.id, assistant, profile }, judgeSteps, !isOfJudge(failure))
+  }
+}

@@ -1,0 +1,30 @@
+import type { Outcome } from '../../../foundation/outcome.ts'
+import type { FactCheck, Moment } from '../../../store/conversations.ts'
+import type { Metric } from '../cohort/types.ts'
+import type { Dialogue } from '../play/dialogue.ts'
+import { probabilityJudge } from './probabilities.ts'
+import type { Speaker } from '../play/speaker.ts'
+import type { LikeBenchSpec } from '../spec.ts'
+import { textJudge } from './text.ts'
+
+/** Null is NA. */
+export type Scores = Record<Metric, number | null>
+
+export interface Scoring {
+  scores: Scores
+  reasons: Partial<Record<Metric | 'turn', string>>
+}
+
+export interface RubricJudge {
+  /** Scores the last reply of the dialogue. */
+  score(moment: Moment, dialogue: Dialogue, prior: string): Promise<Outcome<Scoring>>
+  checkFact(dialogue: Dialogue, fact: string, index: number): Promise<Outcome<FactCheck>>
+}
+
+export type JudgeSettings = Pick<LikeBenchSpec, 'judging' | 'reasons'> & {
+  tokens: Pick<LikeBenchSpec['tokens'], 'reason'>
+}
+
+export function rubricJudge(speaker: Speaker, settings: JudgeSettings, profile: string): RubricJudge {
+  return settings.judging === 'text' ? textJudge(speaker, settings, profile) : probabilityJudge(speaker, profile)
+}

@@ -1,0 +1,131 @@
+import { cross, max, range, sum } from 'd3'
+import { fieldError } from '../../../foundation/field-errors.ts'
+import { estimateTokens } from '../../../models/tokens.ts'
+import type { Gateway, Workload } from '../../../models/types.ts'
+import { callStatistics } from '../../../store/calls.ts'
+import { readMemory, readTurns } from '../../../store/conversations.ts'
+import type { Database } from '../../../store/database.ts'
+import type { Profile } from '../cohort/types.ts'
+import { checkDemands, conversationDemands, judgeDemands, type Demand } from './demands.ts'
+import type { Design } from '../design.ts'
+import { dialogueOf } from '../play/dialogue.ts'
+import { messageOverhead } from '../play/speaker.ts'
+import type { AssistantSpec, LikeBenchSpec } from '../spec.ts'
+import { storedWork, type StoredWork } from './stored-work.ts'
+
+/** Refuses a run whose prompts can outgrow a model's window, unless its context policy covers that. */
+export async function planWorkload(
+  spec: LikeBenchSpec,
+  { db, gateway, design, profiles }: { db: Database; gateway: Gateway; design: Design; profiles: Profile[] },
+): Promise<Workload[]> {
+  function demandsOf(assistant: AssistantSpec, profile: Profile): Demand[] {
+    if (spec.rescore === undefined) return conversationDemands(spec, assistant, profile)
+    const key = { runId: spec.rescore, assistant: assistant.label, profile: profile.id }
+    const exchanges = dialogueOf(readTurns(db, key)).map(({ session, message, reply }) => {
+      const tokens = estimateTokens(message + reply) + 2 * messageOverhead
+      return { session, tokens, usual: tokens }
+    })
+    return judgeDemands(spec, profile, exchanges, readMemory(db, key)?.facts?.length ?? 0)
+  }
+  const stored = await storedWork(spec, { db, gateway, design })
+  const demands = [
+    ...checkDemands(spec).map((demand, pair) => ({ ...demand, stored: pair < stored.checkedPairs ? demand.calls : 0 })),
+    ...cross(profiles, design.assistants).flatMap(([profile, assistant]) => {
+      const share = stored.of(assistant, profile)
+      return demandsOf(assistant, profile).map((demand) => ({ ...demand, stored: share(demand) * demand.calls }))
+    }),
+  ].filter(({ calls }) => calls > 0)
+
+  const workloads: Workload[] = []
+  for (const [model, ofModel] of Map.groupBy(demands, (demand) => demand.model)) {
+    const window = (await gateway.describe(model)).contextTokens
+    refuseOverflow(spec, model, window, ofModel)
+    const measured = callStatistics(db, model)
+    const rereads = await rereadsPrefixes(spec, gateway, model)
+    const isEvicted = (purpose: string): boolean => rereads && (purpose === 'message' || purpose === 'reply')
+    for (const [purpose, group] of Map.groupBy(ofModel, (demand) => demand.purpose)) {
+      const total = (size: (demand: Demand) => number): number =>
+        Math.round(sum(group, (demand) => demand.calls * size(demand)))
+      const usual = measured.find((statistics) => statistics.purpose === purpose)?.replyTokens
+      workloads.push({
+        purpose,
+        model,
+        kind: 'generate',
+        calls: total(() => 1),
+        stored: Math.round(sum(group, (demand) => demand.stored)),
+        promptTokens: total(({ whole }) => Math.min(whole, window)),
+        freshPromptTokens: total(({ fresh, whole }) => Math.min(isEvicted(purpose) ? whole : fresh, window)),
+        replyTokens: total(({ reply, maxTokens }) => Math.min(usual ?? reply, maxTokens)),
+        overflows: total(({ prompt, maxTokens }) => Number(prompt + maxTokens > window)),
+      })
+    }
+  }
+  return [...workloads, ...embeddingWorkload(spec, profiles, stored)]
+}
+
+/** Whether user and assistant take turns in one slot of a server, so that each reads its whole prompt at every turn. */
+export async function rereadsPrefixes(
+  spec: LikeBenchSpec,
+  gateway: Gateway,
+  model = spec.models.user,
+): Promise<boolean> {
+  const playsBoth = model === spec.models.user && spec.assistants.some((assistant) => assistant.model === model)
+  return playsBoth && (await gateway.slots(model)) < 2
+}
+
+function refuseOverflow(spec: LikeBenchSpec, model: string, window: number, demands: Demand[]): void {
+  const refuses = spec.contextPolicy === 'refuse'
+  const need = (demand: Demand): number => (refuses ? demand.prompt : demand.kept) + demand.maxTokens
+  const over = demands.filter((demand) => need(demand) > window)
+  if (over.length === 0) return
+  const when = over[0].session > 0 ? ` from session ${over[0].session} on` : ''
+  const remedies = [
+    window < spec.contextTokens
+      ? { inSpec: 'Choose a model with a longer window', inForm: 'Choose a model with a longer window' }
+      : { inSpec: 'Raise contextTokens', inForm: 'Raise this' },
+    spec.rescore === undefined && { inSpec: 'lower tokens.reply or tokens.message', inForm: 'lower the reply tokens' },
+    spec.cohort.detail === 'full' && { inSpec: 'set cohort.detail to brief', inForm: 'use brief profiles' },
+    refuses && {
+      inSpec: 'set contextPolicy to drop-oldest-sessions, which the report will show',
+      inForm: 'drop old sessions',
+    },
+  ].filter((remedy) => remedy !== false)
+  const advice = (words: 'inSpec' | 'inForm'): string => remedies.map((remedy) => remedy[words]).join(', or ')
+  const needed = Math.ceil(max(over, need)!)
+  throw fieldError(
+    'contextTokens',
+    `The run needs up to ${needed} tokens, and ${model} has ${window}. ${advice('inForm')}.`,
+    `contextTokens: ${model} has a window of ${window} tokens, which its "${over[0].purpose}" calls can outgrow${when}${refuses ? '' : ', even without earlier sessions'}. The run needs up to ${needed}. ${advice('inSpec')}.`,
+  )
+}
+
+function embeddingWorkload(spec: LikeBenchSpec, profiles: Profile[], stored: StoredWork): Workload[] {
+  const duelists = spec.assistants.filter((assistant) => assistant.mode === 'duels')
+  if (duelists.length === 0) return []
+  // Each message is embedded from the second session on, and the pool at its start.
+  const parts = cross(duelists, profiles).flatMap(([assistant, profile]) => {
+    const share = stored.of(assistant, profile)
+    return range(2, spec.sessions + 1).map((session) => {
+      const personas = session === 2 ? assistant.personas.count : 0
+      return {
+        texts: personas + spec.turns,
+        tokens: personas * assistant.personas.tokens + spec.turns * spec.tokens.message,
+        share: share({ purpose: 'embedding', session }),
+      }
+    })
+  })
+  const tokens = sum(parts, (part) => part.tokens)
+  return [
+    {
+      purpose: 'embedding',
+      model: spec.models.embedder,
+      kind: 'embed',
+      calls: sum(parts, ({ texts }) => texts),
+      stored: Math.round(sum(parts, ({ texts, share }) => texts * share)),
+      promptTokens: tokens,
+      freshPromptTokens: tokens,
+      replyTokens: 0,
+      overflows: 0,
+    },
+  ]
+}

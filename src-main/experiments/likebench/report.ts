@@ -1,0 +1,126 @@
+import { manifestOf } from '../../reports/manifest.ts'
+import { InputError } from '../../foundation/errors.ts'
+import type { Report, Table } from '../../figures/types.ts'
+import type { Database } from '../../store/database.ts'
+import type { Run } from '../../store/runs.ts'
+import { metrics } from './cohort/types.ts'
+import { controlsOf, type Controls } from './scores/controls.ts'
+import { turnScore } from './scores/likability.ts'
+import { memoryScore } from './scores/memory.ts'
+import { loadResults, type Results } from './scores/results.ts'
+import { compare, outOfRoleShare, summarise, type AssistantSummary, type Comparison } from './scores/summary.ts'
+import { likebenchFigures } from './figures.ts'
+import * as tables from './tables.ts'
+import { provenance, warningsOf } from './wording.ts'
+import { isControl, judgeKeys, settingOf } from './spec.ts'
+
+export interface ReportOptions {
+  /** The label that the other assistants are tested against. By default the first that is no control. */
+  against?: string
+}
+
+export interface LikeBenchSummary {
+  assistants: AssistantSummary[]
+  comparisons: Comparison[]
+  /** Null without an informed and a contrary assistant. */
+  controls: Controls | null
+  /** The share of the simulated user's messages that are plainly out of role. */
+  outOfRole: number | null
+  /** The judge check's figures over all metrics. Null if it was skipped or has not run. */
+  judgeCheck: Table['rows'][number]['cells'] | null
+  warnings: string[]
+}
+
+export function likebenchSummary(db: Database, run: Run, options: ReportOptions = {}): LikeBenchSummary {
+  return summaryOf(loadResults(db, run), options)
+}
+
+export function likebenchReport(db: Database, run: Run, options: ReportOptions = {}): Report {
+  const results = loadResults(db, run)
+  const { assistants, comparisons, controls, warnings } = summaryOf(results, options)
+  const details = [
+    tables.controlTable(assistants, controls),
+    tables.comparisonTable(comparisons, assistants),
+    tables.metricTable(assistants),
+    tables.adaptabilityTable(assistants),
+    tables.typeTable(assistants),
+    tables.memoryTable(assistants),
+    tables.distributionTable(results),
+    tables.outcomeTable(assistants),
+    tables.roleTable(assistants),
+    tables.incidentTable(assistants),
+    ...(results.judgeCheck ? [results.judgeCheck.table] : []),
+  ]
+  return {
+    title: run.name,
+    provenance: provenance(results, assistants),
+    warnings,
+    tables: [tables.leaderboardTable(assistants), ...details.filter(({ rows }) => rows.length > 0)],
+    figures: likebenchFigures(results, assistants, comparisons),
+    // Built on demand: only the CSV needs every turn.
+    get tidy() {
+      return tidyRows(results)
+    },
+    manifest: {
+      ...manifestOf(run),
+      ...(results.spec.rescore !== undefined && {
+        conversations: results.design,
+        judgeSettings: Object.fromEntries(judgeKeys.map((key) => [key, settingOf(results.spec, key)])),
+      }),
+    },
+  }
+}
+
+function summaryOf(results: Results, { against }: ReportOptions): LikeBenchSummary {
+  const base = results.assistants.find(({ spec }) =>
+    against === undefined ? !isControl(spec) : against === spec.label,
+  )
+  if (!base && against !== undefined) {
+    const labels = results.assistants.map(({ spec }) => `"${spec.label}"`).join(', ')
+    throw new InputError(`This run has no assistant "${against}". Choose one of ${labels}.`)
+  }
+  const assistants = results.assistants.map((assistant) => summarise(results.design, assistant))
+  const { metric: _, ...check } = results.judgeCheck?.table.rows.at(0)?.cells ?? {}
+  const controls = controlsOf(results)
+  return {
+    assistants,
+    comparisons: base ? compare(results, base) : [],
+    controls,
+    outOfRole: outOfRoleShare(assistants),
+    judgeCheck: 'pairs' in check ? check : null,
+    warnings: warningsOf(results, assistants, controls),
+  }
+}
+
+/** One row a turn. A metric's cell is "NA" where it did not apply, and empty where there was no scoring. */
+function tidyRows({ run, spec: { models }, assistants }: Results): Report['tidy'] {
+  return assistants.flatMap(({ spec, conversations }) =>
+    conversations.flatMap(({ profile, turns, memory }) => {
+      const recalled = (['explicit', 'implicit'] as const).flatMap((kind) => {
+        const score = memoryScore(memory, kind)
+        return [
+          [`profile_${kind}_facts_checked`, score?.checked ?? null],
+          [`profile_${kind}_facts_correct`, score?.correct ?? null],
+        ]
+      })
+      return turns.map((turn) => ({
+        run: run.id,
+        assistant: spec.label,
+        model: spec.model,
+        mode: spec.mode,
+        judge: models.judge,
+        profile: profile.id,
+        type: profile.type,
+        session: turn.session,
+        turn: turn.turn,
+        status: turn.status,
+        likability: turnScore(turn),
+        ...Object.fromEntries(metrics.map((metric) => [metric, turn.scores && (turn.scores[metric] ?? 'NA')])),
+        cut: turn.cut,
+        duels: turn.duels,
+        generations: turn.generations,
+        ...Object.fromEntries(recalled),
+      }))
+    }),
+  )
+}

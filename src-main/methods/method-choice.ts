@@ -1,0 +1,61 @@
+import { z } from 'zod'
+import { wording } from '../datasets/validate.ts'
+import { loadBackend } from './backend/index.ts'
+import { duelMethods } from './index.ts'
+import type { DuelMethod, DuelMethodDefinition, MethodContext } from './types.ts'
+
+export interface MethodChoice {
+  name: string
+  label: string
+  /** With every default filled in. */
+  options: Record<string, unknown>
+}
+
+export type MethodInput = string | { name: string; label?: string; [option: string]: unknown }
+
+type Choosable = Pick<DuelMethodDefinition, 'name' | 'options'>
+
+/** Reads a name, `{ name, label?, …options }`, or its own output. */
+export function methodChoiceSchema(definitions: Choosable[]): z.ZodType<MethodChoice, MethodInput> {
+  const entry = z.looseObject({
+    name: z.enum(definitions.map(({ name }) => name)),
+    label: z.string().trim().min(1).max(80).optional(),
+    options: z.record(z.string(), z.unknown()).optional(),
+  })
+  return z
+    .preprocess((input: MethodInput) => (typeof input === 'string' ? { name: input } : input), entry)
+    .transform(({ name, label, options: nested, ...flat }, context) => {
+      const schema = definitions.find((definition) => definition.name === name)!.options
+      const parsed = schema.safeParse({ ...nested, ...flat }, { reportInput: true, error: wording })
+      if (!parsed.success) {
+        for (const issue of parsed.error.issues) context.addIssue({ ...issue })
+        return z.NEVER
+      }
+      const options = parsed.data as MethodChoice['options']
+      return { name, label: label ?? defaultLabel(name, options, schema.parse({}) as MethodChoice['options']), options }
+    })
+}
+
+export const duelMethodChoice: z.ZodType<MethodChoice, MethodInput> = methodChoiceSchema(duelMethods)
+
+export function duelMethodNamed(name: string): DuelMethodDefinition | undefined {
+  return duelMethods.find((definition) => definition.name === name)
+}
+
+export async function createMethod(choice: MethodChoice, context: MethodContext): Promise<DuelMethod> {
+  const definition = duelMethodNamed(choice.name)!
+  if (definition.neural) await loadBackend()
+  return definition.create(context, choice.options)
+}
+
+export function expectedGenerations(choice: MethodChoice, rounds: number): number {
+  return duelMethodNamed(choice.name)!.generations(choice.options, rounds)
+}
+
+/** An ablation must not pass for the method itself: "id-tap (warmStart: false)". */
+function defaultLabel(name: string, options: MethodChoice['options'], defaults: MethodChoice['options']): string {
+  const changed = Object.entries(options).filter(([key, value]) => value !== defaults[key])
+  return changed.length === 0
+    ? name
+    : `${name} (${changed.map(([key, value]) => `${key}: ${String(value)}`).join(', ')})`
+}
