@@ -1,22 +1,30 @@
 import { randomFor } from '../foundation/random.ts'
 import { stopwatch } from './stopwatch.ts'
-import type { Arm, DuelMethod, Judge, MethodQuery, Pair, PlayedRound, Preference, Verdict } from './types.ts'
+import type { Arm, DuelMethod, Explanation, MethodQuery, Pair, PlayedRound, Preference, Verdict } from './types.ts'
 
-export interface QueryPlay {
-  method: DuelMethod
-  query: MethodQuery
-  judge: Judge
+/** One query to play, as plain data. */
+export interface QueryPlan extends Omit<MethodQuery, 'read'> {
   rounds: number
-  /** The method's stream, from which the sides are drawn. */
-  stream: string
   /** Rounds played before an interruption. They are replayed, and the judge is not asked again. */
   stored?: PlayedRound[]
-  /** Called once the method has chosen a pair, also in a replayed round. */
-  onProposal?: () => void
-  /** Called before the judge is asked, when the method may be copied to look ahead. */
-  onPair?: (pair: Pair, round: number) => void
+  /** Pairs that a person has seen. They are offered again, whatever the method would propose on this back end. */
+  shown?: Pair[]
+  /** The query has ended before, so it gets no new pair. */
+  isOver?: boolean
+}
+
+/** What the loop asks of its caller. Each function takes and gives plain data, and is awaited. */
+export interface QueryHost {
+  read: MethodQuery['read']
+  /** The pair is for the caller's records, and not for a judge. `isLast` ends the query after this round. */
+  compare(
+    duel: { round: number; first: string; second: string },
+    pair: Pair,
+  ): Promise<Preference & { isLast?: boolean }>
   /** Called for each new round before the next begins, so that it can be stored. */
-  onRound?: (round: PlayedRound) => void
+  onRound?(round: PlayedRound): unknown
+  /** Called before each round, also a replayed one, and once after the last. */
+  onState?(explanation: Explanation | null): unknown
 }
 
 export interface PlayedQuery {
@@ -26,22 +34,30 @@ export interface PlayedQuery {
   paid: Arm[]
 }
 
-/** Plays one query's duels. Experiments, LikeBench assistants and studies with people all run this loop. */
-export async function playQuery(play: QueryPlay): Promise<PlayedQuery> {
-  const { method, query, judge, stored = [] } = play
+/** Plays one query's duels. The sides are drawn from the method's `stream`. */
+export async function playQuery(
+  method: DuelMethod,
+  stream: string,
+  plan: QueryPlan,
+  host: QueryHost,
+): Promise<PlayedQuery> {
+  const { index, input, embedding, stored = [], shown = [] } = plan
   const paid = new Set<Arm>()
   const read = (arm: Arm): Promise<string | null> => {
     paid.add(arm)
-    return query.read(arm)
+    return host.read(arm)
   }
+  const explain = (): unknown => host.onState?.(method.explain?.() ?? null)
   const watch = stopwatch()
-  await watch.time(() => method.begin({ ...query, read: (arm) => watch.waitFor(read(arm)) }))
+  await watch.time(() => method.begin({ index, input, embedding, read: (arm) => watch.waitFor(read(arm)) }))
 
   const rounds: PlayedRound[] = []
-  for (let round = 0; round < play.rounds; round++) {
+  for (let round = 0; round < plan.rounds; round++) {
     const proposed = await watch.time(() => method.propose())
     const earlier = stored.at(round)
-    if (earlier ?? proposed) play.onProposal?.()
+    const next = earlier ?? shown.at(round) ?? (plan.isOver ? null : proposed)
+    if (!next) break
+    await explain()
     if (earlier) {
       paid.add(earlier.champion).add(earlier.challenger)
       await method.observe(earlier, earlier.verdict, earlier.chance)
@@ -49,17 +65,15 @@ export async function playQuery(play: QueryPlay): Promise<PlayedQuery> {
       watch.lap()
       continue
     }
-    if (!proposed) break
 
-    const pair = { champion: proposed.champion, challenger: proposed.challenger }
-    const championFirst = randomFor(play.stream, 'sides', query.index, round)() < 0.5
+    const pair = { champion: next.champion, challenger: next.challenger }
+    const championFirst = randomFor(stream, 'sides', index, round)() < 0.5
     const texts = await Promise.all([read(pair.champion), read(pair.challenger)])
     const [first, second] = championFirst ? texts : texts.toReversed()
-    play.onPair?.(pair, round)
-    const preference: Preference =
+    const preference: Preference & { isLast?: boolean } =
       first === null || second === null
         ? { choice: 'none', cause: 'a response failed' }
-        : await judge.compare({ round, first, second })
+        : await host.compare({ round, first, second }, pair)
     const verdict = verdictOf(preference, championFirst)
     const given = preference.choice === 'none' ? undefined : preference.chance
     const chance = given === undefined || championFirst ? given : 1 - given
@@ -75,11 +89,13 @@ export async function playQuery(play: QueryPlay): Promise<PlayedQuery> {
       returned,
       algorithmMilliseconds: watch.lap(),
     }
-    play.onRound?.(played)
+    await host.onRound?.(played)
     rounds.push(played)
+    if (preference.isLast) break
   }
+  await explain()
   // A method that stops early may have read more since its last duel.
-  const returned = rounds[play.rounds - 1]?.returned ?? method.best()
+  const returned = rounds[plan.rounds - 1]?.returned ?? method.best()
   return { rounds, returned, paid: [...paid.add(returned)] }
 }
 

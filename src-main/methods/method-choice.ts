@@ -42,7 +42,10 @@ export function duelMethodNamed(name: string): DuelMethodDefinition | undefined 
   return duelMethods.find((definition) => definition.name === name)
 }
 
-export async function createMethod(choice: MethodChoice, context: MethodContext): Promise<DuelMethod> {
+export async function createMethod(
+  choice: Pick<MethodChoice, 'name' | 'options'>,
+  context: MethodContext,
+): Promise<DuelMethod> {
   const definition = duelMethodNamed(choice.name)!
   if (definition.neural) await loadBackend()
   return definition.create(context, choice.options)

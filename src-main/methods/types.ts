@@ -53,7 +53,7 @@ export interface DuelMethod {
   best(): Arm
   /** An independent copy, to look ahead at both outcomes. */
   copy(): DuelMethod
-  explain?(): Explanation
+  explain?(): Explanation | null
 }
 
 export interface DuelMethodDefinition<Options = unknown> {

@@ -3,7 +3,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { rouge } from '../../src-main/metrics/rouge/rouge.ts'
 import { readBank } from '../../src-main/datasets/bank.ts'
-import { playQuery, type QueryPlay } from '../../src-main/methods/loop.ts'
+import { playQuery, type QueryPlan } from '../../src-main/methods/loop.ts'
 import { scout, type ScoutOptions } from '../../src-main/methods/scout.ts'
 import type { DuelMethod, Judge, MethodContext, PlayedRound } from '../../src-main/methods/types.ts'
 import { pick, randomFor } from '../../src-main/foundation/random.ts'
@@ -39,9 +39,15 @@ const liking = (utility: (text: string) => number): Judge => ({
 })
 const longer = liking((text) => text.length)
 
-function play(method: DuelMethod, index: number, write: Writer = babble, rest: Partial<QueryPlay> = {}) {
-  const query = { index, input: 'A question', embedding: unit([1]), read: async (arm: number) => write(arm, index) }
-  return playQuery({ method, query, judge: longer, rounds: 10, stream: 'test', ...rest })
+function play(
+  method: DuelMethod,
+  index: number,
+  write: Writer = babble,
+  rest: Partial<QueryPlan> & { judge?: Judge } = {},
+) {
+  const { judge = longer, ...changes } = rest
+  const plan = { index, input: 'A question', embedding: unit([1]), rounds: 10, ...changes }
+  return playQuery(method, 'test', plan, { read: async (arm) => write(arm, index), compare: judge.compare })
 }
 
 const moves = (rounds: PlayedRound[]) => rounds.map((round) => ({ ...round, algorithmMilliseconds: 0 }))
@@ -107,7 +113,8 @@ test('it learns from a stored pair that it had not read, and counts it against t
 test('a copy can take the other verdict and leave the original as it was', async () => {
   const method = start(50)
   const look: DuelMethod[] = []
-  const played = await play(method, 0, babble, { onPair: () => look.push(method.copy()) })
+  const judge: Judge = { compare: (duel) => (look.push(method.copy()), longer.compare(duel)) }
+  const played = await play(method, 0, babble, { judge })
   const { champion, challenger } = played.rounds[0]
   const [won, lost] = [look[0], look[0].copy()]
   await won.observe({ champion, challenger }, 'champion')

@@ -1,11 +1,11 @@
-import { mean, range } from 'd3'
+import { mean } from 'd3'
 import { rougeScorer } from '../../src-main/metrics/rouge/rouge.ts'
 import type { Bank } from '../../src-main/datasets/types.ts'
 import { noisyJudge } from '../../src-main/judges/noisy.ts'
 import { rougeJudge } from '../../src-main/judges/rouge.ts'
-import { playQuery } from '../../src-main/methods/loop.ts'
-import { createMethod, duelMethodChoice, type MethodInput } from '../../src-main/methods/method-choice.ts'
-import { randomFor, shuffled } from '../../src-main/foundation/random.ts'
+import { startDriver } from '../../src-main/methods/driver.ts'
+import { duelMethodChoice, type MethodInput } from '../../src-main/methods/method-choice.ts'
+import { randomFor } from '../../src-main/foundation/random.ts'
 import { unit } from '../../src-main/foundation/vectors.ts'
 
 /** A hidden utility: it gives the verdicts, and scores what is returned. */
@@ -40,22 +40,20 @@ export async function playBank(bank: Bank, method: MethodInput, conditions: Cond
     const pool = bank.pools.find((candidate) => candidate.id === poolId)!
     for (const seed of seeds) {
       const stream = `${id}:${seed}`
-      const personaOf = shuffled(range(pool.personas.length), randomFor(stream, 'pool'))
-      const personas = personaOf.map((persona) => unit(pool.personas[persona].embedding!))
-      const player = await createMethod(duelMethodChoice.parse(method), { personas, history, rounds, stream })
+      const personas = pool.personas.map(({ embedding }) => unit(embedding!))
+      const context = { personas, history, rounds, stream }
+      const driver = await startDriver([{ choice: duelMethodChoice.parse(method), context, shuffle: true }])
       for (const [index, { query, reference }] of queries.entries()) {
         const { input, embedding, responses } = pool.queries.find((candidate) => candidate.id === query)!
         const utility = liking({ user, reference, responses: responses.filter((response) => response !== null) })
         const exact = rougeJudge(utility, (round) => randomFor(stream, 'tie', index, round))
-        const played = await playQuery({
-          method: player,
-          query: { index, input, embedding: unit(embedding!), read: async (arm) => responses[personaOf[arm]] },
-          judge: noisyJudge(exact, flip, (round) => randomFor(stream, 'flip', index, round)),
-          rounds,
-          stream,
-        })
+        const { compare } = noisyJudge(exact, flip, (round) => randomFor(stream, 'flip', index, round))
+        const played = await driver.play(
+          { index, input, embedding: unit(embedding!), rounds },
+          { read: async (persona) => responses[persona], compare },
+        )
         const returned = [played.returned, played.rounds.at(4)?.returned ?? played.returned]
-        const texts = returned.map((arm) => responses[personaOf[arm]])
+        const texts = returned.map((persona) => responses[persona])
         const [score, afterFive] = texts.map((text) => (text === null ? NaN : utility(text)))
         plays.push({
           user,

@@ -1,6 +1,6 @@
-import { playQuery } from '../../methods/loop.ts'
-import { createMethod } from '../../methods/method-choice.ts'
-import type { DuelMethod, Pair, Preference } from '../../methods/types.ts'
+import PQueue from 'p-queue'
+import { startDriver, type DriverQuery } from '../../methods/driver.ts'
+import type { Pair, Preference } from '../../methods/types.ts'
 import { InputError } from '../../foundation/errors.ts'
 import type { ReportProgress } from '../../foundation/progress.ts'
 import type { Gateway } from '../../models/types.ts'
@@ -16,19 +16,17 @@ import {
   type PersonQuery,
 } from '../../store/person.ts'
 import { naivePersona } from '../../store/subjects.ts'
-import { methodFor } from './blind-test.ts'
 import { keep, kept } from './course.ts'
-import { lookAhead } from './look-ahead.ts'
 import { choosePool } from './pool.ts'
-import { queryOpener } from './replies.ts'
+import { replyWriter } from './replies.ts'
 import { historyOf } from './writing.ts'
 
 export interface Question {
   duel: DuelKey & Pair
   left: string
   right: string
-  /** Prepares what follows either choice, until the signal is aborted. It never rejects. */
-  prepare(signal: AbortSignal): Promise<void>
+  /** Prepares what follows either choice, until the signal is aborted. */
+  prepare?(signal: AbortSignal): Promise<void>
 }
 
 /** Only a model, in a rehearsal, can fail to answer. */
@@ -59,42 +57,63 @@ export async function createPlayer(
   if (!kept(db, 'pool')) keep(db, 'pool', await choosePool(gateway, course, history, progress))
   const pool = kept(db, 'pool')!
   const personas = await gateway.embed({ owner, purpose: 'embedding', model: models.embedder, texts: pool.personas })
-  const streamOf = (block: number): string => `${owner}/${block}`
-  const methods = await Promise.all(
-    course.methods.map((choice, block) =>
-      createMethod(choice, { personas, history, rounds: course.rounds, stream: streamOf(block) }),
-    ),
+  const driver = await startDriver(
+    course.methods.map((choice, block) => ({
+      choice,
+      context: { personas, history, rounds: course.rounds, stream: `${owner}/${block}` },
+    })),
   )
-  const open = queryOpener({ db, gateway, course, pool, history, progress })
+  const read = replyWriter({ db, gateway, course, pool, history, progress })
   const queryAt = (position: number): PersonQuery | undefined => findQuery(db, position)
-  const parallelism = (): Promise<number> => gateway.parallelism(models.generator)
+
+  async function planOf({ position, block, phase, input, rounds, returned }: PersonQuery): Promise<DriverQuery> {
+    const call = { owner, purpose: 'embedding', model: models.embedder, texts: [input], areQueries: true }
+    const [embedding] = await gateway.embed(call)
+    return {
+      index: position,
+      input,
+      embedding,
+      rounds,
+      showsBest,
+      method: block,
+      heldOutAgainst: phase === 'test' ? naivePersona : undefined,
+      shown: readDuels(db, position),
+      isOver: returned !== null,
+    }
+  }
+
+  /** The server is given no more than it can take at once, so that a quick choice finds no queue before it. */
+  async function prepare(signal: AbortSignal): Promise<void> {
+    const writing = new PQueue({ concurrency: await gateway.parallelism(models.generator) })
+    signal.throwIfAborted()
+    const plans: DriverQuery[] = []
+    await driver.lookAhead({
+      async query(position) {
+        const query = queryAt(position)
+        if (query) plans[position] ??= await planOf(query)
+        signal.throwIfAborted()
+        return plans[position]
+      },
+      read: (position, arm) => writing.add(() => read(plans[position], arm), { signal }),
+    })
+  }
 
   async function play(query: PersonQuery): Promise<void> {
     const { position } = query
-    const method = methodFor(query, methods)
     const shown = readDuels(db, position)
-    const opened = await open(query)
-    let pair: Pair
-    const { returned, paid } = await playQuery({
-      method: resuming(method, shown, () => queryAt(position)!),
-      query: opened,
-      rounds: query.rounds,
-      stream: streamOf(query.block),
-      onPair: (next) => void (pair = next),
-      judge: {
-        async compare({ round, first, second }) {
-          const outlook = { query, method, pair, round, methods, showsBest, queryAt, open, parallelism }
-          const prepare = async (signal: AbortSignal): Promise<void> => {
-            if (course.lookAhead) await lookAhead({ ...outlook, signal })
-          }
-          const duel = { query: position, round, ...pair }
-          return preferences[shown.at(round)?.choice ?? (await ask({ duel, left: first, right: second, prepare }))]
-        },
+    const plan = await planOf(query)
+    const { returned, paid } = await driver.play(plan, {
+      read: (arm) => read(plan, arm),
+      async compare({ round, first, second }, pair) {
+        const question = { duel: { query: position, round, ...pair }, left: first, right: second }
+        const choice = shown.at(round)?.choice ?? (await ask({ ...question, ...(course.lookAhead && { prepare }) }))
+        // The person may have asked for no more pairs.
+        return { ...preferences[choice], isLast: round + 1 >= queryAt(position)!.rounds }
       },
       onRound: ({ round, champion, challenger, championFirst, verdict }) =>
         saveVerdict(db, { query: position, round, champion, challenger, championLeft: championFirst, verdict }),
     })
-    if (showsBest) await opened.read(query.returned ?? returned)
+    if (showsBest) await read(plan, query.returned ?? returned)
     finishQuery(db, position, returned, paid.filter((arm) => arm !== naivePersona).length)
   }
 
@@ -108,23 +127,6 @@ export async function createPlayer(
         throw new InputError(
           `Every pair had a failed reply, so none was shown. Try another generator than ${models.generator}.`,
         )
-    },
-  }
-}
-
-/**
- * Offers again each pair that has been shown, answered or not, whatever the method would propose on this back end or with
- * this embedder. A query that is over gets no new pair.
- */
-function resuming(method: DuelMethod, shown: Pair[], stored: () => PersonQuery): DuelMethod {
-  let round = 0
-  return {
-    ...method,
-    async propose() {
-      const { rounds, returned } = stored()
-      if (round >= rounds) return null
-      const proposed = await method.propose()
-      return shown.at(round++) ?? (returned === null ? proposed : null)
     },
   }
 }

@@ -6,7 +6,7 @@ import type { Gateway } from '../../models/types.ts'
 import { formatHistory, nearestHistory } from '../../personas/history.ts'
 import { responseCall } from '../../personas/responder.ts'
 import type { Database } from '../../store/database.ts'
-import { findReply, saveReply, type PersonQuery } from '../../store/person.ts'
+import { findReply, saveReply } from '../../store/person.ts'
 import { naivePersona } from '../../store/subjects.ts'
 import type { Course, StoredPool } from './course.ts'
 import { fitReply } from './fit-reply.ts'
@@ -20,20 +20,22 @@ export interface ReplySource {
   progress: ReportProgress
 }
 
+type Query = Omit<MethodQuery, 'read'>
+
 const examples = 4
 
 /**
- * Gives each query as a method sees it. Replies are kept by query and persona as well as by call, so that what a person
+ * Gives a persona's reply to a query. Replies are kept by query and persona as well as by call, so that what a person
  * has judged can be replayed after the model has been updated.
  */
-export function queryOpener({
+export function replyWriter({
   db,
   gateway,
   course,
   pool,
   history,
   progress,
-}: ReplySource): (query: PersonQuery) => Promise<MethodQuery> {
+}: ReplySource): (query: Query, arm: Arm) => Promise<string | null> {
   const { owner, models, temperature, replyTokens } = course
   const batch = { stage: 'Writing replies', done: 0, total: 0 }
 
@@ -43,41 +45,32 @@ export function queryOpener({
     return work.finally(() => progress({ ...batch, done: ++batch.done }))
   }
 
-  return async ({ position, input }) => {
-    const [embedding] = await gateway.embed({
+  async function write({ index, input, embedding }: Query, arm: Arm): Promise<string | null> {
+    const request = {
       owner,
-      purpose: 'embedding',
-      model: models.embedder,
-      texts: [input],
-      areQueries: true,
-    })
-    async function write(arm: Arm): Promise<string | null> {
-      const request = {
+      input,
+      temperature,
+      model: models.generator,
+      maxTokens: replyTokens,
+      task: prompt('studies/task'),
+      keywords: pool.keywords,
+      history: await nearestHistory(gateway, {
         owner,
-        input,
-        temperature,
-        model: models.generator,
-        maxTokens: replyTokens,
-        task: prompt('studies/task'),
-        keywords: pool.keywords,
-        history: await nearestHistory(gateway, {
-          owner,
-          embedder: models.embedder,
-          history,
-          near: embedding,
-          count: examples,
-        }),
-      }
-      const persona = arm === naivePersona ? null : pool.personas[arm]
-      const known = `${formatHistory(request.history)}\n${input}`
-      const text = await fitReply(gateway, responseCall(request, persona), persona, known)
-      saveReply(db, position, arm, text)
-      return text
+        embedder: models.embedder,
+        history,
+        near: embedding,
+        count: examples,
+      }),
     }
-    async function read(arm: Arm): Promise<string | null> {
-      const stored = findReply(db, position, arm)
-      return stored === undefined ? counted(write(arm)) : stored
-    }
-    return { index: position, input, embedding, read }
+    const persona = arm === naivePersona ? null : pool.personas[arm]
+    const known = `${formatHistory(request.history)}\n${input}`
+    const text = await fitReply(gateway, responseCall(request, persona), persona, known)
+    saveReply(db, index, arm, text)
+    return text
+  }
+
+  return async (query, arm) => {
+    const stored = findReply(db, query.index, arm)
+    return stored === undefined ? counted(write(query, arm)) : stored
   }
 }

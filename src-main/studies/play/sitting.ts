@@ -40,7 +40,7 @@ export class Sitting {
   #answer?: (choice: Answer) => void
   #chosenAt: number | null = null
   #playing = Promise.resolve()
-  #preparing = Promise.resolve()
+  #preparing: Promise<unknown> = Promise.resolve()
 
   constructor(lab: Lab, db: Database) {
     this.db = db
@@ -79,7 +79,7 @@ export class Sitting {
   }
 
   /** Resolves once looking ahead from the pair on screen has ended. */
-  prepared(): Promise<void> {
+  prepared(): Promise<unknown> {
     return this.#preparing
   }
 
@@ -117,7 +117,8 @@ export class Sitting {
     this.#answer = resolve
     const { query, round } = duel
     this.#show({ stage: 'pair', query, round, request: findQuery(this.db, query)!.input, left, right })
-    this.#preparing = prepare(reading.signal)
+    // A failure here is met again, and reported, if the reply is really needed.
+    this.#preparing = Promise.allSettled([prepare?.(reading.signal)])
     return promise.finally(() => reading.abort())
   }
 

@@ -1,7 +1,7 @@
 import { answerJobs } from '../../../runs/child.ts'
 import type { BankJob, BankResult, BankUser } from './bank-workers.ts'
 import { cachedScorer, rougeFeedback, withNoise, type Scorer } from './feedback.ts'
-import { startPlayer, streamOf, type QueryRecord } from './player.ts'
+import { startPlayer, streamOf } from './player.ts'
 
 let current: BankUser & { scorers: Scorer[] }
 
@@ -14,10 +14,11 @@ async function playTrial({ trial, user }: BankJob): Promise<BankResult> {
   const { subject, responses, scorers } = current
   const stream = streamOf(subject, trial)
   const player = await startPlayer(subject, trial)
-  const records: QueryRecord[] = []
+  const records: BankResult['records'] = []
   for (const query of subject.queries.keys()) {
     const judge = withNoise(rougeFeedback(scorers[query], stream, query), trial.feedback.flip, stream, query)
-    records.push(await player.play(query, { judge, read: async (persona) => responses[query][persona] }))
+    const played = await player.play(query, { judge, read: async (persona) => responses[query][persona] })
+    records.push({ ...played, rounds: played.rounds.map((round) => ({ ...round, judgeMilliseconds: 0 })) })
   }
   return { records, ranOn: player.ranOn }
 }

@@ -3,9 +3,10 @@ import { availableParallelism, constants, getPriority, setPriority } from 'node:
 import PQueue from 'p-queue'
 import type { Tokenizer } from '../../../metrics/rouge/rouge.ts'
 import type { Backend } from '../../../methods/backend/index.ts'
+import type { PlayedQuery } from '../../../methods/loop.ts'
 import type { Subject } from '../../../store/subjects.ts'
+import type { StoredRound } from '../../../store/trials.ts'
 import { ask, exitOf, forkCompute } from '../../../runs/child.ts'
-import type { QueryRecord } from './player.ts'
 import type { PlannedTrial } from './units.ts'
 
 export interface BankUser {
@@ -22,7 +23,7 @@ export interface BankJob {
 }
 
 export interface BankResult {
-  records: QueryRecord[]
+  records: (Omit<PlayedQuery, 'rounds'> & { rounds: StoredRound[] })[]
   ranOn: Backend | null
 }
 

@@ -1,6 +1,7 @@
 import { modelJudge } from '../../../judges/model.ts'
 import { duelMethodNamed } from '../../../methods/method-choice.ts'
-import type { Gateway } from '../../../models/types.ts'
+import type { Judge } from '../../../methods/types.ts'
+import type { Gateway, Reply } from '../../../models/types.ts'
 import type { Database } from '../../../store/database.ts'
 import type { Subject } from '../../../store/subjects.ts'
 import { finishTrial, readRounds, saveRounds, saveTrial, type Answer } from '../../../store/trials.ts'
@@ -8,7 +9,7 @@ import type { BankWorkers } from './bank-workers.ts'
 import { playDirectly, type DirectPlay } from './direct-play.ts'
 import { rougeFeedback, withNoise } from './feedback.ts'
 import { judgeSettings } from './model-judge.ts'
-import { startPlayer, streamOf, type Player, type TimedJudge } from './player.ts'
+import { startPlayer, streamOf, type Player } from './player.ts'
 import { liveResponses, storedResponses } from './responses.ts'
 import { failedAnswer, queryScoring, returnedFromPool, type Returned } from './scoring.ts'
 import type { PlannedTrial, Unit } from './units.ts'
@@ -124,23 +125,30 @@ async function playDuels(
 ): Promise<Returned> {
   const { query, read } = play
   const stored = readRounds(db, trial.id, query)
-  const record = await player.play(query, {
+  const rounds = [...stored]
+  let judgeMilliseconds = 0
+  const { returned, paid } = await player.play(query, {
     stored,
-    judge: feedbackJudge(play, trial),
+    judge: feedbackJudge(play, trial, (reply) => (judgeMilliseconds += reply.milliseconds)),
     read: async (persona) => (await read(persona)).text,
     onRound(round) {
-      saveRounds(db, trial.id, query, [round])
+      rounds.push({ ...round, judgeMilliseconds })
+      judgeMilliseconds = 0
+      saveRounds(db, trial.id, query, rounds.slice(-1))
       advance(1)
       signal.throwIfAborted()
     },
   })
-  advance(trial.rounds - (record.rounds.length - stored.length))
-  return returnedFromPool(read, record.returned, record.paid, record.rounds)
+  advance(trial.rounds - (rounds.length - stored.length))
+  return returnedFromPool(read, returned, paid, rounds)
 }
 
-function feedbackJudge({ gateway, unit, subject, query, scoring }: DirectPlay, trial: PlannedTrial): TimedJudge {
+function feedbackJudge(
+  { gateway, unit, subject, query, scoring }: DirectPlay,
+  trial: PlannedTrial,
+  onReply: (reply: Reply) => void,
+): Judge {
   const stream = streamOf(subject, trial)
-  let milliseconds = 0
   const judge =
     trial.feedback.judge === 'rouge'
       ? rougeFeedback(scoring.score, stream, query)
@@ -149,14 +157,7 @@ function feedbackJudge({ gateway, unit, subject, query, scoring }: DirectPlay, t
           purpose: 'judge',
           model: unit.condition.models.judge!,
           bothOrders: trial.feedback.bothOrders,
-          onReply: (reply) => (milliseconds += reply.milliseconds),
+          onReply,
         })
-  return {
-    ...withNoise(judge, trial.feedback.flip, stream, query),
-    lastMilliseconds() {
-      const spent = milliseconds
-      milliseconds = 0
-      return spent
-    },
-  }
+  return withNoise(judge, trial.feedback.flip, stream, query)
 }

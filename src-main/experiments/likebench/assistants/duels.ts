@@ -1,6 +1,5 @@
-import { playQuery } from '../../../methods/loop.ts'
-import { createMethod } from '../../../methods/method-choice.ts'
-import type { Arm, DuelMethod, PlayedRound } from '../../../methods/types.ts'
+import { startDriver, type Driver } from '../../../methods/driver.ts'
+import type { Arm, PlayedRound } from '../../../methods/types.ts'
 import type { Outcome } from '../../../foundation/outcome.ts'
 import { prompt } from '../../../foundation/prompts.ts'
 import { randomFor, shuffled } from '../../../foundation/random.ts'
@@ -27,7 +26,7 @@ export function duelsInTurn(budget: number, turns: number, turn: number): number
 export function duelAssistant(context: AssistantContext, spec: DuelAssistantSpec): Assistant {
   const { gateway, owner, embedder, seed, onIncident } = context.pool
   const stream = `${owner}/${seed}`
-  let player: { personas: Pool['personas']; method: DuelMethod } | undefined
+  let player: { personas: Pool['personas']; driver: Driver } | undefined
   let lastTried = 1
   let queries = 0
 
@@ -46,17 +45,13 @@ export function duelAssistant(context: AssistantContext, spec: DuelAssistantSpec
     if (pool.status === 'failed')
       return onIncident({ ...moment, step: 'personas', kind: pool.cause, detail: pool.detail })
     const personas = shuffled(pool.value.personas, randomFor(stream, 'pool'))
-    const method = await createMethod(spec.method, {
-      personas: personas.map(({ embedding }) => embedding),
-      history,
-      rounds: duelsInTurn(spec.duelsPerSession, context.turns, 1),
-      stream,
-    })
-    player = { personas, method }
+    const rounds = duelsInTurn(spec.duelsPerSession, context.turns, 1)
+    const known = { personas: personas.map(({ embedding }) => embedding), history, rounds, stream }
+    player = { personas, driver: await startDriver([{ choice: spec.method, context: known }]) }
   }
 
   async function play(
-    { personas, method }: NonNullable<typeof player>,
+    { personas, driver }: NonNullable<typeof player>,
     cue: Cue,
     stored?: PlayedRound[],
   ): Promise<Answer> {
@@ -80,14 +75,11 @@ export function duelAssistant(context: AssistantContext, spec: DuelAssistantSpec
       return { reply: embedded, trace: {}, generations: 0 }
     }
     const [embedding] = embedded.value
-    const { rounds, returned } = await playQuery({
-      method,
-      query: { index: queries++, input: cue.message, embedding, read },
-      judge: cue.chooser,
-      rounds: duelsInTurn(spec.duelsPerSession, context.turns, cue.moment.turn),
-      stream,
-      stored,
-    })
+    const budget = duelsInTurn(spec.duelsPerSession, context.turns, cue.moment.turn)
+    const { rounds, returned } = await driver.play(
+      { index: queries++, input: cue.message, embedding, rounds: budget, stored },
+      { read, compare: (duel) => cue.chooser.compare(duel) },
+    )
     const duels = await Promise.all(
       rounds.map(async (round) => ({
         ...round,
