@@ -1,6 +1,6 @@
 import type { Answer } from '../src-main/api/dispatch.ts'
 import type { Bridge } from '../src-main/desktop/bridge.ts'
-import type { Identity } from '../src-main/studies/desk.ts'
+import type { Identity } from '../src-main/studies/participant-mode.ts'
 import { tabState, type SharedState } from './shared-state.ts'
 
 /** Present in the desktop app, absent in a browser. */

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { choices } from '../store/person.ts'
 import { scalePoints } from '../studies/design.ts'
-import type { Desk } from '../studies/desk.ts'
-import { draftText, limits, writingText } from '../studies/play/course.ts'
+import type { ParticipantMode } from '../studies/participant-mode.ts'
+import { draftText, limits, writingText } from '../studies/play/protocol.ts'
 import { normalCode } from '../studies/privacy/codes.ts'
 import { nothing, route } from './route.ts'
 
@@ -25,14 +25,14 @@ const named = { code: participantCode.optional() }
 const answersOf = (text: z.ZodString) => z.array(z.union([z.int().min(1).max(scalePoints), text]).nullable()).max(100)
 
 /** All that a participant's window can call. Only `identify` and `view` return anything. */
-export function participantRoutes(desk: Desk) {
+export function participantRoutes(mode: ParticipantMode) {
   const open = 'participant'
   return {
-    'participant.identify': route(nothing, desk.identify, open),
-    'participant.view': route(z.object(named), ({ code }) => desk.view(code), open),
+    'participant.identify': route(nothing, mode.identify, open),
+    'participant.view': route(z.object(named), ({ code }) => mode.view(code), open),
     'participant.consent': route(
       z.object({ ...named, text: z.string().optional() }),
-      ({ code, text }) => desk.consent(code, text),
+      ({ code, text }) => mode.consent(code, text),
       open,
     ),
     'participant.saveDraft': route(
@@ -41,32 +41,33 @@ export function participantRoutes(desk: Desk) {
         writing: draftText.optional(),
         answers: answersOf(draftText).optional(),
       }),
-      ({ code, ...draft }) => desk.act(code, (visit) => visit.saveDraft(draft)),
+      ({ code, ...draft }) => mode.act(code, (participation) => participation.saveDraft(draft)),
       open,
     ),
     'participant.write': route(
       z.strictObject({ ...named, text: writingText }),
-      ({ code, text }) => desk.act(code, (visit) => visit.giveWriting(text)),
+      ({ code, text }) => mode.act(code, (participation) => participation.giveWriting(text)),
       open,
     ),
     'participant.choose': route(
       decision.extend(named),
-      ({ code, ...input }) => desk.act(code, (visit) => visit.sitting.choose(input)),
+      ({ code, ...input }) => mode.act(code, (participation) => participation.elicitation.choose(input)),
       open,
     ),
     'participant.retry': route(
       z.object(named),
-      ({ code }) => desk.act(code, ({ sitting }) => (sitting.scene.stage === 'problem' ? sitting.playOn() : undefined)),
+      ({ code }) =>
+        mode.act(code, ({ elicitation }) => (elicitation.state.stage === 'problem' ? elicitation.playOn() : undefined)),
       open,
     ),
     'participant.answer': route(
       z.strictObject({ ...named, answers: answersOf(z.string().trim().max(limits.answer)) }),
-      ({ code, answers }) => desk.act(code, (visit) => visit.answer(answers)),
+      ({ code, answers }) => mode.act(code, (participation) => participation.answer(answers)),
       open,
     ),
-    'participant.withdraw': route(z.object(named), ({ code }) => desk.withdraw(code), open),
+    'participant.withdraw': route(z.object(named), ({ code }) => mode.withdraw(code), open),
     // These two are the researcher's, who proves it by the passphrase.
-    'participant.unlock': route(withPassphrase, ({ passphrase }) => desk.unlock(passphrase), open),
-    'participant.leave': route(withPassphrase, ({ passphrase }) => desk.leave(passphrase), open),
+    'participant.unlock': route(withPassphrase, ({ passphrase }) => mode.unlock(passphrase), open),
+    'participant.leave': route(withPassphrase, ({ passphrase }) => mode.leave(passphrase), open),
   }
 }

@@ -5,7 +5,7 @@ import type { Lab } from '../store/lab.ts'
 import { modelfile } from '../studies/persona-export.ts'
 import { createModel, describeWinners, exportOf, removeModel, updateModel } from '../studies/personal/exports.ts'
 import { personalSettings, type Personal } from '../studies/personal/vault.ts'
-import { draftText, limits, modelName, requestText } from '../studies/play/course.ts'
+import { draftText, limits, modelName, requestText } from '../studies/play/protocol.ts'
 import { decision, passphraseChange, withPassphrase } from './participant.ts'
 import { nothing, route } from './route.ts'
 
@@ -54,7 +54,7 @@ export function personalRoutes(lab: Lab, personal: Personal) {
     'personal.cancel': route(z.object({ ...named, request: z.string().optional() }), ({ vault, request }) =>
       personal.cancel(vault, request),
     ),
-    'personal.retry': route(z.object(named), ({ vault }) => personal.use(vault, (sitting) => sitting.playOn())),
+    'personal.retry': route(z.object(named), ({ vault }) => personal.use(vault, (elicitation) => elicitation.playOn())),
     'personal.winners': route(z.strictObject(named), ({ vault }) =>
       personal.use(vault, ({ db }) => describeWinners(db)),
     ),

@@ -5,7 +5,7 @@ import type { Lab } from '../store/lab.ts'
 import { listParticipants, listReceipts, listStudies, roles } from '../store/studies.ts'
 import { assignedConditions } from '../studies/assignment.ts'
 import { designSchema } from '../studies/design.ts'
-import { createDesk } from '../studies/desk.ts'
+import { createParticipantMode } from '../studies/participant-mode.ts'
 import { abandon, withdraw } from '../studies/enrolment.ts'
 import { createJobs } from '../studies/jobs.ts'
 import { judgeStudy } from '../studies/judging.ts'
@@ -13,7 +13,7 @@ import { checkDesignModels } from '../studies/model-roles.ts'
 import { createPersonal } from '../studies/personal/vault.ts'
 import { dataSheet } from '../studies/privacy/data-sheet.ts'
 import { createKeyring } from '../studies/privacy/keyring.ts'
-import { changePassphrase, readVault, safeFolder, type Safe } from '../studies/privacy/vaults.ts'
+import { changePassphrase, readVault, vaultsFolder, type MasterKey } from '../studies/privacy/vaults.ts'
 import {
   createStudy,
   eraseStudy,
@@ -40,7 +40,7 @@ const format = z.enum(reportFormats)
 
 export function studyRoutes(lab: Lab) {
   const keyring = createKeyring(lab)
-  const desk = createDesk(lab, keyring)
+  const mode = createParticipantMode(lab, keyring)
   const jobs = createJobs(lab)
   const personal = createPersonal(lab)
 
@@ -51,17 +51,17 @@ export function studyRoutes(lab: Lab) {
 
   /** Closes every vault of an unlocked study. */
   async function settle(study: string): Promise<void> {
-    keyring.safeOf(study)
-    await Promise.all([jobs.stop(study), desk.release(study)])
+    keyring.masterKeyOf(study)
+    await Promise.all([jobs.stop(study), mode.release(study)])
   }
   async function lock(study: string): Promise<void> {
     if (keyring.has(study)) await settle(study)
     keyring.lock(study)
   }
-  const safeOf = ({ id }: { id: string }): Safe => keyring.safeOf(id)
+  const masterKeyOf = ({ id }: { id: string }): MasterKey => keyring.masterKeyOf(id)
 
   return {
-    ...participantRoutes(desk),
+    ...participantRoutes(mode),
     ...personalRoutes(lab, personal),
     'studies.list': route(nothing, () => listStudies(lab.db).map((study) => summarise(lab, study))),
     'studies.get': route(ofStudy, ({ study }) => {
@@ -78,13 +78,13 @@ export function studyRoutes(lab: Lab) {
         roster: participants,
         receipts: listReceipts(lab.db, study.id),
         job: jobs.stateOf(study.id),
-        problem: desk.problemOf(study.id),
+        problem: mode.problemOf(study.id),
       }
     }),
     'studies.create': route(withPassphrase.extend(written), async ({ name, design, passphrase }) => {
       await checkDesignModels(lab, design)
-      const { study, safe } = await createStudy(lab, name, design, passphrase)
-      keyring.hold(study.id, safe)
+      const { study, masterKey } = await createStudy(lab, name, design, passphrase)
+      keyring.hold(study.id, masterKey)
       return study
     }),
     'studies.revise': route(
@@ -95,7 +95,7 @@ export function studyRoutes(lab: Lab) {
       },
     ),
     'studies.changePassphrase': route(ofStudy.extend(passphraseChange.shape), ({ study, passphrase, newPassphrase }) =>
-      changePassphrase(safeFolder(lab, study.id), passphrase, newPassphrase),
+      changePassphrase(vaultsFolder(lab, study.id), passphrase, newPassphrase),
     ),
     'studies.unlock': route(ofStudy.extend(withPassphrase.shape), ({ study, passphrase }) =>
       keyring.unlock(study.id, passphrase),
@@ -109,7 +109,7 @@ export function studyRoutes(lab: Lab) {
       async ({ study, role, code }) => {
         // The participant should not wait behind a rehearsal or the judge.
         await settle(study.id)
-        await desk.seat({ study: study.id, role, code })
+        await mode.handOver({ study: study.id, role, code })
         const others = keyring.unlocked().filter((id) => id !== study.id)
         await Promise.all([personal.lock(), ...others.map(lock)])
       },
@@ -118,26 +118,26 @@ export function studyRoutes(lab: Lab) {
       (await loadCohort()).profiles.map(({ id, name, type }) => ({ id, name, type })),
     ),
     'studies.rehearse': route(ofStudy.extend({ profile: z.string() }), ({ study, profile }) => {
-      const safe = safeOf(study)
-      jobs.start(study.id, 'Rehearsing', (work) => rehearse(lab, safe, study.id, profile, work))
+      const masterKey = masterKeyOf(study)
+      jobs.start(study.id, 'Rehearsing', (work) => rehearse(lab, masterKey, study.id, profile, work))
     }),
     'studies.judge': route(ofStudy, ({ study }) => {
-      const safe = safeOf(study)
-      jobs.start(study.id, 'Asking the model judge', (work) => judgeStudy(lab, safe, study.id, work))
+      const masterKey = masterKeyOf(study)
+      jobs.start(study.id, 'Asking the model judge', (work) => judgeStudy(lab, masterKey, study.id, work))
     }),
     'studies.busy': route(nothing, jobs.isBusy),
     'studies.stop': route(ofStudy.extend({ job: z.string().optional() }), ({ study, job }) => jobs.stop(study.id, job)),
     'studies.record': route(ofPerson, ({ study, code }) => {
       const participant = getParticipant(lab, study.id, code)
-      return readVault(safeOf(study), participant.code, (db) => recordOf(db, participant))
+      return readVault(masterKeyOf(study), participant.code, (db) => recordOf(db, participant))
     }),
     'studies.report': route(ofScope, ({ study, ...scope }) => {
-      const { tidy: _, ...report } = studyReport(lab, safeOf(study), study, scope)
+      const { tidy: _, ...report } = studyReport(lab, masterKeyOf(study), study, scope)
       return report
     }),
     'studies.export': route(
       ofScope.extend({ format, text: z.boolean().default(false), times: z.boolean().default(false) }),
-      ({ study, format, ...scope }) => reportFiles(studyReport(lab, safeOf(study), study, scope), format),
+      ({ study, format, ...scope }) => reportFiles(studyReport(lab, masterKeyOf(study), study, scope), format),
     ),
     'studies.sheet': route(ofVersion, ({ study, version }) => dataSheet(lab, study, version)),
     'studies.exportSheet': route(
@@ -145,7 +145,7 @@ export function studyRoutes(lab: Lab) {
       ({ study, version, format }) => reportFiles(dataSheet(lab, study, version), format),
     ),
     'studies.abandon': route(ofPerson, async ({ study, code }) => {
-      await desk.release(study.id)
+      await mode.release(study.id)
       abandon(lab, getParticipant(lab, study.id, code))
     }),
     'studies.erase': route(ofPerson, async ({ study, code }) => {

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import path from 'node:path'
 import { app, BrowserWindow, dialog, Menu, nativeTheme } from 'electron'
-import { isSeatTaken } from '../api/seat.ts'
+import { isHandedOver } from '../api/handover.ts'
 import { defaultLabFolder } from '../foundation/locations.ts'
 import { startEngine } from './engine.ts'
 import { buildMenu } from './menu.ts'
@@ -42,7 +42,7 @@ function open(): void {
   Menu.setApplicationMenu(buildMenu(window, lab))
   const participant = participantMode(window)
   // The researcher's page gets no answer until it is known whose screen this is.
-  const settled = isSeatTaken(engine.dispatch).then((taken) => taken && participant.enter())
+  const settled = isHandedOver(engine.dispatch).then((taken) => taken && participant.enter())
   relayMessages(window, participant, (...call) => settled.then(() => engine.dispatch(...call)))
   const workInHand = workTracker(engine.dispatch)
   watchRuns(window, workInHand)

@@ -1,6 +1,6 @@
 import type { Outcome } from '../foundation/outcome.ts'
 import type { Database } from '../store/database.ts'
-import type { Team } from './team.ts'
+import type { LoadBalancer } from './load-balancer.ts'
 import type { CallCounts, PinnedModel } from './types.ts'
 
 /** What a gateway's kinds of call have in common. */
@@ -14,7 +14,7 @@ export interface Channel {
   forget?(keys: string[]): void
   /** What stored calls are found by. For a pinned model this needs no server. */
   identify(model: string): Promise<PinnedModel>
-  team(model: string): Promise<Team>
+  balancer(model: string): Promise<LoadBalancer>
 }
 
 /** Where failures are asked again, one that rests on earlier replies gives way to new ones. */

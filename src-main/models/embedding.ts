@@ -5,7 +5,7 @@ import { embeddingLength, findCall, findEmbedding, saveEmbeddings, type CallReco
 import { announce, underWay, type Channel } from './channel.ts'
 import { chunksOf, split } from './chunks.ts'
 import { RefusedText } from './refused-text.ts'
-import type { Team } from './team.ts'
+import type { LoadBalancer } from './load-balancer.ts'
 import { estimateTokens, harmlessText, shortfallOf } from './tokens.ts'
 import type { EmbedCall } from './types.ts'
 
@@ -26,7 +26,7 @@ type Embedded = ArrayLike<number> | CallRecord
 const isRefusal = (piece: Embedded): piece is CallRecord => 'cause' in piece
 
 /** The length of each model's vectors, known before any is stored. */
-const lengths = new WeakMap<Team, number>()
+const lengths = new WeakMap<LoadBalancer, number>()
 
 const openBatches = new WeakMap<Channel, Map<string, Batch>>()
 
@@ -67,10 +67,10 @@ function enlist(channel: Channel, call: EmbedCall, key: string, text: string): P
   let batch = open.get(kind)
   if (!batch || batch.texts.size === batchSize) {
     const texts = new Map<string, string>()
-    const stored = channel.team(call.model).then(
-      (team) => {
+    const stored = channel.balancer(call.model).then(
+      (balancer) => {
         close()
-        return embedBatch(channel, team, call, texts)
+        return embedBatch(channel, balancer, call, texts)
       },
       (error: unknown) => {
         close()
@@ -84,15 +84,20 @@ function enlist(channel: Channel, call: EmbedCall, key: string, text: string): P
   return batch.stored
 }
 
-async function embedBatch(channel: Channel, team: Team, call: EmbedCall, texts: Map<string, string>): Promise<void> {
-  if (!team.info.embeds) {
+async function embedBatch(
+  channel: Channel,
+  balancer: LoadBalancer,
+  call: EmbedCall,
+  texts: Map<string, string>,
+): Promise<void> {
+  if (!balancer.info.embeds) {
     throw new InputError(`"${call.model}" is not an embedding model. "persona-lab setup" gets one that is.`)
   }
   const records: CallRecord[] = []
 
   // The server does not say which text it objects to, so a batch is halved, and then a text that is too long.
   async function vectorsOf(pieces: string[]): Promise<Embedded[]> {
-    const sent = pieces.length <= 4 * batchSize ? await request(channel, team, call, pieces) : undefined
+    const sent = pieces.length <= 4 * batchSize ? await request(channel, balancer, call, pieces) : undefined
     if (sent?.record.cause === 'refused') {
       if (pieces.length === 1) return [sent.record]
     } else if (sent) records.push(sent.record)
@@ -108,7 +113,9 @@ async function embedBatch(channel: Channel, team: Team, call: EmbedCall, texts: 
   }
 
   // Half the window leaves room for the estimate's error.
-  const chunked = [...texts.values()].map((text) => chunksOf(text.trim() || blankStandIn, team.info.contextTokens / 2))
+  const chunked = [...texts.values()].map((text) =>
+    chunksOf(text.trim() || blankStandIn, balancer.info.contextTokens / 2),
+  )
   const all = await vectorsOf(chunked.flat())
   const vectors = new Map<string, Float32Array>()
   for (const [index, key] of [...texts.keys()].entries()) {
@@ -124,19 +131,19 @@ async function embedBatch(channel: Channel, team: Team, call: EmbedCall, texts: 
 /** No vectors if the server refuses a text, or finds one too long. */
 async function request(
   channel: Channel,
-  team: Team,
+  balancer: LoadBalancer,
   { owner, purpose, model }: EmbedCall,
   texts: string[],
 ): Promise<{ record: CallRecord; vectors?: number[][] }> {
-  const { digest, contextTokens } = team.info
+  const { digest, contextTokens } = balancer.info
   const tokens = estimateTokens(texts.join(' '))
-  const { result, wallMilliseconds, ...sent } = await team.run({
+  const { result, wallMilliseconds, ...sent } = await balancer.run({
     prompt: '',
     deadlineSeconds: 300 + tokens / 10,
     probe: (served) => served.embed({ texts: [harmlessText], contextTokens }),
     exchange(served) {
       const { body, send } = served.embed({ texts, contextTokens })
-      return { body, send: async (connection) => checked(channel, team, await send(connection), texts.length) }
+      return { body, send: async (connection) => checked(channel, balancer, await send(connection), texts.length) }
     },
   })
   channel.counts.live++
@@ -169,12 +176,12 @@ async function request(
 }
 
 /** Thrown as a fault of the server, so that nothing is stored and the batch is asked for again. */
-function checked<Answer extends { vectors: number[][] }>(
+function checked<Result extends { vectors: number[][] }>(
   { db }: Channel,
-  team: Team,
-  answer: Answer,
+  balancer: LoadBalancer,
+  answer: Result,
   expected: number,
-): Answer {
+): Result {
   const { vectors } = answer
   const isSound = (vector: number[]): boolean =>
     vector.length === vectors[0].length && vector.some((value) => Math.fround(value) !== 0)
@@ -182,8 +189,8 @@ function checked<Answer extends { vectors: number[][] }>(
   if (!vectors.every((vector) => vector.every((value) => Number.isFinite(Math.fround(value)))))
     throw new Error('sent vectors with numbers too large to be an embedding')
   const { length } = vectors[0]
-  const usual = lengths.get(team) ?? embeddingLength(db, team.info) ?? length
-  lengths.set(team, usual)
+  const usual = lengths.get(balancer) ?? embeddingLength(db, balancer.info) ?? length
+  lengths.set(balancer, usual)
   if (length !== usual)
     throw new Error(`sent vectors of ${length} numbers, where this model's earlier ones have ${usual}`)
   return answer

@@ -9,7 +9,7 @@ import { locateModel } from './locate.ts'
 import { probabilities } from './probabilities.ts'
 import { Scheduler } from './scheduler.ts'
 import { structured } from './structured.ts'
-import { Team, type Stopwatch } from './team.ts'
+import { LoadBalancer, type TimeRequest } from './load-balancer.ts'
 import type { Gateway, PinnedModel } from './types.ts'
 
 interface GatewayOptions {
@@ -33,30 +33,30 @@ export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
   setMaxListeners(0, signal)
   const { contextTokens = 4096 } = options
   const pins = new Map(Object.entries(options.pinned ?? {}))
-  const teams = new Map<string, Promise<Team>>()
+  const balancers = new Map<string, Promise<LoadBalancer>>()
   const clock = busyClock()
   const silent = new Map<string, string>()
 
-  async function assemble(name: string): Promise<Team> {
+  async function assemble(name: string): Promise<LoadBalancer> {
     try {
       const location = await locateModel(lab, { name, contextTokens, pin: pins.get(name) }, signal)
       pins.set(name, location.info)
       for (const [server, fault] of location.faults) silent.set(server, fault)
-      return new Team(lab.db, location, scheduler, signal, clock.stopwatch)
+      return new LoadBalancer(lab.db, location, scheduler, signal, clock.timeRequest)
     } catch (error) {
-      teams.delete(name)
+      balancers.delete(name)
       throw error
     }
   }
 
-  async function team(name: string): Promise<Team> {
+  async function balancer(name: string): Promise<LoadBalancer> {
     signal.throwIfAborted()
-    if (!teams.has(name)) teams.set(name, assemble(name))
-    const known = teams.get(name)!
+    if (!balancers.has(name)) balancers.set(name, assemble(name))
+    const known = balancers.get(name)!
     const found = await known
     if (!found.hasEnded) return found
-    if (teams.get(name) === known) teams.delete(name)
-    return team(name)
+    if (balancers.get(name) === known) balancers.delete(name)
+    return balancer(name)
   }
 
   const { db = lab.db, runId, retryBefore } = options
@@ -66,17 +66,17 @@ export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
     forget: retryBefore === undefined ? undefined : (keys) => forgetCalls(db, keys, retryBefore),
     signal,
     counts: { live: 0, stored: 0 },
-    identify: async (name) => pins.get(name) ?? (await team(name)).info,
-    team,
+    identify: async (name) => pins.get(name) ?? (await balancer(name)).info,
+    balancer,
   }
   return {
-    describe: async (name) => (await team(name)).info,
+    describe: async (name) => (await balancer(name)).info,
     generate: (call) => withRetry(channel, (via) => generate(via, call)),
     structured: (call, schema) => withRetry(channel, (via) => structured(via, call, schema)),
     probabilities: (call) => withRetry(channel, (via) => probabilities(via, call)),
     embed: (call) => embed(channel, call),
-    parallelism: async (name) => (await team(name)).parallelism,
-    slots: async (name) => (await team(name)).slots,
+    parallelism: async (name) => (await balancer(name)).parallelism,
+    slots: async (name) => (await balancer(name)).slots,
     warnings: () =>
       [...silent].map(
         ([server, fault]) => `The server ${server} ${fault}. The others take its calls until it answers.`,
@@ -94,10 +94,10 @@ function schedulerOf(lab: Lab): Scheduler {
 }
 
 /** Adds up the time during which at least one timed action is running. */
-function busyClock(): { stopwatch: Stopwatch; milliseconds(): number } {
+function busyClock(): { timeRequest: TimeRequest; milliseconds(): number } {
   let [running, since, total] = [0, 0, 0]
   return {
-    async stopwatch(act) {
+    async timeRequest(act) {
       if (running++ === 0) since = performance.now()
       try {
         return await act()

@@ -3,8 +3,8 @@ import { hashOf } from '../foundation/hash.ts'
 import type { Outcome } from '../foundation/outcome.ts'
 import { findCall, saveCall, type CallResult } from '../store/calls.ts'
 import { announce, underWay, type Channel } from './channel.ts'
-import type { TextAnswer, TextRequest } from './providers/types.ts'
-import type { Delivery } from './team.ts'
+import type { Completion, TextRequest } from './providers/types.ts'
+import type { Delivery } from './load-balancer.ts'
 import { noProbabilities } from './providers/first-tokens.ts'
 import { withoutReasoning } from './reasoning.ts'
 import { estimateTokens, harmlessText, shortfallOf } from './tokens.ts'
@@ -51,12 +51,12 @@ async function generateLive(
   key: string,
   request: TextRequest,
 ): Promise<CallResult> {
-  const team = await channel.team(call.model)
-  if (!team.generates)
+  const balancer = await channel.balancer(call.model)
+  if (!balancer.generates)
     throw new InputError(`"${call.model}" only embeds text. Choose a chat model for "${call.purpose}".`)
   const prompt = request.messages.map(({ role, content }) => `${role}\n${content}\n`).join('')
   const promptTokens = estimateTokens(prompt)
-  const delivery = await team.run({
+  const delivery = await balancer.run({
     prompt,
     // Time to load a large model, then a slow processor's pace: 10 tokens a second read, and 1 written.
     deadlineSeconds: 300 + Math.min(promptTokens, request.contextTokens) / 10 + request.maxTokens,
@@ -87,7 +87,7 @@ async function generateLive(
     purpose: call.purpose,
     kind: 'generate',
     model: call.model,
-    digest: team.info.digest,
+    digest: balancer.info.digest,
     server: delivery.server,
     serverVersion: delivery.serverVersion,
     seed: call.seed,
@@ -98,13 +98,13 @@ async function generateLive(
 }
 
 /** Thrown, and so never stored. A model that ends its reply at once has no first token, and that is its own failure. */
-function requireProbabilities(model: string, { server }: Delivery<TextAnswer>, answer: TextAnswer): void {
+function requireProbabilities(model: string, { server }: Delivery<Completion>, answer: Completion): void {
   if (answer.firstTokens?.length || (answer.finish === 'stop' && answer.text === '')) return
   throw noProbabilities(server, model, 'sent none')
 }
 
 function resultOf(
-  { result, wallMilliseconds }: Delivery<TextAnswer>,
+  { result, wallMilliseconds }: Delivery<Completion>,
   { messages, contextTokens, maxTokens, firstTokens }: TextRequest,
   estimatedPromptTokens: number,
 ): CallResult {

@@ -27,7 +27,7 @@ export interface DuelKey {
 type PairedDuel = DuelKey & { champion: number; challenger: number }
 
 export interface PersonDuel extends PairedDuel {
-  /** From the previous choice until this pair was ready. Null for the first pair of a sitting. */
+  /** From the previous choice until this pair was ready. Null for the first pair after the vault was opened. */
   waitMilliseconds: number | null
   showings: number
   /** Null while the pair is on screen, and for ever if a reply failed, or the model of a rehearsal did. */
@@ -41,18 +41,23 @@ export interface PersonDuel extends PairedDuel {
   judged: 'left' | 'right' | 'tie' | 'failed' | null
 }
 
-export function savePersonDocument(db: Database, name: string, document: unknown): void {
-  db.prepare('INSERT OR REPLACE INTO person_documents VALUES (?, ?)').run(name, JSON.stringify(document))
+interface PersonDocuments<Documents> {
+  saveDocument<Name extends keyof Documents>(db: Database, name: Name, document: Documents[Name]): void
+  readDocument<Name extends keyof Documents>(db: Database, name: Name): Documents[Name] | undefined
+  removeDocument(db: Database, name: keyof Documents): void
 }
 
-/** Undefined if there is none. */
-export function readPersonDocument(db: Database, name: string): unknown {
-  const text = db.prepare<[string], string>('SELECT document FROM person_documents WHERE name = ?').pluck().get(name)
-  return text === undefined ? undefined : JSON.parse(text)
-}
-
-export function removePersonDocument(db: Database, name: string): void {
-  db.prepare('DELETE FROM person_documents WHERE name = ?').run(name)
+/** A person's JSON documents, typed by their names. */
+export function personDocuments<Documents>(): PersonDocuments<Documents> {
+  return {
+    saveDocument: (db, name, document) =>
+      db.prepare('INSERT OR REPLACE INTO person_documents VALUES (?, ?)').run(name, JSON.stringify(document)),
+    readDocument(db, name) {
+      const text = db.prepare('SELECT document FROM person_documents WHERE name = ?').pluck().get(name)
+      return typeof text === 'string' ? JSON.parse(text) : undefined
+    },
+    removeDocument: (db, name) => db.prepare('DELETE FROM person_documents WHERE name = ?').run(name),
+  }
 }
 
 export function appendQuery(db: Database, query: NewQuery): void {

@@ -32,7 +32,7 @@ export interface Receipt extends Pick<Participant, 'code' | 'study' | 'version' 
   erasedOn: string
 }
 
-export interface Seat {
+export interface Handover {
   study: string
   role: Role
   /** Null for a new person who has not been given one yet. Having a code does not mean having consented. */
@@ -123,14 +123,14 @@ export function listReceipts(db: Database, study: string): Receipt[] {
     .all(study)
 }
 
-export function saveSeat(db: Database, seat: Seat): void {
-  db.prepare('INSERT OR REPLACE INTO study_seat VALUES (1, @study, @role, @code)').run(seat)
+export function saveHandover(db: Database, handover: Handover): void {
+  db.prepare('INSERT OR REPLACE INTO study_seat VALUES (1, @study, @role, @code)').run(handover)
 }
 
-export function readSeat(db: Database): Seat | undefined {
-  return db.prepare<[], Seat>('SELECT study, role, code FROM study_seat').get()
+export function readHandover(db: Database): Handover | undefined {
+  return db.prepare<[], Handover>('SELECT study, role, code FROM study_seat').get()
 }
 
-export function clearSeat(db: Database): void {
+export function clearHandover(db: Database): void {
   db.prepare('DELETE FROM study_seat').run()
 }

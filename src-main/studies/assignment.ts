@@ -33,7 +33,7 @@ export function assignedConditions(
  * Prompts are dealt to the places in the order, and so meet each condition equally often. None is shown twice: a naive
  * reply that came back would give itself away. The blind test mixes all conditions.
  */
-export function itinerary(design: Design, code: string): NewQuery[] {
+export function queriesFor(design: Design, code: string): NewQuery[] {
   const blocks = blockCount(design)
   const dealt = (inputs: string[], phase: NewQuery['phase'], rounds: number) =>
     shuffled(

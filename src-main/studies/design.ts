@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { duelMethodChoice } from '../methods/method-choice.ts'
 import { judgingKey } from '../judges/judging.ts'
 import { defaultModels } from '../models/catalog.ts'
-import { generationFields, limits, modelFields, modelName, personaFields } from './play/course.ts'
+import { generationFields, limits, modelFields, modelName, personaFields } from './play/protocol.ts'
 import { shippedPersonas } from './play/pool.ts'
 
 export const scalePoints = 5

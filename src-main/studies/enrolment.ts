@@ -16,11 +16,12 @@ import {
   type Receipt,
   type Role,
 } from '../store/studies.ts'
-import { assignedConditions, itinerary } from './assignment.ts'
+import { assignedConditions, queriesFor } from './assignment.ts'
 import { unfitness } from './model-roles.ts'
-import { keep, type Course } from './play/course.ts'
+import { saveDocument } from './play/documents.ts'
+import type { Protocol } from './play/protocol.ts'
 import { newCode } from './privacy/codes.ts'
-import { createVault, destroyVault, safeFolder, type Safe } from './privacy/vaults.ts'
+import { createVault, destroyVault, vaultsFolder, type MasterKey } from './privacy/vaults.ts'
 import type { Version } from './registry.ts'
 
 export interface Enrolment {
@@ -35,11 +36,11 @@ export interface Enrolment {
 /** Fails if a model is missing or of the wrong kind, or if it has changed since the version was frozen. */
 export async function checkModels(
   lab: Lab,
-  { generator, embedder }: Course['models'],
+  { generator, embedder }: Protocol['models'],
   pinned?: Record<string, PinnedModel> | null,
 ): Promise<Record<string, PinnedModel>> {
   const gateway = openGateway(lab, { pinned: pinned ?? undefined })
-  async function check(role: keyof Course['models'], name: string): Promise<PinnedModel> {
+  async function check(role: keyof Protocol['models'], name: string): Promise<PinnedModel> {
     const model = await gateway.describe(name).catch((error: unknown) => {
       throw error instanceof InputError ? fieldError(`models.${role}`, error.message) : error
     })
@@ -54,7 +55,7 @@ export async function checkModels(
 /** The first thing stored about a person. It takes the first free slot, and freezes the version unless it is a rehearsal. */
 export function enrol(
   lab: Lab,
-  safe: Safe,
+  masterKey: MasterKey,
   { study, version: { version, design }, role, models, code = newCode() }: Enrolment,
 ): Participant {
   return lab.db
@@ -68,7 +69,7 @@ export function enrol(
       if (role !== 'rehearsal') freezeVersion(lab.db, study, version, models)
 
       const { seed, rounds, personas, replyTokens, temperature } = design
-      const course: Course = {
+      const protocol: Protocol = {
         ...{ seed, rounds, personas, replyTokens, temperature },
         owner: participant.code,
         methods: assignedConditions(design, participant),
@@ -78,11 +79,11 @@ export function enrol(
         lookAhead: design.lookAhead && role !== 'rehearsal',
         showsBest: false,
       }
-      const db = createVault(safe, participant.code)
+      const db = createVault(masterKey, participant.code)
       db.transaction(() => {
-        keep(db, 'consent', { at: new Date().toISOString() })
-        keep(db, 'course', course)
-        for (const query of itinerary(design, participant.code)) appendQuery(db, query)
+        saveDocument(db, 'consent', { at: new Date().toISOString() })
+        saveDocument(db, 'course', protocol)
+        for (const query of queriesFor(design, participant.code)) appendQuery(db, query)
       })()
       db.close()
       return { ...participant, finished: false, abandoned: false }
@@ -98,7 +99,7 @@ export function abandon(lab: Lab, { code, finished }: Participant): void {
 
 /** The receipt comes last, so that it never stands for data that is still there. A rehearsal leaves none behind. */
 export function withdraw(lab: Lab, { code, study, version, role }: Participant): Receipt {
-  destroyVault(safeFolder(lab, study), code)
+  destroyVault(vaultsFolder(lab, study), code)
   const receipt = { code, study, version, role, erasedOn: new Date().toISOString().slice(0, 10) }
   lab.db
     .transaction(() => {

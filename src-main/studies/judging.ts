@@ -8,7 +8,7 @@ import type { Lab } from '../store/lab.ts'
 import { saveJudgement } from '../store/person.ts'
 import { listParticipants, saveVersionModels, type Participant } from '../store/studies.ts'
 import { historyOf, sampleOf } from './play/writing.ts'
-import { openVault, type Safe } from './privacy/vaults.ts'
+import { openVault, type MasterKey } from './privacy/vaults.ts'
 import { getVersion } from './registry.ts'
 import { recordOf } from './results/records.ts'
 
@@ -20,26 +20,31 @@ export interface Work {
 export const sides = { first: 'left', second: 'right', tie: 'tie', none: 'failed' } as const
 
 /** Asks the model judge about each pair that a finished participant answered, unless it has been asked already. */
-export async function judgeStudy(lab: Lab, safe: Safe, study: string, { progress, signal }: Work): Promise<void> {
+export async function judgeStudy(
+  lab: Lab,
+  masterKey: MasterKey,
+  study: string,
+  { progress, signal }: Work,
+): Promise<void> {
   const finished = listParticipants(lab.db, study).filter((participant) => participant.finished)
   for (const [index, participant] of finished.entries()) {
     const report = (share: number): void =>
       progress({ stage: 'Asking the model judge', done: index + share, total: finished.length })
-    await judgeParticipant(lab, safe, participant, report, signal)
+    await judgeParticipant(lab, masterKey, participant, report, signal)
   }
 }
 
 /** The judge sees the person's writing, the request and the replies, and none of their choices. Its calls go in their vault. */
 async function judgeParticipant(
   lab: Lab,
-  safe: Safe,
+  masterKey: MasterKey,
   participant: Participant,
   report: (share: number) => void,
   signal: AbortSignal,
 ): Promise<void> {
   const { design } = getVersion(lab, participant.study, participant.version)
   const [model, judging] = [design.models.judge, design.judging]
-  const db = openVault(safe, participant.code)
+  const db = openVault(masterKey, participant.code)
   try {
     const { writing, pairs } = recordOf(db, participant)
     const sample = sampleOf(historyOf(writing)).map(({ output }) => output)

@@ -19,7 +19,7 @@ import {
 import type { Design } from './design.ts'
 import { changedModels } from './model-roles.ts'
 import { normalCode } from './privacy/codes.ts'
-import { createSafe, destroySafe, destroyVault, safeFolder, type Safe } from './privacy/vaults.ts'
+import { createMasterKey, destroyVaults, destroyVault, vaultsFolder, type MasterKey } from './privacy/vaults.ts'
 
 export interface Version {
   version: number
@@ -44,16 +44,16 @@ export async function createStudy(
   name: string,
   design: Design,
   passphrase: string,
-): Promise<{ study: Study; safe: Safe }> {
+): Promise<{ study: Study; masterKey: MasterKey }> {
   const study = { id: randomBytes(4).toString('hex'), name, createdAt: new Date().toISOString() }
-  const safe = await createSafe(safeFolder(lab, study.id), passphrase)
+  const masterKey = await createMasterKey(vaultsFolder(lab, study.id), passphrase)
   lab.db
     .transaction(() => {
       saveStudy(lab.db, study)
       saveVersion(lab.db, study.id, 1, design)
     })
     .immediate()
-  return { study, safe }
+  return { study, masterKey }
 }
 
 /** Tells what a study is called and how it is designed now from what it was before or after an edit. */
@@ -98,7 +98,7 @@ export async function reviseStudy(
       if (isSame(latest) && !(isOutdated && latest.version === checked.version)) return latest.version
       const version = latest.version + Number(latest.models !== null)
       for (const { code } of listParticipants(lab.db, study.id).filter((person) => person.version === version)) {
-        destroyVault(safeFolder(lab, study.id), code)
+        destroyVault(vaultsFolder(lab, study.id), code)
         removeParticipant(lab.db, code)
       }
       saveVersion(lab.db, study.id, version, design)
@@ -108,7 +108,7 @@ export async function reviseStudy(
 }
 
 export function eraseStudy(lab: Lab, { id }: Study): void {
-  destroySafe(safeFolder(lab, id))
+  destroyVaults(vaultsFolder(lab, id))
   removeStudy(lab.db, id)
 }
 

@@ -11,14 +11,14 @@ import type { Lab } from '../store/lab.ts'
 import type { Design } from './design.ts'
 import { checkModels, enrol, withdraw } from './enrolment.ts'
 import { sides, type Work } from './judging.ts'
-import { keep } from './play/course.ts'
-import type { Answer } from './play/player.ts'
-import type { Safe } from './privacy/vaults.ts'
+import { saveDocument } from './play/documents.ts'
+import type { ChoiceOrFailure } from './play/player.ts'
+import type { MasterKey } from './privacy/vaults.ts'
 import { getVersion } from './registry.ts'
-import { openVisit, type Visit } from './visit.ts'
+import { openParticipation, type Participation } from './participation.ts'
 
-interface Actor {
-  choose(request: string, left: string, right: string): Promise<Answer>
+interface SimulatedParticipant {
+  choose(request: string, left: string, right: string): Promise<ChoiceOrFailure>
   write(question: string): Promise<string>
   rate(statement: string): Promise<number | null>
 }
@@ -26,51 +26,66 @@ interface Actor {
 const agreement = z.object({ agreement: z.enum(['1', '2', '3', '4', '5']) })
 
 /** The judge model plays a shipped LikeBench profile through the latest version. One that is cut short leaves nothing. */
-export async function rehearse(lab: Lab, safe: Safe, study: string, profileId: string, work: Work): Promise<void> {
+export async function rehearse(
+  lab: Lab,
+  masterKey: MasterKey,
+  study: string,
+  profileId: string,
+  work: Work,
+): Promise<void> {
   const { profiles } = await loadCohort()
   const profile = profiles.find(({ id }) => id === profileId)
   if (!profile)
     throw new InputError(`The shipped cohort has no profile "${profileId}". Its ids look like "${profiles[0].id}".`)
   const version = getVersion(lab, study)
   const models = await checkModels(lab, version.design.models, version.models)
-  const participant = enrol(lab, safe, { study, version, role: 'rehearsal', models })
-  const visit = openVisit(lab, safe, participant)
-  const { db } = visit.sitting
+  const participant = enrol(lab, masterKey, { study, version, role: 'rehearsal', models })
+  const participation = openParticipation(lab, masterKey, participant)
+  const { db } = participation.elicitation
   try {
-    keep(db, 'profile', profile.id)
+    saveDocument(db, 'profile', profile.id)
     const gateway = openGateway(lab, { db, signal: work.signal })
-    const actor = actorFor(gateway, version.design, participant.code, describeProfile(profile, 'brief'))
-    await perform(visit, actor, work).finally(() => visit.sitting.close())
+    const simulated = simulatedParticipant(gateway, version.design, participant.code, describeProfile(profile, 'brief'))
+    await perform(participation, simulated, work).finally(() => participation.elicitation.close())
   } catch (error) {
     withdraw(lab, participant)
     throw error
   }
 }
 
-async function perform(visit: Visit, actor: Actor, { progress, signal }: Work): Promise<void> {
+async function perform(
+  participation: Participation,
+  simulated: SimulatedParticipant,
+  { progress, signal }: Work,
+): Promise<void> {
   for (;;) {
     signal.throwIfAborted()
-    const view = await visit.view()
-    const { scene } = visit.sitting
-    if (scene.stage === 'problem') throw new Interruption(scene.message)
+    const view = await participation.view()
+    const { state } = participation.elicitation
+    if (state.stage === 'problem') throw new Interruption(state.message)
     if (view.stage === 'done') return
-    if (view.stage === 'writing') visit.giveWriting(await actor.write(view.question))
+    if (view.stage === 'writing') participation.giveWriting(await simulated.write(view.question))
     if (view.stage === 'pair') {
       progress({ stage: 'Rehearsing', done: view.done, total: view.total })
-      const choice = await actor.choose(view.request, view.left, view.right)
-      visit.sitting.choose({ query: view.query, round: view.round, choice, milliseconds: null })
+      const choice = await simulated.choose(view.request, view.left, view.right)
+      participation.elicitation.choose({ query: view.query, round: view.round, choice, milliseconds: null })
     }
     if (view.stage === 'questions') {
-      visit.answer(
+      participation.answer(
         await Promise.all(
-          view.questions.map(({ kind, text }) => (kind === 'scale' ? actor.rate(text) : actor.write(text))),
+          view.questions.map(({ kind, text }) => (kind === 'scale' ? simulated.rate(text) : simulated.write(text))),
         ),
       )
     }
   }
 }
 
-function actorFor(gateway: Gateway, { models, replyTokens, judging }: Design, owner: string, person: string): Actor {
+function simulatedParticipant(
+  gateway: Gateway,
+  { models, replyTokens, judging }: Design,
+  owner: string,
+  person: string,
+): SimulatedParticipant {
   const call = { owner, model: models.judge, purpose: 'rehearsal' }
   const asking = (content: string, maxTokens: number): TextCall => ({
     ...call,

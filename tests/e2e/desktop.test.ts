@@ -218,7 +218,7 @@ test.skipIf(withoutShared)('the page has no Node and no network, and a participa
   expect(await electron.evaluate(({ Menu }) => Menu.getApplicationMenu())).toBeNull()
   expect(await windowsOf(electron)).toEqual(['#/participant'])
 
-  // No study has seated anyone, so any passphrase will do.
+  // No study has been handed over, so any passphrase will do.
   await Promise.all([
     participant.waitForEvent('close'),
     // The window may close before it has answered.

@@ -1,6 +1,6 @@
 import { mean } from 'd3'
 import { describe, expect, test } from 'vitest'
-import { engine } from '../../src-main/methods/backend/index.ts'
+import { loadedBackend } from '../../src-main/methods/backend/index.ts'
 import { createMethod, duelMethodChoice, type MethodInput } from '../../src-main/methods/method-choice.ts'
 import type { DuelMethod, Pair } from '../../src-main/methods/types.ts'
 import { dot } from '../../src-main/foundation/vectors.ts'
@@ -91,7 +91,7 @@ test('neural methods leave no tensor behind', async () => {
     const { method, judge } = await begun(name, 20)
     await playRounds(method, 3, judge)
   }
-  expect(engine().tf.memory().numTensors).toBe(0)
+  expect(loadedBackend().tf.memory().numTensors).toBe(0)
 })
 
 test('knockout keeps the winner, also after a tie and into the next query, and meets nobody twice', async () => {

@@ -1,7 +1,7 @@
 import { pairs, range, rollups } from 'd3'
 import { expect, test } from 'vitest'
 import { validate } from '../../src-main/datasets/document.ts'
-import { assignedConditions, balancedOrders, itinerary } from '../../src-main/studies/assignment.ts'
+import { assignedConditions, balancedOrders, queriesFor } from '../../src-main/studies/assignment.ts'
 import { designSchema } from '../../src-main/studies/design.ts'
 import { modelfile } from '../../src-main/studies/persona-export.ts'
 import { shippedPersonas } from '../../src-main/studies/play/pool.ts'
@@ -40,7 +40,7 @@ test.each([
 })
 
 test('each prompt is shown once, block by block, with the held-out ones last', () => {
-  const stops = itinerary(designOf({ prompts: ['a', 'b', 'c', 'd'], testPrompts: ['e', 'f'] }), 'CODE')
+  const stops = queriesFor(designOf({ prompts: ['a', 'b', 'c', 'd'], testPrompts: ['e', 'f'] }), 'CODE')
   expect(stops.slice(0, 4).map(({ block, phase }) => `${phase} ${block}`)).toEqual([
     'adapt 0',
     'adapt 0',

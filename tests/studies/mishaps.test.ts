@@ -1,15 +1,15 @@
 import { expect, test, vi } from 'vitest'
 import { dispatcher } from '../../src-main/api/dispatch.ts'
-import { isSeatTaken } from '../../src-main/api/seat.ts'
+import { isHandedOver } from '../../src-main/api/handover.ts'
 import { studyRoutes } from '../../src-main/api/studies.ts'
 import { readPassphrase } from '../../src-main/cli/passphrase.ts'
 import { hashOf } from '../../src-main/foundation/hash.ts'
-import { readVault, safeFolder, unlockSafe } from '../../src-main/studies/privacy/vaults.ts'
+import { readVault, vaultsFolder, unlockMasterKey } from '../../src-main/studies/privacy/vaults.ts'
 import { fakeModels } from '../support/fake-server.ts'
 import { filesHolding, marker, nextView, passphrase, smallDesign, takePart } from '../support/studies.ts'
 import { engineOn, openStudy } from './fixture.ts'
 
-test('handing over locks everything else, and a new engine knows that the seat is taken', async () => {
+test('handing over locks everything else, and a new engine knows that the lab is handed over', async () => {
   const { call, lab, study } = await openStudy()
   const { id: other } = await call('studies.create', { name: 'Other', design: smallDesign(), passphrase })
   await call('personal.create', {
@@ -17,13 +17,13 @@ test('handing over locks everything else, and a new engine knows that the seat i
     models: { generator: fakeModels.generator, embedder: fakeModels.embedder },
   })
   const restarted = dispatcher(studyRoutes(lab))
-  expect(await isSeatTaken(restarted)).toBe(false)
+  expect(await isHandedOver(restarted)).toBe(false)
   await call('studies.seat', { study })
-  expect(await isSeatTaken(restarted)).toBe(true)
+  expect(await isHandedOver(restarted)).toBe(true)
   expect((await call('studies.get', { study: other })).unlocked).toBe(false)
   expect(await call('personal.view')).toEqual({ state: 'locked' })
   await call('participant.leave', { passphrase })
-  expect(await isSeatTaken(restarted)).toBe(false)
+  expect(await isHandedOver(restarted)).toBe(false)
 })
 
 test.each([
@@ -135,8 +135,10 @@ test('unsent text returns after a restart, lies in no plain file or export, and 
   expect(JSON.stringify(await call('studies.record', { study, code }))).not.toContain(marker)
   await call('participant.write', { code, text: 'Second thoughts.' })
   await call('participant.saveDraft', { code, writing: `A late ${marker}` })
-  const safe = await unlockSafe(safeFolder(reopened, study), passphrase)
-  const documents = readVault(safe, code, (db) => db.prepare('SELECT document FROM person_documents').pluck().all())
+  const masterKey = await unlockMasterKey(vaultsFolder(reopened, study), passphrase)
+  const documents = readVault(masterKey, code, (db) =>
+    db.prepare('SELECT document FROM person_documents').pluck().all(),
+  )
   expect(documents).toContain('"Second thoughts."')
   expect(documents.join()).not.toContain(marker)
 })

@@ -5,8 +5,8 @@ import { expect, test } from 'vitest'
 import { duelMethods } from '../../src-main/methods/index.ts'
 import { shippedPersonas } from '../../src-main/studies/play/pool.ts'
 import { listParticipants } from '../../src-main/store/studies.ts'
-import { unlockSafe, safeFolder } from '../../src-main/studies/privacy/vaults.ts'
-import { openVisit } from '../../src-main/studies/visit.ts'
+import { unlockMasterKey, vaultsFolder } from '../../src-main/studies/privacy/vaults.ts'
+import { openParticipation } from '../../src-main/studies/participation.ts'
 import { startServe } from '../support/browser.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import type { FakeChat } from '../support/fake-server.ts'
@@ -109,20 +109,20 @@ test.each(['knockout', 'double-ts', 'id-tap', 'scout'])(
     })
     await call('studies.seat', { study })
     await call('participant.consent')
-    const visit = openVisit(
+    const participation = openParticipation(
       lab,
-      await unlockSafe(safeFolder(lab, study), passphrase),
+      await unlockMasterKey(vaultsFolder(lab, study), passphrase),
       listParticipants(lab.db, study)[0],
     )
-    lab.onClose(() => visit.sitting.close())
-    const next = () => nextView(() => visit.view())
+    lab.onClose(() => participation.elicitation.close())
+    const next = () => nextView(() => participation.view())
     const stages = []
     for (let view = await next(); view.stage === 'pair';) {
-      await visit.sitting.prepared()
+      await participation.elicitation.prepared()
       // The server is held, so that any call still needed would stop the next pair from coming.
       const hold = Promise.withResolvers<undefined>()
       server.settings.reply = () => hold.promise
-      visit.sitting.choose({ ...view, choice: stages.length % 3 ? 'left' : 'right', milliseconds: 1 })
+      participation.elicitation.choose({ ...view, choice: stages.length % 3 ? 'left' : 'right', milliseconds: 1 })
       view = await Promise.race([next(), sleep(20_000, { stage: 'stalled' }, { ref: false })])
       stages.push(view.stage)
       hold.resolve(undefined)

@@ -4,15 +4,15 @@ import { expect, test } from 'vitest'
 import { writeServerList } from '../../src-main/models/server-list.ts'
 import { openEncryptedDatabase } from '../../src-main/store/encrypted.ts'
 import { migrations } from '../../src-main/store/migrations/index.ts'
-import { readPersonDocument, savePersonDocument } from '../../src-main/store/person.ts'
+import { readDocument, saveDocument } from '../../src-main/studies/play/documents.ts'
 import { newKey } from '../../src-main/studies/privacy/keys.ts'
 import {
-  createSafe,
+  createMasterKey,
   openVault,
   readVault,
-  safeFolder,
-  unlockSafe,
-  type Safe,
+  vaultsFolder,
+  unlockMasterKey,
+  type MasterKey,
 } from '../../src-main/studies/privacy/vaults.ts'
 import { cliJson, startCli } from '../support/cli.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -27,12 +27,12 @@ const personal = {
 const marked = { writing: `My secret is ${marker}.`, answers: [`Again, ${marker}.`] }
 
 /** Every row of every table of every vault that the passphrase opens. */
-function everythingIn(safe: Safe) {
-  const codes = filesUnder(safe.folder)
+function everythingIn(masterKey: MasterKey) {
+  const codes = filesUnder(masterKey.folder)
     .filter((file) => file.endsWith('.db'))
     .map((file) => path.basename(path.dirname(file)))
   return codes.map((code) =>
-    readVault(safe, code, (db) => {
+    readVault(masterKey, code, (db) => {
       const tables = db.prepare<[], string>("SELECT name FROM sqlite_schema WHERE type = 'table'").pluck().all()
       return JSON.stringify(tables.map((table) => db.prepare(`SELECT * FROM ${table}`).all()))
     }),
@@ -57,16 +57,16 @@ test('a marker is in no file at any step, and withdrawal erases its writer and n
   expect(lab.db.prepare('SELECT (SELECT count(*) FROM calls) + (SELECT count(*) FROM embeddings)').pluck().get()).toBe(
     0,
   )
-  const safe = await unlockSafe(safeFolder(lab, study), passphrase)
-  const before = everythingIn(safe)
+  const masterKey = await unlockMasterKey(vaultsFolder(lab, study), passphrase)
+  const before = everythingIn(masterKey)
   expect(before.filter((rows) => rows.includes(marker))).toHaveLength(1)
 
   // A second name for the key's bytes shows what stays on the disk.
   const remnant = path.join(scratchFolder(), 'key.json')
-  linkSync(path.join(safe.folder, code, 'key.json'), remnant)
+  linkSync(path.join(masterKey.folder, code, 'key.json'), remnant)
   await call('participant.withdraw')
   expect(readFileSync(remnant, 'latin1')).not.toContain('nonce')
-  expect(everythingIn(safe)).toEqual(before.filter((rows) => !rows.includes(marker)))
+  expect(everythingIn(masterKey)).toEqual(before.filter((rows) => !rows.includes(marker)))
   expect(filesHolding(folder, marker)).toEqual([])
   expect(filesUnder(folder).filter((file) => file.includes(code))).toEqual([])
   const erasedOn = expect.stringMatching(/^\d{4}-\d\d-\d\d$/)
@@ -110,25 +110,25 @@ test('a wrong passphrase gets a clear error and changes no byte', async () => {
 })
 
 test('a passphrase is derived slowly, opens however its accents are composed, and is refused if short', async () => {
-  const folder = path.join(scratchFolder(), 'safe')
-  await expect(createSafe(folder, 'short')).rejects.toThrow('at least 10')
-  const { key } = await createSafe(folder, 'crème brûlée'.normalize('NFC'))
+  const folder = path.join(scratchFolder(), 'vaults')
+  await expect(createMasterKey(folder, 'short')).rejects.toThrow('at least 10')
+  const { key } = await createMasterKey(folder, 'crème brûlée'.normalize('NFC'))
   expect(JSON.parse(readFileSync(path.join(folder, 'lock.json'), 'utf8')).cost).toEqual({ N: 131_072, r: 8, p: 1 })
-  expect((await unlockSafe(folder, 'crème brûlée'.normalize('NFD'))).key).toEqual(key)
+  expect((await unlockMasterKey(folder, 'crème brûlée'.normalize('NFD'))).key).toEqual(key)
 })
 
 test('the backup made before a migration is encrypted under the same key', () => {
   const folder = scratchFolder()
   const [file, key] = [path.join(folder, 'vault.db'), newKey()]
   const old = openEncryptedDatabase(file, key)
-  savePersonDocument(old, 'writing', marker)
+  saveDocument(old, 'writing', marker)
   old.close()
   openEncryptedDatabase(file, key, [...migrations, 'CREATE TABLE later (x)']).close()
   const backup = `${file}.format-${migrations.length}.backup`
   expect(filesHolding(folder, marker)).toEqual([])
   expect(() => openEncryptedDatabase(backup, newKey())).toThrow('not a database')
   const restored = openEncryptedDatabase(backup, key)
-  expect(readPersonDocument(restored, 'writing')).toBe(marker)
+  expect(readDocument(restored, 'writing')).toBe(marker)
   restored.close()
 })
 
@@ -136,12 +136,12 @@ test("one person's key does not open another's database, and a damaged or missin
   const { call, lab, study } = await openStudy()
   const [first, second] = [await takePart(call, study), await takePart(call, study)]
   await call('participant.leave', { passphrase })
-  const safe = await unlockSafe(safeFolder(lab, study), passphrase)
-  const keyOf = ({ code }: { code: string }) => path.join(safe.folder, code, 'key.json')
+  const masterKey = await unlockMasterKey(vaultsFolder(lab, study), passphrase)
+  const keyOf = ({ code }: { code: string }) => path.join(masterKey.folder, code, 'key.json')
   copyFileSync(keyOf(first), keyOf(second))
-  expect(() => openVault(safe, second.code)).toThrow(/vault\.db is missing or damaged/)
+  expect(() => openVault(masterKey, second.code)).toThrow(/vault\.db is missing or damaged/)
   writeFileSync(keyOf(second), '{')
-  expect(() => openVault(safe, second.code)).toThrow(/key\.json is missing or damaged/)
+  expect(() => openVault(masterKey, second.code)).toThrow(/key\.json is missing or damaged/)
   rmSync(keyOf(second))
   const { warnings, provenance } = await call('studies.report', { study })
   expect(warnings[0]).toContain(`The files of ${second.code} are missing`)

@@ -88,10 +88,10 @@ test('conditions are compared by a paired test within participants, and by Welch
   const shares = async (assignment: string, scripts: Record<string, string[]>) => {
     const { call, study } = await openStudy({ assignment, rounds: 1, testPrompts }, { reply: telltale })
     for (let person = 0; person < (assignment === 'within' ? 2 : 4); person++) {
-      const seated = await takePart(call, study, { choices: 0 })
-      const { conditions } = await call('studies.record', { study, code: seated.code })
+      const current = await takePart(call, study, { choices: 0 })
+      const { conditions } = await call('studies.record', { study, code: current.code })
       const choosers = conditions.map((condition: string) => scripted(scripts[condition].shift()!))
-      for (let view = seated.views[0]; view.stage !== 'done'; view = await call('participant.view')) {
+      for (let view = current.views[0]; view.stage !== 'done'; view = await call('participant.view')) {
         if (view.stage !== 'pair') continue
         const block = Math.max(0, testPrompts.indexOf(view.request)) % choosers.length
         await call('participant.choose', { query: view.query, round: view.round, choice: choosers[block](view) })

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { saveSeat } from '../../src-main/store/studies.ts'
+import { saveHandover } from '../../src-main/store/studies.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels } from '../support/fake-server.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -16,7 +16,7 @@ const releasedActions = Object.entries({
   'participant.withdraw': {},
 })
 
-/** Seats someone, and calls as their window does. */
+/** Hands over to someone, and calls as their window does. */
 async function windowFor(call: Call, study: string) {
   await call('studies.seat', { study })
   const { code } = await call('participant.identify')
@@ -32,7 +32,7 @@ test('every action that names an earlier participant is refused, before and afte
   const second = await windowFor(call, study)
   for (const roster of [[], [{ code: second.code }]]) {
     for (const [name, input] of [...releasedActions, ['participant.saveDraft', { writing: 'Not mine.' }] as const])
-      await expect(first.named(name, input)).rejects.toThrow('no longer seated')
+      await expect(first.named(name, input)).rejects.toThrow('no longer the current one')
     expect(await first.named('participant.view')).toEqual({ stage: 'ended' })
     expect(await call('studies.get', { study })).toMatchObject({ roster, receipts: [{ code: first.code }] })
     await second.named('participant.consent')
@@ -59,7 +59,7 @@ test('the window of someone marked as abandoned ends, since their place has gone
   expect(await call('participant.view', { code })).toEqual({ stage: 'ended' })
 })
 
-test('a vault left open is not used for someone whom another process has seated', async () => {
+test('a vault left open is not used for someone to whom another process has handed over', async () => {
   const { call, folder, study } = await openStudy()
   const first = await takePart(call, study, { choices: 0 })
   const other = engineOn(folder)
@@ -73,9 +73,9 @@ test('a vault left open is not used for someone whom another process has seated'
   expect((await call('studies.record', { study, code: first.code })).pairs).toEqual([])
 })
 
-test('a seat stored with no code gets one, and consent is to the text that was read', async () => {
+test('a hand-over stored with no code gets one, and consent is to the text that was read', async () => {
   const { call, lab, study } = await openStudy()
-  saveSeat(lab.db, { study, role: 'pilot', code: null })
+  saveHandover(lab.db, { study, role: 'pilot', code: null })
   const { code, enrolled } = await call('participant.identify')
   expect(enrolled).toBe(false)
   const { text } = await call('participant.view', { code })

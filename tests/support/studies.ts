@@ -86,7 +86,7 @@ export interface Conduct {
   choices?: number
 }
 
-/** Seats one person and plays them through. Returns every view that they were given. */
+/** Hands over to one person and plays them through. Returns every view that they were given. */
 export async function takePart(call: Call, study: string, conduct: Conduct = {}) {
   const { role, writing = '', answers, choose = () => 'left' } = conduct
   let { choices = Infinity } = conduct

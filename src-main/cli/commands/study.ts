@@ -8,7 +8,7 @@ import { listParticipants, listReceipts, listStudies, roles, type Role, type Stu
 import { withdraw } from '../../studies/enrolment.ts'
 import { judgeStudy } from '../../studies/judging.ts'
 import { dataSheet } from '../../studies/privacy/data-sheet.ts'
-import { hasSafe, safeFolder, unlockSafe, type Safe } from '../../studies/privacy/vaults.ts'
+import { hasMasterKey, vaultsFolder, unlockMasterKey, type MasterKey } from '../../studies/privacy/vaults.ts'
 import { eraseStudy, getParticipant, getStudy, summarise } from '../../studies/registry.ts'
 import { studyReport } from '../../studies/results/report.ts'
 import { labAction, type CommandResult } from '../command.ts'
@@ -51,9 +51,9 @@ export function studyCommand(program: Command): void {
     const { designVersion: version, role, withText: text, withTimes: times } = options
     const formats = formatsOf(options)
     const found = getStudy(lab, reference)
-    const safe = await unlock(lab, found)
-    if (options.judge) await judgeStudy(lab, safe, found.id, { progress, signal })
-    return output(studyReport(lab, safe, found, { version, role, text, times }), formats, options)
+    const masterKey = await unlock(lab, found)
+    if (options.judge) await judgeStudy(lab, masterKey, found.id, { progress, signal })
+    return output(studyReport(lab, masterKey, found, { version, role, text, times }), formats, options)
   })
 
   const sheetFormats: ReportFormat[] = ['markdown', 'html']
@@ -79,7 +79,7 @@ export function studyCommand(program: Command): void {
     const found = getStudy(lab, reference)
     if (options.all) {
       // Someone who has lost the passphrase deletes the study's folder, and this clears what is left.
-      if (hasSafe(safeFolder(lab, found.id))) await unlock(lab, found)
+      if (hasMasterKey(vaultsFolder(lab, found.id))) await unlock(lab, found)
       eraseStudy(lab, found)
       return { json: { study: found.id, erased: true }, text: `Erased study ${found.id} and all its data.` }
     }
@@ -104,8 +104,8 @@ function withOutput(command: Command, formats: ReportFormat[]): Command {
     })
 }
 
-async function unlock(lab: Lab, { id }: Study): Promise<Safe> {
-  return unlockSafe(safeFolder(lab, id), await readPassphrase())
+async function unlock(lab: Lab, { id }: Study): Promise<MasterKey> {
+  return unlockMasterKey(vaultsFolder(lab, id), await readPassphrase())
 }
 
 async function output(report: Report, formats: ReportFormat[], options: OutputOptions): Promise<CommandResult> {

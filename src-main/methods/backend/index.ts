@@ -13,7 +13,7 @@ export interface Backend {
   device: string
 }
 
-export interface Engine extends Backend {
+export interface LoadedBackend extends Backend {
   tf: typeof TensorFlow
   /** The recipes whose steps run in the fused WebAssembly kernel, and not as TensorFlow.js operations. */
   fused: Training[]
@@ -23,16 +23,16 @@ export interface Engine extends Backend {
 
 const fatalEvents = ['uncaughtException', 'unhandledRejection']
 
-let loading: Promise<Engine> | undefined
-let loaded: Engine | undefined
+let loading: Promise<LoadedBackend> | undefined
+let loaded: LoadedBackend | undefined
 
 /** The native back end if it loads in this process, else WebAssembly. PERSONA_LAB_BACKEND insists on either. */
 export async function loadBackend(): Promise<Backend> {
-  loaded = await (loading ??= chooseEngine())
+  loaded = await (loading ??= chooseBackend())
   return { backend: loaded.backend, device: loaded.device }
 }
 
-export function engine(): Engine {
+export function loadedBackend(): LoadedBackend {
   if (!loaded) throw new Error('A utility network was used before loadBackend() had finished.')
   return loaded
 }
@@ -42,7 +42,7 @@ export function computeEnvironment(): Record<string, string> {
   return process.env.PERSONA_LAB_BACKEND === 'wasm' ? {} : preloadedLibraries()
 }
 
-async function chooseEngine(): Promise<Engine> {
+async function chooseBackend(): Promise<LoadedBackend> {
   const wanted = process.env.PERSONA_LAB_BACKEND || undefined
   if (wanted !== undefined && wanted !== 'wasm' && wanted !== 'tensorflow') {
     throw new InputError(`PERSONA_LAB_BACKEND is "${wanted}". Set it to wasm or tensorflow, or leave it unset.`)
@@ -50,7 +50,7 @@ async function chooseEngine(): Promise<Engine> {
   const folder = wanted === 'wasm' ? undefined : findNativePackage()
   let nativeFailure: string | undefined
   try {
-    if (folder) return nativeEngine(folder, wanted === 'tensorflow')
+    if (folder) return nativeBackend(folder, wanted === 'tensorflow')
   } catch (error) {
     nativeFailure = messageOf(error)
   }
@@ -60,11 +60,11 @@ async function chooseEngine(): Promise<Engine> {
         'Run `persona-lab setup`, or leave the variable unset.',
     )
   }
-  return { ...(await wasmEngine()), nativeFailure }
+  return { ...(await wasmBackend()), nativeFailure }
 }
 
 /** An operation's fixed cost outweighs its arithmetic in all training but `paper`'s on a GPU. */
-function nativeEngine(folder: string, throughout: boolean): Engine {
+function nativeBackend(folder: string, throughout: boolean): LoadedBackend {
   const { tf, onGpu } = loadNativePackage(folder)
   const backend = 'tensorflow'
   if (throughout) return { tf, backend, device: onGpu ? 'CUDA GPU' : 'CPU', fused: [] }
@@ -73,7 +73,7 @@ function nativeEngine(folder: string, throughout: boolean): Engine {
     : { tf, backend, device: 'CPU, with training in WebAssembly', fused: ['fast', 'paper'] }
 }
 
-async function wasmEngine(): Promise<Engine> {
+async function wasmBackend(): Promise<LoadedBackend> {
   const require = createRequire(path.join(packageFolder, 'package.json'))
   const tf: typeof TensorFlow = require('@tensorflow/tfjs-core')
   require('@tensorflow/tfjs-backend-wasm')

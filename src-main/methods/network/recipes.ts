@@ -1,5 +1,5 @@
 import { shuffled, type Random } from '../../foundation/random.ts'
-import { engine } from '../backend/index.ts'
+import { loadedBackend } from '../backend/index.ts'
 import { drawMasks } from './dropout.ts'
 import { fusedTrainer } from './fused-trainer.ts'
 import { tensorTrainer } from './tensor-trainer.ts'
@@ -22,7 +22,7 @@ export const recipes: Record<Training, Recipe> = {
 }
 
 export function train(training: Training, start: Weights, examples: Example[], random: Random): Weights {
-  const trainer = engine().fused.includes(training) ? fusedTrainer(start) : tensorTrainer(start)
+  const trainer = loadedBackend().fused.includes(training) ? fusedTrainer(start) : tensorTrainer(start)
   recipes[training].fit(trainer, examples, random)
   return trainer.finish()
 }

@@ -1,5 +1,5 @@
 import type { Tensor, Tensor2D } from '@tensorflow/tfjs-core'
-import { engine } from '../backend/index.ts'
+import { loadedBackend } from '../backend/index.ts'
 import { dropoutStrip } from './dropout.ts'
 import { crossProduct, geluWithSlope, layersOf, matrixOf, stack, type Layers } from './layers.ts'
 import { adamUpdate, beta1, beta2, clipping, duelLoss } from './optimiser.ts'
@@ -7,7 +7,7 @@ import type { Batch, Trainer, Weights } from './types.ts'
 
 /** Trains with TensorFlow.js operations and hand-written gradients, on whichever device the back end has. */
 export function tensorTrainer(start: Weights): Trainer {
-  const { tf } = engine()
+  const { tf } = loadedBackend()
   const { shape } = start
   const { length } = start.values
   const moments = start.moments ?? new Float32Array(2 * length)
@@ -45,7 +45,7 @@ export function tensorTrainer(start: Weights): Trainer {
 }
 
 function differentiate(layers: Layers, batch: Batch, masks: number[]): { loss: number; gradient: Tensor } {
-  const { tf } = engine()
+  const { tf } = loadedBackend()
   const { duels } = batch
   const personaRows = duels.flatMap(({ champion, challenger }) => [champion, challenger])
   const queryRows = duels.flatMap(({ query }) => [query, query])

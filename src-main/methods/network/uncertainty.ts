@@ -1,5 +1,5 @@
 import type { Tensor, Tensor2D } from '@tensorflow/tfjs-core'
-import { engine } from '../backend/index.ts'
+import { loadedBackend } from '../backend/index.ts'
 import type { Arm } from '../types.ts'
 import { crossProduct, encode, geluWithSlope, layersOf, matrixOf, stack, type Layers } from './layers.ts'
 import type { Network } from './network.ts'
@@ -21,7 +21,7 @@ interface Factors {
  * products, so no arms × parameters matrix is built.
  */
 export function uncertainty(network: Network, weights: Weights, champion: Arm, lambda: number): Float32Array {
-  const { tf } = engine()
+  const { tf } = loadedBackend()
   return tf.tidy(() => {
     const layers = layersOf(matrixOf(weights), weights.shape)
     const precision = precisionOf(layers, network, lambda)
@@ -41,7 +41,7 @@ export function uncertainty(network: Network, weights: Weights, champion: Arm, l
 function factorsOf(layers: Layers, queries: Float32Array[], vectors: Float32Array[]): Factors {
   const personas = stack(vectors)
   const { gelu, slope } = geluWithSlope(encode(layers, queries, personas))
-  return { personas, gelu, slope: engine().tf.mul(slope, layers.output) }
+  return { personas, gelu, slope: loadedBackend().tf.mul(slope, layers.output) }
 }
 
 /** 1 / U. All arms share the query, so its weights and the bias fold into `shared`, one value per hidden unit. */
@@ -50,7 +50,7 @@ function precisionOf(
   { query, personas, examples }: Network,
   lambda: number,
 ): Record<'persona' | 'shared' | 'output', Tensor> {
-  const { tf } = engine()
+  const { tf } = loadedBackend()
   // A persona against itself adds nothing to U, and keeps the tensors from being empty.
   const duels = examples.length > 0 ? examples : [{ query, champion: personas[0], challenger: personas[0] }]
   const queries = duels.map((duel) => duel.query)

@@ -36,7 +36,7 @@ export interface TextRequest {
 
 export type TokenChance = [token: string, logprob: number]
 
-export interface TextAnswer extends Pick<Reply, 'text' | 'finish'> {
+export interface Completion extends Pick<Reply, 'text' | 'finish'> {
   /** Likeliest first. */
   firstTokens?: TokenChance[]
   /** Whether the server sent reasoning apart from the text. */
@@ -52,15 +52,15 @@ interface EmbedRequest {
 export type Usage = Partial<Omit<Reply, 'text' | 'finish'>>
 
 /** A request's exact body, which the store keeps, and the way to send it. */
-export interface Exchange<Answer> {
+export interface PreparedRequest<Result> {
   body: object
-  send(connection: Connection): Promise<Answer & Usage>
+  send(connection: Connection): Promise<Result & Usage>
 }
 
 /** One model on one server. */
 export interface ServedModel extends ModelTraits {
-  generate(request: TextRequest): Exchange<TextAnswer>
-  embed(request: EmbedRequest): Exchange<{ vectors: number[][] }>
+  generate(request: TextRequest): PreparedRequest<Completion>
+  embed(request: EmbedRequest): PreparedRequest<{ vectors: number[][] }>
 }
 
 /** A protocol. Any error but an InputError counts as the server's fault, and is retried. */

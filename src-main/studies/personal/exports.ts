@@ -5,7 +5,7 @@ import { canonicalName } from '../../models/ollama/client.ts'
 import type { Database } from '../../store/database.ts'
 import type { Lab } from '../../store/lab.ts'
 import { systemPrompt } from '../persona-export.ts'
-import { keep, kept } from '../play/course.ts'
+import { saveDocument, readDocument } from '../play/documents.ts'
 import { quotedPassages, type Passage } from './quoted-passages.ts'
 import { winnersOf } from './workspace.ts'
 
@@ -19,8 +19,8 @@ export interface Winner {
 }
 
 export function describeWinners(db: Database): Winner[] {
-  const writing = kept(db, 'writing') ?? ''
-  const { generator } = kept(db, 'course')!.models
+  const writing = readDocument(db, 'writing') ?? ''
+  const { generator } = readDocument(db, 'course')!.models
   return winnersOf(db).map(({ persona, request }) => ({
     persona,
     request,
@@ -35,7 +35,7 @@ export function describeWinners(db: Database): Winner[] {
 /** The named winner, or else the latest, as a system prompt for the generator. */
 export function exportOf(db: Database, named?: string): Omit<PersonaModel, 'name'> {
   const winner = winnersOf(db).find(({ persona }) => named === undefined || persona === named)
-  if (winner) return { from: kept(db, 'course')!.models.generator, system: systemPrompt(winner.persona) }
+  if (winner) return { from: readDocument(db, 'course')!.models.generator, system: systemPrompt(winner.persona) }
   throw new InputError(
     named === undefined
       ? 'No persona has won yet. Prefer a reply on a request first.'
@@ -46,14 +46,14 @@ export function exportOf(db: Database, named?: string): Omit<PersonaModel, 'name
 export async function createModel(lab: Lab, db: Database, name: string, persona?: string): Promise<void> {
   const model = { name, ...exportOf(db, persona) }
   await createPersonaModel(lab, model)
-  keep(db, 'createdModels', [...otherModels(db, name), model])
+  saveDocument(db, 'createdModels', [...otherModels(db, name), model])
 }
 
 export async function updateModel(lab: Lab, db: Database, name: string, persona?: string): Promise<void> {
   const earlier = createdModel(db, name)
   const model = { ...earlier, ...exportOf(db, persona) }
   await createPersonaModel(lab, model, earlier)
-  keep(
+  saveDocument(
     db,
     'createdModels',
     createdModels(db).map((each) => (each.name === model.name ? model : each)),
@@ -62,12 +62,12 @@ export async function updateModel(lab: Lab, db: Database, name: string, persona?
 
 export async function removeModel(lab: Lab, db: Database, name: string): Promise<{ removed: boolean }> {
   const removed = await removePersonaModel(lab, createdModel(db, name))
-  keep(db, 'createdModels', otherModels(db, name))
+  saveDocument(db, 'createdModels', otherModels(db, name))
   return { removed }
 }
 
 function createdModels(db: Database): PersonaModel[] {
-  return kept(db, 'createdModels') ?? []
+  return readDocument(db, 'createdModels') ?? []
 }
 
 function createdModel(db: Database, name: string): PersonaModel {

@@ -6,29 +6,21 @@ import type { Database } from '../../store/database.ts'
 import type { Lab } from '../../store/lab.ts'
 import { appendQuery, dropOpenQuery } from '../../store/person.ts'
 import { checkModels } from '../enrolment.ts'
-import {
-  discard,
-  generationFields,
-  keep,
-  kept,
-  modelFields,
-  personaFields,
-  writingText,
-  type Course,
-} from '../play/course.ts'
-import { Sitting, type Decision } from '../play/sitting.ts'
+import { removeDocument, saveDocument, readDocument } from '../play/documents.ts'
+import { generationFields, modelFields, personaFields, writingText, type Protocol } from '../play/protocol.ts'
+import { Elicitation, type Decision } from '../play/elicitation.ts'
 import { newCode } from '../privacy/codes.ts'
 import {
   changePassphrase,
-  createSafe,
+  createMasterKey,
   createVault,
-  destroySafe,
-  hasSafe,
+  destroyVaults,
+  hasMasterKey,
   openVault,
-  safeFolder,
-  unlockSafe,
+  vaultsFolder,
+  unlockMasterKey,
   vaultId,
-  type Safe,
+  type MasterKey,
 } from '../privacy/vaults.ts'
 import { workspaceOf, type Workspace } from './workspace.ts'
 
@@ -68,7 +60,7 @@ export interface Personal {
   erase(vault: Named): Promise<void>
   changePassphrase(vault: Named, passphrase: string, newPassphrase: string): Promise<void>
   /** Keeps the personas and all choices. */
-  changeModels(vault: Named, changes: Partial<Course['models']>): Promise<void>
+  changeModels(vault: Named, changes: Partial<Protocol['models']>): Promise<void>
   /** The unsent request. Before there is a vault it is the writing, which then stays in memory only. */
   draft(vault: Named): Promise<string>
   saveDraft(vault: Named, text: string): Promise<void>
@@ -77,7 +69,7 @@ export interface Personal {
   /** Gives up the request under way, and forgets its choices. */
   cancel(vault: Named, request?: string): Promise<void>
   /** Nothing closes the vault until `use` has ended. */
-  use<Value>(vault: Named, use: (sitting: Sitting) => Value | Promise<Value>): Promise<Value>
+  use<Value>(vault: Named, use: (elicitation: Elicitation) => Value | Promise<Value>): Promise<Value>
 }
 
 const vaultName = 'owner'
@@ -85,17 +77,17 @@ const usualRounds = 4
 const builtPersonas = 12
 
 export function createPersonal(lab: Lab): Personal {
-  const folder = safeFolder(lab, 'personal')
+  const folder = vaultsFolder(lab, 'personal')
   const turns = new PQueue({ concurrency: 1 })
   const id = (): string | null => vaultId(folder, vaultName)
-  let current: { safe: Safe; sitting: Sitting; id: string | null } | undefined
+  let current: { masterKey: MasterKey; elicitation: Elicitation; id: string | null } | undefined
   let unsavedWriting = ''
 
   async function lock(): Promise<void> {
     const closing = current
     current = undefined
     unsavedWriting = ''
-    await closing?.sitting.close()
+    await closing?.elicitation.close()
   }
   lab.onClose(lock)
 
@@ -113,21 +105,21 @@ export function createPersonal(lab: Lab): Personal {
     if (!current) throw new InputError('Your data is locked. Enter your passphrase.')
     return current
   }
-  const sitting = (): Sitting => unlocked().sitting
+  const elicitation = (): Elicitation => unlocked().elicitation
 
-  function sit(safe: Safe, db: Database): void {
-    current = { safe, sitting: new Sitting(lab, db), id: id() }
+  function elicit(masterKey: MasterKey, db: Database): void {
+    current = { masterKey, elicitation: new Elicitation(lab, db), id: id() }
     unsavedWriting = ''
-    current.sitting.playOn()
+    current.elicitation.playOn()
   }
 
   /** Stops the play, changes what it is based on, and replays it. */
   async function rewrite(change: (db: Database) => void): Promise<void> {
-    const { safe } = unlocked()
+    const { masterKey } = unlocked()
     await lock()
-    const db = openVault(safe, vaultName)
+    const db = openVault(masterKey, vaultName)
     change(db)
-    sit(safe, db)
+    elicit(masterKey, db)
   }
 
   async function create(
@@ -136,7 +128,7 @@ export function createPersonal(lab: Lab): Personal {
   ): Promise<void> {
     await checkModels(lab, rest.models)
     const count = personas.count ?? (writing ? builtPersonas : personaFields.count.parse(undefined))
-    const course: Course = {
+    const protocol: Protocol = {
       ...rest,
       owner: newCode(),
       seed: 1,
@@ -145,58 +137,58 @@ export function createPersonal(lab: Lab): Personal {
       personas: { source: 'writing', count, tokens: personas.tokens },
       showsBest: true,
     }
-    const safe = await createSafe(folder, passphrase)
-    const db = createVault(safe, vaultName)
+    const masterKey = await createMasterKey(folder, passphrase)
+    const db = createVault(masterKey, vaultName)
     db.transaction(() => {
-      keep(db, 'course', course)
-      keep(db, 'writing', writing)
+      saveDocument(db, 'course', protocol)
+      saveDocument(db, 'writing', writing)
     })()
-    sit(safe, db)
+    elicit(masterKey, db)
   }
 
   async function unlock(passphrase: string): Promise<void> {
-    const safe = await unlockSafe(folder, passphrase)
-    if (!current) sit(safe, openVault(safe, vaultName))
+    const masterKey = await unlockMasterKey(folder, passphrase)
+    if (!current) elicit(masterKey, openVault(masterKey, vaultName))
   }
 
   async function view(): Promise<PersonalView> {
-    if (!current) return { state: hasSafe(folder) ? 'locked' : 'new' }
-    await sitting().view()
-    return { state: 'open', vault: current.id, ...workspaceOf(sitting()) }
+    if (!current) return { state: hasMasterKey(folder) ? 'locked' : 'new' }
+    await elicitation().view()
+    return { state: 'open', vault: current.id, ...workspaceOf(elicitation()) }
   }
 
-  async function changeModels(changes: Partial<Course['models']>): Promise<void> {
-    const course = kept(sitting().db, 'course')!
-    const models = { ...course.models, ...changes }
+  async function changeModels(changes: Partial<Protocol['models']>): Promise<void> {
+    const protocol = readDocument(elicitation().db, 'course')!
+    const models = { ...protocol.models, ...changes }
     await checkModels(lab, models)
-    await rewrite((db) => keep(db, 'course', { ...course, models }))
+    await rewrite((db) => saveDocument(db, 'course', { ...protocol, models }))
   }
 
   function saveDraft(text: string): void {
-    if (hasSafe(folder)) keep(sitting().db, 'requestDraft', text)
+    if (hasMasterKey(folder)) saveDocument(elicitation().db, 'requestDraft', text)
     else unsavedWriting = text
   }
 
   function ask(input: string, rounds: number): void {
-    const { open } = workspaceOf(sitting())
+    const { open } = workspaceOf(elicitation())
     if (open?.request === input) return
     if (open) throw new InputError('Finish your current request first.')
-    appendQuery(sitting().db, { block: 0, phase: 'adapt', input, rounds })
-    discard(sitting().db, 'requestDraft')
-    sitting().playOn()
+    appendQuery(elicitation().db, { block: 0, phase: 'adapt', input, rounds })
+    removeDocument(elicitation().db, 'requestDraft')
+    elicitation().playOn()
   }
 
   function choose(decision: Decision, isLast: boolean, shown?: ShownPair): void {
     // A cancelled request leaves its number to the next, so the numbers alone do not name a pair.
-    const { scene } = sitting()
-    const differs = (key: keyof ShownPair): boolean => scene.stage === 'pair' && scene[key] !== shown?.[key]
+    const { state } = elicitation()
+    const differs = (key: keyof ShownPair): boolean => state.stage === 'pair' && state[key] !== shown?.[key]
     if (shown && (['request', 'left', 'right'] as const).some(differs))
       throw new InputError('That pair is no longer the one to judge, so the choice was not stored.')
-    sitting().choose(decision, isLast)
+    elicitation().choose(decision, isLast)
   }
 
   async function cancel(request?: string): Promise<void> {
-    if (request !== undefined && request !== workspaceOf(sitting()).open?.request)
+    if (request !== undefined && request !== workspaceOf(elicitation()).open?.request)
       throw new InputError('That request is no longer under way, so nothing was cancelled.')
     await rewrite(dropOpenQuery)
   }
@@ -207,15 +199,17 @@ export function createPersonal(lab: Lab): Personal {
     create: (passphrase, settings) => inTurn(undefined, () => create(passphrase, settings)),
     unlock: (passphrase) => inTurn(undefined, () => unlock(passphrase)),
     lock: () => turns.add(lock),
-    erase: (vault) => inTurn(vault, () => lock().then(() => destroySafe(folder))),
+    erase: (vault) => inTurn(vault, () => lock().then(() => destroyVaults(folder))),
     changePassphrase: (vault, ...passphrases) => inTurn(vault, () => changePassphrase(folder, ...passphrases)),
     changeModels: (vault, changes) => inTurn(vault, () => changeModels(changes)),
     draft: (vault) =>
-      inTurn(vault, () => (hasSafe(folder) ? (kept(sitting().db, 'requestDraft') ?? '') : unsavedWriting)),
+      inTurn(vault, () =>
+        hasMasterKey(folder) ? (readDocument(elicitation().db, 'requestDraft') ?? '') : unsavedWriting,
+      ),
     saveDraft: (vault, text) => inTurn(vault, () => saveDraft(text)),
     ask: (vault, request, rounds) => inTurn(vault, () => ask(request, rounds)),
     choose: (vault, ...choice) => inTurn(vault, () => choose(...choice)),
     cancel: (vault, request) => inTurn(vault, () => cancel(request)),
-    use: (vault, use) => inTurn(vault, () => use(sitting())),
+    use: (vault, use) => inTurn(vault, () => use(elicitation())),
   }
 }

@@ -1,7 +1,7 @@
 import type { Database } from '../../store/database.ts'
 import { findReply, readDuels, readQueries } from '../../store/person.ts'
-import { kept, type StoredPool } from '../play/course.ts'
-import type { Scene, Sitting } from '../play/sitting.ts'
+import { readDocument, type StoredPool } from '../play/documents.ts'
+import type { ElicitationState, Elicitation } from '../play/elicitation.ts'
 
 export interface Exchange {
   request: string
@@ -14,7 +14,7 @@ export interface Exchange {
 }
 
 export interface Workspace {
-  scene: Scene
+  scene: ElicitationState
   /** The request under way. */
   open: { request: string; rounds: number } | null
   /** The latest first. */
@@ -26,8 +26,8 @@ export interface Workspace {
   pool: { source: StoredPool['source']; count: number } | null
 }
 
-export function workspaceOf({ db, scene }: Sitting): Workspace {
-  const [course, pool, queries] = [kept(db, 'course')!, kept(db, 'pool'), readQueries(db)]
+export function workspaceOf({ db, state }: Elicitation): Workspace {
+  const [protocol, pool, queries] = [readDocument(db, 'course')!, readDocument(db, 'pool'), readQueries(db)]
   const open = queries.find(({ returned }) => returned === null)
   const exchanges = queries.flatMap(({ position, input, rounds, returned }) => {
     if (returned === null) return []
@@ -41,19 +41,19 @@ export function workspaceOf({ db, scene }: Sitting): Workspace {
     }
   })
   return {
-    scene,
+    scene: state,
     open: open ? { request: open.input, rounds: open.rounds } : null,
     exchanges: exchanges.toReversed(),
     winner: winnersOf(db).at(0)?.persona ?? null,
-    model: course.models.generator,
-    embedder: course.models.embedder,
+    model: protocol.models.generator,
+    embedder: protocol.models.embedder,
     pool: pool ? { source: pool.source, count: pool.personas.length } : null,
   }
 }
 
 /** Each persona that has won, with the last request that it won, the latest first. Ties and skips elect nobody. */
 export function winnersOf(db: Database): { persona: string; request: string }[] {
-  const personas = kept(db, 'pool')?.personas ?? []
+  const personas = readDocument(db, 'pool')?.personas ?? []
   const wins = readQueries(db).flatMap(({ position, input, returned }) => {
     const isDecided = readDuels(db, position).some(({ verdict }) => verdict === 'champion' || verdict === 'challenger')
     return returned !== null && isDecided ? { persona: personas[returned], request: input } : []

@@ -16,12 +16,12 @@ import {
   type PersonQuery,
 } from '../../store/person.ts'
 import { naivePersona } from '../../store/subjects.ts'
-import { keep, kept } from './course.ts'
+import { saveDocument, readDocument } from './documents.ts'
 import { choosePool } from './pool.ts'
 import { replyWriter } from './replies.ts'
 import { historyOf } from './writing.ts'
 
-export interface Question {
+export interface PairToShow {
   duel: DuelKey & Pair
   left: string
   right: string
@@ -30,14 +30,14 @@ export interface Question {
 }
 
 /** Only a model, in a rehearsal, can fail to answer. */
-export type Answer = Choice | 'failed'
+export type ChoiceOrFailure = Choice | 'failed'
 
 export interface Player {
   /** Plays the queries that it has not played yet. Stored choices are replayed, and the person is asked for the rest. */
   playOn(): Promise<void>
 }
 
-const preferences: Record<Answer, Preference> = {
+const preferences: Record<ChoiceOrFailure, Preference> = {
   left: { choice: 'first' },
   right: { choice: 'second' },
   tie: { choice: 'tie' },
@@ -48,22 +48,22 @@ const preferences: Record<Answer, Preference> = {
 export async function createPlayer(
   db: Database,
   gateway: Gateway,
-  ask: (question: Question) => Promise<Answer>,
+  ask: (shownPair: PairToShow) => Promise<ChoiceOrFailure>,
   progress: ReportProgress,
 ): Promise<Player> {
-  const course = kept(db, 'course')!
-  const { owner, models, showsBest } = course
-  const history = historyOf(kept(db, 'writing') ?? '')
-  if (!kept(db, 'pool')) keep(db, 'pool', await choosePool(gateway, course, history, progress))
-  const pool = kept(db, 'pool')!
+  const protocol = readDocument(db, 'course')!
+  const { owner, models, showsBest } = protocol
+  const history = historyOf(readDocument(db, 'writing') ?? '')
+  if (!readDocument(db, 'pool')) saveDocument(db, 'pool', await choosePool(gateway, protocol, history, progress))
+  const pool = readDocument(db, 'pool')!
   const personas = await gateway.embed({ owner, purpose: 'embedding', model: models.embedder, texts: pool.personas })
   const driver = await startDriver(
-    course.methods.map((choice, block) => ({
+    protocol.methods.map((choice, block) => ({
       choice,
-      context: { personas, history, rounds: course.rounds, stream: `${owner}/${block}` },
+      context: { personas, history, rounds: protocol.rounds, stream: `${owner}/${block}` },
     })),
   )
-  const read = replyWriter({ db, gateway, course, pool, history, progress })
+  const read = replyWriter({ db, gateway, protocol, pool, history, progress })
   const queryAt = (position: number): PersonQuery | undefined => findQuery(db, position)
 
   async function planOf({ position, block, phase, input, rounds, returned }: PersonQuery): Promise<DriverQuery> {
@@ -105,8 +105,8 @@ export async function createPlayer(
     const { returned, paid } = await driver.play(plan, {
       read: (arm) => read(plan, arm),
       async compare({ round, first, second }, pair) {
-        const question = { duel: { query: position, round, ...pair }, left: first, right: second }
-        const choice = shown.at(round)?.choice ?? (await ask({ ...question, ...(course.lookAhead && { prepare }) }))
+        const shownPair = { duel: { query: position, round, ...pair }, left: first, right: second }
+        const choice = shown.at(round)?.choice ?? (await ask({ ...shownPair, ...(protocol.lookAhead && { prepare }) }))
         // The person may have asked for no more pairs.
         return { ...preferences[choice], isLast: round + 1 >= queryAt(position)!.rounds }
       },

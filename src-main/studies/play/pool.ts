@@ -5,7 +5,8 @@ import type { ReportProgress } from '../../foundation/progress.ts'
 import { randomFor, shuffled } from '../../foundation/random.ts'
 import type { Gateway } from '../../models/types.ts'
 import { buildPool } from '../../personas/pool.ts'
-import type { Course, StoredPool } from './course.ts'
+import type { StoredPool } from './documents.ts'
+import type { Protocol } from './protocol.ts'
 import { sampleOf } from './writing.ts'
 
 export function shippedPersonas(): string[] {
@@ -15,7 +16,7 @@ export function shippedPersonas(): string[] {
 /** Everyone with the same seed gets the same shipped personas, each in an order of their own. */
 export async function choosePool(
   gateway: Gateway,
-  { owner, seed, models, personas: { source, count, tokens } }: Course,
+  { owner, seed, models, personas: { source, count, tokens } }: Protocol,
   history: HistoryEntry[],
   progress: ReportProgress,
 ): Promise<StoredPool> {

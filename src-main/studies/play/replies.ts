@@ -8,13 +8,14 @@ import { responseCall } from '../../personas/responder.ts'
 import type { Database } from '../../store/database.ts'
 import { findReply, saveReply } from '../../store/person.ts'
 import { naivePersona } from '../../store/subjects.ts'
-import type { Course, StoredPool } from './course.ts'
+import type { StoredPool } from './documents.ts'
+import type { Protocol } from './protocol.ts'
 import { fitReply } from './fit-reply.ts'
 
 export interface ReplySource {
   db: Database
   gateway: Gateway
-  course: Course
+  protocol: Protocol
   pool: StoredPool
   history: HistoryEntry[]
   progress: ReportProgress
@@ -31,12 +32,12 @@ const examples = 4
 export function replyWriter({
   db,
   gateway,
-  course,
+  protocol,
   pool,
   history,
   progress,
 }: ReplySource): (query: Query, arm: Arm) => Promise<string | null> {
-  const { owner, models, temperature, replyTokens } = course
+  const { owner, models, temperature, replyTokens } = protocol
   const batch = { stage: 'Writing replies', done: 0, total: 0 }
 
   async function counted<Value>(work: Promise<Value>): Promise<Value> {

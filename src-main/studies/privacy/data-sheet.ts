@@ -9,7 +9,7 @@ import type { Study } from '../../store/studies.ts'
 import type { Design } from '../design.ts'
 import { getVersion } from '../registry.ts'
 import { derivationCost } from './keys.ts'
-import { safeFolder } from './vaults.ts'
+import { vaultsFolder } from './vaults.ts'
 
 /** For an ethics board. It is drawn from the design and from this lab's settings, and needs no passphrase. */
 export function dataSheet(lab: Lab, study: Study, wanted?: number): Report {
@@ -78,7 +78,7 @@ function storage(lab: Lab, study: Study, { writingQuestion, questions }: Design)
     'What is stored, and where',
     ['Data', 'Content and place'],
     [
-      ['Each person, encrypted', `A database of their own in ${safeFolder(lab, study.id)}, with ${held.join('; ')}.`],
+      ['Each person, encrypted', `A database of their own in ${vaultsFolder(lab, study.id)}, with ${held.join('; ')}.`],
       [
         'The roster, not encrypted',
         `In ${lab.db.name}: the design and, per person, a random code, the version, whether they are a pilot, their place in the schedule (which gives their conditions and order of arrival), and whether they finished or abandoned the study.`,

@@ -1,30 +1,31 @@
 import { InputError } from '../../foundation/errors.ts'
 import type { Lab } from '../../store/lab.ts'
-import { safeFolder, unlockSafe, type Safe } from './vaults.ts'
+import { vaultsFolder, unlockMasterKey, type MasterKey } from './vaults.ts'
 
 /** The studies that are unlocked in this process. */
 export interface Keyring {
   /** Checks the passphrase, also where the study is unlocked already. */
   unlock(study: string, passphrase: string): Promise<void>
-  hold(study: string, safe: Safe): void
+  hold(study: string, masterKey: MasterKey): void
   lock(study: string): void
   has(study: string): boolean
   unlocked(): string[]
-  safeOf(study: string): Safe
+  masterKeyOf(study: string): MasterKey
 }
 
 export function createKeyring(lab: Lab): Keyring {
-  const safes = new Map<string, Safe>()
+  const masterKeys = new Map<string, MasterKey>()
   return {
-    unlock: async (study, passphrase) => void safes.set(study, await unlockSafe(safeFolder(lab, study), passphrase)),
-    hold: (study, safe) => void safes.set(study, safe),
-    lock: (study) => void safes.delete(study),
-    has: (study) => safes.has(study),
-    unlocked: () => [...safes.keys()],
-    safeOf(study) {
-      const safe = safes.get(study)
-      if (!safe) throw new InputError('The study is locked. Enter its passphrase.')
-      return safe
+    unlock: async (study, passphrase) =>
+      void masterKeys.set(study, await unlockMasterKey(vaultsFolder(lab, study), passphrase)),
+    hold: (study, masterKey) => void masterKeys.set(study, masterKey),
+    lock: (study) => void masterKeys.delete(study),
+    has: (study) => masterKeys.has(study),
+    unlocked: () => [...masterKeys.keys()],
+    masterKeyOf(study) {
+      const masterKey = masterKeys.get(study)
+      if (!masterKey) throw new InputError('The study is locked. Enter its passphrase.')
+      return masterKey
     },
   }
 }

@@ -1,5 +1,5 @@
-// A safe is the folder of one study, or of "Personalise for me", under one passphrase. In it each person has a vault:
-// a database under a random key of its own, so that destroying that key erases that person and nobody else.
+// Each study, and "Personalise for me", has a folder of vaults and a master key, which its passphrase unlocks. A vault is
+// one person's database under a random key of its own, so that destroying that key erases that person and nobody else.
 import { randomBytes } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
@@ -12,32 +12,32 @@ import { openEncryptedDatabase } from '../../store/encrypted.ts'
 import type { Lab } from '../../store/lab.ts'
 import { lockKey, lockSchema, newKey, seal, sealedKey, unlockKey, unseal } from './keys.ts'
 
-/** An unlocked safe. It exists in memory only. */
-export interface Safe {
+/** Opens the key of each vault in its folder. Unlocked, it exists in memory only. */
+export interface MasterKey {
   folder: string
   key: Buffer
 }
 
 export const shortestPassphrase = 10
 
-export function safeFolder(lab: Lab, name: string): string {
+export function vaultsFolder(lab: Lab, name: string): string {
   return path.join(lab.folder, 'vaults', name)
 }
 
-export function hasSafe(folder: string): boolean {
+export function hasMasterKey(folder: string): boolean {
   return existsSync(lockFile(folder))
 }
 
-export async function createSafe(folder: string, passphrase: string): Promise<Safe> {
+export async function createMasterKey(folder: string, passphrase: string): Promise<MasterKey> {
   checkLength(passphrase, 'passphrase')
   const key = newKey()
   const lock = await lockKey(key, passphrase)
-  if (hasSafe(folder)) throw new InputError(`${folder} already has a passphrase. Unlock it, or erase it first.`)
+  if (hasMasterKey(folder)) throw new InputError(`${folder} already has a passphrase. Unlock it, or erase it first.`)
   writeKeyFile(lockFile(folder), lock)
   return { folder, key }
 }
 
-export async function unlockSafe(folder: string, passphrase: string): Promise<Safe> {
+export async function unlockMasterKey(folder: string, passphrase: string): Promise<MasterKey> {
   const key = await unlockKey(readKeyFile(lockFile(folder), lockSchema), passphrase)
   if (!key)
     throw fieldError('passphrase', 'That passphrase is wrong. Nothing was changed. Check caps lock and try again.')
@@ -48,7 +48,7 @@ export async function unlockSafe(folder: string, passphrase: string): Promise<Sa
 export async function changePassphrase(folder: string, passphrase: string, newPassphrase: string): Promise<void> {
   checkLength(newPassphrase, 'newPassphrase')
   const before = readKeyFile(lockFile(folder), lockSchema)
-  const lock = await lockKey((await unlockSafe(folder, passphrase)).key, newPassphrase)
+  const lock = await lockKey((await unlockMasterKey(folder, passphrase)).key, newPassphrase)
   if (readKeyFile(lockFile(folder), lockSchema).salt !== before.salt)
     throw new InputError('The passphrase was changed elsewhere meanwhile, and that change stands.')
   writeKeyFile(lockFile(folder), lock)
@@ -62,7 +62,7 @@ function checkLength(passphrase: string, field: string): void {
   )
 }
 
-export function destroySafe(folder: string): void {
+export function destroyVaults(folder: string): void {
   destroy(folder, lockFile(folder))
 }
 
@@ -75,15 +75,15 @@ export function vaultId(folder: string, code: string): string | null {
   return existsSync(keyFile(folder, code)) ? hashOf(readFileSync(keyFile(folder, code), 'utf8')) : null
 }
 
-export function createVault(safe: Safe, code: string): Database {
+export function createVault(masterKey: MasterKey, code: string): Database {
   const key = newKey()
-  writeKeyFile(keyFile(safe.folder, code), seal(key, safe.key))
-  return openEncryptedDatabase(databaseFile(safe.folder, code), key)
+  writeKeyFile(keyFile(masterKey.folder, code), seal(key, masterKey.key))
+  return openEncryptedDatabase(databaseFile(masterKey.folder, code), key)
 }
 
-export function openVault(safe: Safe, code: string): Database {
-  const [keyPath, file] = [keyFile(safe.folder, code), databaseFile(safe.folder, code)]
-  const key = unseal(readKeyFile(keyPath, sealedKey), safe.key)
+export function openVault(masterKey: MasterKey, code: string): Database {
+  const [keyPath, file] = [keyFile(masterKey.folder, code), databaseFile(masterKey.folder, code)]
+  const key = unseal(readKeyFile(keyPath, sealedKey), masterKey.key)
   if (!key) throw damaged(keyPath)
   if (!existsSync(file)) throw damaged(file)
   try {
@@ -93,8 +93,8 @@ export function openVault(safe: Safe, code: string): Database {
   }
 }
 
-export function readVault<Value>(safe: Safe, code: string, read: (db: Database) => Value): Value {
-  const db = openVault(safe, code)
+export function readVault<Value>(masterKey: MasterKey, code: string, read: (db: Database) => Value): Value {
+  const db = openVault(masterKey, code)
   try {
     return read(db)
   } finally {

@@ -2,7 +2,7 @@ import type { Database } from '../../store/database.ts'
 import { findReply, readDuels, readQueries, type PersonDuel, type PersonQuery } from '../../store/person.ts'
 import { naivePersona } from '../../store/subjects.ts'
 import type { Participant } from '../../store/studies.ts'
-import { kept, type StoredPool } from '../play/course.ts'
+import { readDocument, type StoredPool } from '../play/documents.ts'
 
 export interface PairRecord extends PersonDuel, Pick<PersonQuery, 'block' | 'phase' | 'generations'> {
   condition: string
@@ -30,8 +30,8 @@ export interface ParticipantRecord extends Participant {
 }
 
 export function recordOf(db: Database, participant: Participant): ParticipantRecord {
-  const conditions = kept(db, 'course')!.methods.map(({ label }) => label)
-  const pool = kept(db, 'pool')
+  const conditions = readDocument(db, 'course')!.methods.map(({ label }) => label)
+  const pool = readDocument(db, 'pool')
   const queries = readQueries(db)
   const pairs = queries.flatMap(({ position, block, phase, input, generations }) =>
     readDuels(db, position)
@@ -57,12 +57,12 @@ export function recordOf(db: Database, participant: Participant): ParticipantRec
   return {
     ...participant,
     conditions,
-    consentedAt: kept(db, 'consent')!.at,
-    profile: kept(db, 'profile') ?? null,
-    writing: kept(db, 'writing') ?? '',
+    consentedAt: readDocument(db, 'consent')!.at,
+    profile: readDocument(db, 'profile') ?? null,
+    writing: readDocument(db, 'writing') ?? '',
     pool: pool?.source ?? null,
     pairs,
     queries: queries.map(({ block, phase, generations }) => ({ condition: conditions[block], phase, generations })),
-    answers: kept(db, 'answers') ?? [],
+    answers: readDocument(db, 'answers') ?? [],
   }
 }

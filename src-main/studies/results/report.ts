@@ -5,7 +5,7 @@ import type { Lab } from '../../store/lab.ts'
 import { listParticipants, listReceipts, type Role, type Study } from '../../store/studies.ts'
 import { ordersOf } from '../assignment.ts'
 import type { Design } from '../design.ts'
-import { hasVault, readVault, type Safe } from '../privacy/vaults.ts'
+import { hasVault, readVault, type MasterKey } from '../privacy/vaults.ts'
 import { getVersion } from '../registry.ts'
 import { studyFigures } from './figures.ts'
 import { recordOf, type ParticipantRecord } from './records.ts'
@@ -27,7 +27,7 @@ const sources: Record<Role, string> = {
 
 export function studyReport(
   lab: Lab,
-  safe: Safe,
+  masterKey: MasterKey,
   study: Study,
   { role = 'participant', ...scope }: ReportScope = {},
 ): Report {
@@ -37,10 +37,10 @@ export function studyReport(
   const ofVersion = everyone.filter((person) => person.version === version)
   const started = ofVersion.filter((person) => person.role === role)
   const finished = started.filter((person) => person.finished)
-  const missing = finished.filter(({ code }) => !hasVault(safe.folder, code))
+  const missing = finished.filter(({ code }) => !hasVault(masterKey.folder, code))
   const records = finished
     .filter((person) => !missing.includes(person))
-    .map((person) => readVault(safe, person.code, (db) => recordOf(db, person)))
+    .map((person) => readVault(masterKey, person.code, (db) => recordOf(db, person)))
     // In order of their random codes, because the order of arrival could be matched with a sign-in sheet.
     .toSorted((a, b) => a.code.localeCompare(b.code))
   const abandoned = started.filter((person) => person.abandoned).length

@@ -6,7 +6,7 @@ export type View = OutputOf<'participant.view'> | { stage: 'loading' } | { stage
 
 export interface Shown {
   view: View
-  /** What this window's requests name. It is empty until somebody is seated. */
+  /** What this window's requests name. It is empty until the lab is handed over. */
   code: string
   /** There is data under the code, so the person needs to see it. */
   enrolled: boolean
@@ -20,15 +20,15 @@ export function useParticipantView(): Shown {
   const code = own?.code ?? ''
   // The host has taken back this tab's token.
   const [hasLeft, setHasLeft] = useState(false)
-  const seated = useRoute('participant.identify', {}, { enabled: !own && !hasLeft, poll: pollMilliseconds })
+  const current = useRoute('participant.identify', {}, { enabled: !own && !hasLeft, poll: pollMilliseconds })
   const latest = useRoute(
     'participant.view',
     { code },
     { enabled: !!own && !hasLeft, watch: true, poll: (view) => (view?.stage === 'waiting' ? 20 : pollMilliseconds) },
   )
 
-  const query = own ? latest : seated
-  let view: View = (own ? latest.data : seated.data === null && { stage: 'vacant' }) || { stage: 'loading' }
+  const query = own ? latest : current
+  let view: View = (own ? latest.data : current.data === null && { stage: 'vacant' }) || { stage: 'loading' }
   // Not `isError`, which is false again while a query with no data is retried.
   if (query.errorUpdatedAt > query.dataUpdatedAt) view = { stage: 'unreachable' }
   if (!hasLeft && query.error instanceof RouteError && query.error.kind === 'forbidden') setHasLeft(true)
@@ -36,7 +36,7 @@ export function useParticipantView(): Shown {
   const isOver = view.stage === 'withdrawn' || view.stage === 'ended'
   const enrolled = !isOver && ('code' in view || !!own?.enrolled)
 
-  const found = seated.isFetchedAfterMount ? seated.data : undefined
+  const found = current.isFetchedAfterMount ? current.data : undefined
   useEffect(() => {
     if (!own && found) participantOfTab.set(found)
     // Remembered, so that the code can be shown while the engine cannot be asked.

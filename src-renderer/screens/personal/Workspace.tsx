@@ -1,6 +1,6 @@
 import { type ReactNode } from 'react'
 import { counted } from '../../../src-main/figures/format.ts'
-import type { Scene } from '../../../src-main/studies/play/sitting.ts'
+import type { ElicitationState } from '../../../src-main/studies/play/elicitation.ts'
 import type { Exchange } from '../../../src-main/studies/personal/workspace.ts'
 import { call, useAction, useRoute, type OutputOf } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
@@ -68,7 +68,7 @@ export function Workspace({ workspace }: { workspace: OpenVault }): ReactNode {
       {activity}
       {latest && (
         <Card title="Your best reply">
-          <Answer exchange={latest} />
+          <ExchangeView exchange={latest} />
         </Card>
       )}
       <Composer vault={vault} title={latest ? 'Your next request' : 'Your first request'} />
@@ -76,7 +76,7 @@ export function Workspace({ workspace }: { workspace: OpenVault }): ReactNode {
       {earlier.length > 0 && (
         <Card title="Earlier requests">
           {earlier.map((exchange, index) => (
-            <Answer key={earlier.length - index} exchange={exchange} />
+            <ExchangeView key={earlier.length - index} exchange={exchange} />
           ))}
         </Card>
       )}
@@ -129,7 +129,7 @@ function Duel({
   rounds,
 }: {
   vault: Vault
-  scene: Extract<Scene, { stage: 'pair' }>
+  scene: Extract<ElicitationState, { stage: 'pair' }>
   rounds: number
 }): ReactNode {
   const choose = useAction('personal.choose')
@@ -155,7 +155,7 @@ function Duel({
   )
 }
 
-function Answer({ exchange: { request, reply, choices, endedEarly } }: { exchange: Exchange }): ReactNode {
+function ExchangeView({ exchange: { request, reply, choices, endedEarly } }: { exchange: Exchange }): ReactNode {
   return (
     <article className="stack">
       <p className="people-bubble prose">{request}</p>

@@ -20,12 +20,12 @@ const roleTones = { participant: 'accent', pilot: 'warning', rehearsal: 'neutral
 export function Roster({ study }: { study: Study }): ReactNode {
   const [rehearsing, setRehearsing] = useState(false)
   const [search] = useSearchParams()
-  const seat = useAction('studies.seat')
+  const handover = useAction('studies.seat')
   const erase = useAction('studies.erase')
   const abandon = useAction('studies.abandon')
   const remote = useRoute('models.remoteHosts', {}).data ?? []
   const handOver = (who: Omit<InputOf<'studies.seat'>, 'study'>): void =>
-    seat.mutate({ study: study.id, ...who }, { onSuccess: () => enterParticipantMode().catch(reportFailure) })
+    handover.mutate({ study: study.id, ...who }, { onSuccess: () => enterParticipantMode().catch(reportFailure) })
 
   async function askToErase(code: string): Promise<void> {
     const body =
@@ -46,10 +46,10 @@ export function Roster({ study }: { study: Study }): ReactNode {
   return (
     <>
       <div className="row">
-        <Button variant="primary" icon={Play} busy={seat.isPending} onClick={() => handOver({})}>
+        <Button variant="primary" icon={Play} busy={handover.isPending} onClick={() => handOver({})}>
           Start a participant
         </Button>
-        <Button disabled={seat.isPending} onClick={() => handOver({ role: 'pilot' })}>
+        <Button disabled={handover.isPending} onClick={() => handOver({ role: 'pilot' })}>
           Start a pilot
         </Button>
         <Button icon={Drama} disabled={study.job?.status === 'running'} onClick={() => setRehearsing(true)}>
@@ -57,7 +57,7 @@ export function Roster({ study }: { study: Study }): ReactNode {
         </Button>
         <span className="muted small push">The screen is theirs until you enter the passphrase.</span>
       </div>
-      <Failed error={seat.error} />
+      <Failed error={handover.error} />
       {remote.length > 0 && <Callout tone="warning">Participants' text is sent to {remote.join(', ')}.</Callout>}
       {roster.length === 0 ? (
         <Empty icon={UserRound} title="Nobody has taken part yet">
@@ -95,7 +95,7 @@ export function Roster({ study }: { study: Study }): ReactNode {
                   <td>
                     <div className="studies-actions">
                       {!finished && !abandoned && role !== 'rehearsal' && (
-                        <Button disabled={seat.isPending} onClick={() => handOver({ code })}>
+                        <Button disabled={handover.isPending} onClick={() => handOver({ code })}>
                           Resume
                         </Button>
                       )}

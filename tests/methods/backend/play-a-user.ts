@@ -1,5 +1,5 @@
 // Run in a process of its own, since a process has one back end. Prints what a fixed series of duels teaches.
-import { engine, loadBackend } from '../../../src-main/methods/backend/index.ts'
+import { loadedBackend, loadBackend } from '../../../src-main/methods/backend/index.ts'
 import { faceQuery, learn } from '../../../src-main/methods/network/network.ts'
 import { uncertainty } from '../../../src-main/methods/network/uncertainty.ts'
 import { randomFor } from '../../../src-main/foundation/random.ts'
@@ -15,6 +15,6 @@ const learned = (['fast', 'paper'] as const).map((training) => {
   }
   return [...network.utility, ...uncertainty(network, network.weights, 0, 0.1).subarray(1)]
 })
-const { tf } = engine()
+const { tf } = loadedBackend()
 const handlers = process.listenerCount('uncaughtException') + process.listenerCount('unhandledRejection')
 console.log(JSON.stringify({ ...backend, handlers, active: tf.getBackend(), tensors: tf.memory().numTensors, learned }))

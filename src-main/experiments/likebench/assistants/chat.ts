@@ -2,7 +2,7 @@ import { prompt } from '../../../foundation/prompts.ts'
 import type { Message } from '../../../models/types.ts'
 import type { Dialogue } from '../play/dialogue.ts'
 import type { Request } from '../play/speaker.ts'
-import type { AssistantContext, Cue } from './types.ts'
+import type { AssistantContext, AssistantInput } from './types.ts'
 
 /** The dialogue as a chat, and then `last` from the user's side. */
 export function chatOf(system: string, dialogue: Dialogue, last: string): Message[] {
@@ -19,7 +19,7 @@ export function chatOf(system: string, dialogue: Dialogue, last: string): Messag
 /** Notes and personas change from call to call. They wrap the last message, so that all before it stays cached. */
 export function replyRequest(
   { system, tokens }: Pick<AssistantContext, 'system' | 'tokens'>,
-  { moment, dialogue, message }: Omit<Cue, 'chooser'>,
+  { moment, dialogue, message }: Omit<AssistantInput, 'chooser'>,
   wrap: (message: string) => string = (text) => text,
 ): Request {
   const last = wrap(marked(moment.session, message, dialogue.at(-1)?.session))

@@ -10,7 +10,7 @@ import type { Pool } from '../../../personas/types.ts'
 import type { AssistantSpec } from '../spec.ts'
 import { replyRequest } from './chat.ts'
 import { plainAssistant } from './plain.ts'
-import type { Answer, Assistant, AssistantContext, Cue } from './types.ts'
+import type { AssistantOutput, Assistant, AssistantContext, AssistantInput } from './types.ts'
 
 export type DuelAssistantSpec = Extract<AssistantSpec, { mode: 'duels' }>
 
@@ -31,7 +31,7 @@ export function duelAssistant(context: AssistantContext, spec: DuelAssistantSpec
   let queries = 0
 
   /** A pool that fails is tried again in the next session. */
-  async function prepare({ moment, dialogue }: Cue): Promise<void> {
+  async function prepare({ moment, dialogue }: AssistantInput): Promise<void> {
     const latest = dialogue.at(-1)?.session
     if (player || moment.session === lastTried || latest === undefined) return
     lastTried = moment.session
@@ -52,15 +52,15 @@ export function duelAssistant(context: AssistantContext, spec: DuelAssistantSpec
 
   async function play(
     { personas, driver }: NonNullable<typeof player>,
-    cue: Cue,
+    input: AssistantInput,
     stored?: PlayedRound[],
-  ): Promise<Answer> {
+  ): Promise<AssistantOutput> {
     const replies = new Map<Arm, Promise<Outcome<Reply>>>()
     const replyOf = (arm: Arm): Promise<Outcome<Reply>> => {
       const wrap = (message: string): string =>
         prompt('likebench/with-persona', { persona: personas[arm].text, message })
       if (!replies.has(arm))
-        replies.set(arm, context.speaker.text({ ...replyRequest(context, cue, wrap), variant: arm }))
+        replies.set(arm, context.speaker.text({ ...replyRequest(context, input, wrap), variant: arm }))
       return replies.get(arm)!
     }
     const read = async (arm: Arm): Promise<string | null> => {
@@ -68,17 +68,17 @@ export function duelAssistant(context: AssistantContext, spec: DuelAssistantSpec
       return reply.status === 'ok' ? reply.value.text.trim() : null
     }
     const embedded = await unlessRefused(
-      gateway.embed({ owner, purpose: 'embedding', model: embedder, texts: [cue.message], areQueries: true }),
+      gateway.embed({ owner, purpose: 'embedding', model: embedder, texts: [input.message], areQueries: true }),
     )
     if (embedded.status === 'failed') {
-      onIncident({ ...cue.moment, step: 'reply', kind: embedded.cause, detail: embedded.detail })
+      onIncident({ ...input.moment, step: 'reply', kind: embedded.cause, detail: embedded.detail })
       return { reply: embedded, trace: {}, generations: 0 }
     }
     const [embedding] = embedded.value
-    const budget = duelsInTurn(spec.duelsPerSession, context.turns, cue.moment.turn)
+    const budget = duelsInTurn(spec.duelsPerSession, context.turns, input.moment.turn)
     const { rounds, returned } = await driver.play(
-      { index: queries++, input: cue.message, embedding, rounds: budget, stored },
-      { read, compare: (duel) => cue.chooser.compare(duel) },
+      { index: queries++, input: input.message, embedding, rounds: budget, stored },
+      { read, compare: (duel) => input.chooser.compare(duel) },
     )
     const duels = await Promise.all(
       rounds.map(async (round) => ({
@@ -92,13 +92,13 @@ export function duelAssistant(context: AssistantContext, spec: DuelAssistantSpec
   }
 
   return {
-    async answer(cue) {
-      await prepare(cue)
-      return player ? play(player, cue) : plainAssistant(context).answer(cue)
+    async answer(input) {
+      await prepare(input)
+      return player ? play(player, input) : plainAssistant(context).answer(input)
     },
-    async restore(cue, trace) {
-      await prepare(cue)
-      if (player) await play(player, cue, trace.duels)
+    async restore(input, trace) {
+      await prepare(input)
+      if (player) await play(player, input, trace.duels)
     },
   }
 }

@@ -23,11 +23,11 @@ export function dynamicProfileAssistant(context: AssistantContext): Assistant {
     notes ? prompt('likebench/with-notes', { notes: listed(notes), message }) : message
 
   return {
-    async answer(cue) {
-      const reply = await speaker.text(replyRequest(context, cue, wrap))
+    async answer(input) {
+      const reply = await speaker.text(replyRequest(context, input, wrap))
       if (reply.status === 'ok') {
-        const latest = { session: cue.moment.session, message: cue.message, reply: reply.value.text.trim() }
-        const request = notesRequest(context, cue.moment, [...cue.dialogue, latest], notes)
+        const latest = { session: input.moment.session, message: input.message, reply: reply.value.text.trim() }
+        const request = notesRequest(context, input.moment, [...input.dialogue, latest], notes)
         const updated = await speaker.structured(request, schema)
         if (updated.status === 'ok') {
           const whole = (field: 'personality' | 'interests'): string =>

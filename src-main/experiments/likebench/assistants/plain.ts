@@ -3,8 +3,8 @@ import type { Assistant, AssistantContext } from './types.ts'
 
 export function plainAssistant(context: AssistantContext): Assistant {
   return {
-    answer: async (cue) => ({
-      reply: await context.speaker.text(replyRequest(context, cue)),
+    answer: async (input) => ({
+      reply: await context.speaker.text(replyRequest(context, input)),
       trace: {},
       generations: 1,
     }),

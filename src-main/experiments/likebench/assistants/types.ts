@@ -19,7 +19,7 @@ export interface AssistantContext {
 }
 
 /** All that an assistant is given for a turn. */
-export interface Cue {
+export interface AssistantInput {
   moment: Moment
   dialogue: Dialogue
   message: string
@@ -38,14 +38,14 @@ export interface Trace {
   duels?: (PlayedRound & { championReply: string | null; challengerReply: string | null })[]
 }
 
-export interface Answer {
+export interface AssistantOutput {
   reply: Outcome<Reply>
   trace: Trace
   generations: number
 }
 
 export interface Assistant {
-  answer(cue: Cue): Promise<Answer>
+  answer(input: AssistantInput): Promise<AssistantOutput>
   /** Brings the assistant to where it stood after a stored turn. */
-  restore(cue: Cue, trace: Trace): Promise<void>
+  restore(input: AssistantInput, trace: Trace): Promise<void>
 }

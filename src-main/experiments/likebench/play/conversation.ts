@@ -14,7 +14,7 @@ import {
 import type { Database } from '../../../store/database.ts'
 import { createAssistant } from '../assistants/index.ts'
 import { recallFacts } from '../assistants/recall.ts'
-import type { AssistantContext, Cue, Trace } from '../assistants/types.ts'
+import type { AssistantContext, AssistantInput, Trace } from '../assistants/types.ts'
 import { describePrior, describeProfile } from '../cohort/describe.ts'
 import type { Profile } from '../cohort/types.ts'
 import { systemPromptOf } from './controls.ts'
@@ -70,7 +70,7 @@ export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, p
   }
   const assistant = createAssistant(context, assistantSpec)
   const user = simulatedUser(speakerFor(sitting, profile, 'user', spec.models.user, incidents), spec, profile)
-  const cueOf = (moment: Moment, before: Turn[], message: string): Cue => {
+  const inputOf = (moment: Moment, before: Turn[], message: string): AssistantInput => {
     const dialogue = dialogueOf(before)
     return { moment, dialogue, message, chooser: user.chooser(moment, dialogue, message) }
   }
@@ -81,7 +81,7 @@ export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, p
       return { ...moment, message: null, reply: null, cut: false, duels: 0, generations: 0, trace: {} }
     }
     const message = written.value
-    const { reply, trace, generations } = await assistant.answer(cueOf(moment, before, message))
+    const { reply, trace, generations } = await assistant.answer(inputOf(moment, before, message))
     const said = reply.status === 'ok' ? reply.value : null
     const cut = said !== null && said.finish !== 'stop'
     return {
@@ -98,7 +98,7 @@ export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, p
   const remaining = momentsOf(spec).slice(turns.length)
   if (remaining.length > 0) {
     for (const [index, { session, turn, message, trace }] of turns.entries()) {
-      if (message !== null) await assistant.restore(cueOf({ session, turn }, turns.slice(0, index), message), trace)
+      if (message !== null) await assistant.restore(inputOf({ session, turn }, turns.slice(0, index), message), trace)
     }
     // Replaying met again the incidents that are already stored.
     incidents.length = 0

@@ -8,10 +8,10 @@ import type { Gateway } from '../../models/types.ts'
 import type { Database } from '../../store/database.ts'
 import type { Lab } from '../../store/lab.ts'
 import { countShowing, findQuery, saveChoice, saveShowing, shortenQuery, type DuelKey } from '../../store/person.ts'
-import { kept } from './course.ts'
-import { createPlayer, type Answer, type Player, type Question } from './player.ts'
+import { readDocument } from './documents.ts'
+import { createPlayer, type ChoiceOrFailure, type Player, type PairToShow } from './player.ts'
 
-export type Scene =
+export type ElicitationState =
   | { stage: 'waiting'; progress: (Progress & { secondsLeft: number | null }) | null }
   | ({ stage: 'pair'; request: string; left: string; right: string } & DuelKey)
   | { stage: 'problem'; message: string }
@@ -19,7 +19,7 @@ export type Scene =
   | { stage: 'idle' }
 
 export interface Decision extends DuelKey {
-  choice: Answer
+  choice: ChoiceOrFailure
   /** From the pair's appearance to the choice, as the page measured it. */
   milliseconds: number | null
   /** The page had shown this pair before it was reloaded. */
@@ -30,44 +30,44 @@ export interface Decision extends DuelKey {
 const patienceMilliseconds = 400
 
 /** One person at the screen. It owns their open vault, and runs the duel loop with them as its judge. */
-export class Sitting {
+export class Elicitation {
   readonly db: Database
   readonly #gateway: Gateway
   readonly #closing = new AbortController()
-  #scene: Scene = { stage: 'idle' }
+  #state: ElicitationState = { stage: 'idle' }
   #ready = Promise.withResolvers<void>()
   #player?: Player
-  #answer?: (choice: Answer) => void
+  #answer?: (choice: ChoiceOrFailure) => void
   #chosenAt: number | null = null
   #playing = Promise.resolve()
   #preparing: Promise<unknown> = Promise.resolve()
 
   constructor(lab: Lab, db: Database) {
     this.db = db
-    this.#gateway = openGateway(lab, { db, pinned: kept(db, 'course')!.pinned, signal: this.#closing.signal })
+    this.#gateway = openGateway(lab, { db, pinned: readDocument(db, 'course')!.pinned, signal: this.#closing.signal })
   }
 
-  get scene(): Scene {
-    return this.#scene
+  get state(): ElicitationState {
+    return this.#state
   }
 
   /** Takes up new queries, or tries again after a problem. */
   playOn(): void {
-    if (this.#scene.stage !== 'idle' && this.#scene.stage !== 'problem') return
+    if (this.#state.stage !== 'idle' && this.#state.stage !== 'problem') return
     this.#chosenAt = null
     this.#wait()
     this.#playing = this.#play()
   }
 
-  async view(): Promise<Scene> {
-    if (this.#scene.stage === 'waiting') await Promise.race([this.#ready.promise, sleep(patienceMilliseconds)])
-    return this.#scene
+  async view(): Promise<ElicitationState> {
+    if (this.#state.stage === 'waiting') await Promise.race([this.#ready.promise, sleep(patienceMilliseconds)])
+    return this.#state
   }
 
   /** Does nothing unless that very pair is on screen, so that a repeated request counts once. */
   choose({ query, round, choice, milliseconds, shownBefore }: Decision, isLast = false): void {
-    const scene = this.#scene
-    if (scene.stage !== 'pair' || scene.query !== query || scene.round !== round) return
+    const state = this.#state
+    if (state.stage !== 'pair' || state.query !== query || state.round !== round) return
     this.db.transaction(() => {
       if (shownBefore) countShowing(this.db, { query, round })
       if (choice !== 'failed') saveChoice(this.db, { query, round }, choice, milliseconds)
@@ -84,7 +84,7 @@ export class Sitting {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort(new Interruption('The sitting was closed.'))
+    this.#closing.abort(new Interruption('The vault was closed.'))
     await Promise.all([this.#playing, this.prepared()])
     this.db.close()
   }
@@ -92,11 +92,11 @@ export class Sitting {
   async #play(): Promise<void> {
     const timeLeft = timeLeftEstimator()
     const report = (progress: Progress): void => {
-      if (this.#scene.stage === 'waiting')
-        this.#scene = { stage: 'waiting', progress: { ...progress, secondsLeft: timeLeft(progress) } }
+      if (this.#state.stage === 'waiting')
+        this.#state = { stage: 'waiting', progress: { ...progress, secondsLeft: timeLeft(progress) } }
     }
     try {
-      this.#player ??= await createPlayer(this.db, this.#gateway, (question) => this.#ask(question), report)
+      this.#player ??= await createPlayer(this.db, this.#gateway, (shownPair) => this.#ask(shownPair), report)
       await this.#player.playOn()
       this.#show({ stage: 'idle' })
     } catch (error) {
@@ -106,11 +106,11 @@ export class Sitting {
     }
   }
 
-  async #ask({ duel, left, right, prepare }: Question): Promise<Answer> {
+  async #ask({ duel, left, right, prepare }: PairToShow): Promise<ChoiceOrFailure> {
     const { signal } = this.#closing
     signal.throwIfAborted()
     saveShowing(this.db, duel, this.#chosenAt === null ? null : performance.now() - this.#chosenAt)
-    const { promise, resolve, reject } = Promise.withResolvers<Answer>()
+    const { promise, resolve, reject } = Promise.withResolvers<ChoiceOrFailure>()
     const reading = new AbortController()
     setMaxListeners(0, reading.signal)
     signal.addEventListener('abort', () => reject(signal.reason), { signal: reading.signal })
@@ -123,12 +123,12 @@ export class Sitting {
   }
 
   #wait(): void {
-    this.#scene = { stage: 'waiting', progress: null }
+    this.#state = { stage: 'waiting', progress: null }
     this.#ready = Promise.withResolvers()
   }
 
-  #show(scene: Scene): void {
-    this.#scene = scene
+  #show(state: ElicitationState): void {
+    this.#state = state
     this.#ready.resolve()
   }
 }

@@ -2,14 +2,14 @@ import PQueue from 'p-queue'
 import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
 import type { Lab } from '../store/lab.ts'
 import {
-  clearSeat,
+  clearHandover,
   listParticipants,
   listReceipts,
-  readSeat,
-  saveSeat,
+  readHandover,
+  saveHandover,
   type Participant,
   type Receipt,
-  type Seat,
+  type Handover,
 } from '../store/studies.ts'
 import { trackCallers } from './callers.ts'
 import { checkModels, enrol, withdraw } from './enrolment.ts'
@@ -17,20 +17,20 @@ import { changedModels } from './model-roles.ts'
 import { newCode } from './privacy/codes.ts'
 import type { Keyring } from './privacy/keyring.ts'
 import { getParticipant, getVersion, type Version } from './registry.ts'
-import { openVisit, type Visit, type VisitView } from './visit.ts'
+import { openParticipation, type Participation, type ParticipationView } from './participation.ts'
 
 export type ParticipantView =
-  | VisitView
+  | ParticipationView
   /** No study has been handed over. */
   | { stage: 'vacant' }
-  /** The participant that the caller named is not the one who is seated, or has been marked as abandoned. */
+  /** The participant that the caller named is not the current one, or has been marked as abandoned. */
   | { stage: 'ended' }
   /** The engine has restarted, and has forgotten the key. */
   | { stage: 'locked' }
   | { stage: 'consent'; text: string }
   | { stage: 'withdrawn'; code: string; erasedOn: string }
 
-/** Who is seated. The code is drawn at the hand-over, so that consent can name its giver too. */
+/** Who the current participant is. The code is drawn at the hand-over, so that consent can name its giver too. */
 export interface Identity {
   code: string
   /** They have consented and not withdrawn, so there is data under the code. */
@@ -40,15 +40,15 @@ export interface Identity {
 /** The participant whom a request names, if it names one. */
 type Named = string | undefined
 
-/** The one place at which a participant sits while the lab is in participant mode. */
-export interface Desk {
+/** The lab while it is handed over. It serves one participant at a time. */
+export interface ParticipantMode {
   /** Makes ready for a new person, or for the return of the one with this code. */
-  seat(seat: Seat): Promise<void>
+  handOver(handover: Handover): Promise<void>
   identify(): Identity | null
   view(code: Named): Promise<ParticipantView>
   /** `text` is the consent text that the person read. */
   consent(code: Named, text?: string): Promise<void>
-  act(code: Named, action: (visit: Visit) => void): Promise<void>
+  act(code: Named, action: (participation: Participation) => void): Promise<void>
   withdraw(code: Named): Promise<void>
   unlock(passphrase: string): Promise<void>
   leave(passphrase: string): Promise<void>
@@ -59,73 +59,73 @@ export interface Desk {
 }
 
 /** With neither a participant nor a receipt, the person has yet to consent. */
-type Seated = Seat & { code: string; participant?: Participant; receipt?: Receipt }
+type Current = Handover & { code: string; participant?: Participant; receipt?: Receipt }
 
-export function createDesk(lab: Lab, keyring: Keyring): Desk {
+export function createParticipantMode(lab: Lab, keyring: Keyring): ParticipantMode {
   // One thing at a time, so that a double click on consent enrols one person, and no vault is closed under a reader.
   const turns = new PQueue({ concurrency: 1 })
   const problems = new Map<string, string>()
   const callers = trackCallers()
-  let visit: Visit | undefined
+  let participation: Participation | undefined
 
-  async function closeVisit(): Promise<void> {
-    const closing = visit
-    visit = undefined
-    if (closing?.sitting.scene.stage === 'problem')
-      problems.set(closing.participant.study, closing.sitting.scene.message)
-    await closing?.sitting.close()
+  async function closeParticipation(): Promise<void> {
+    const closing = participation
+    participation = undefined
+    if (closing?.elicitation.state.stage === 'problem')
+      problems.set(closing.participant.study, closing.elicitation.state.message)
+    await closing?.elicitation.close()
   }
-  lab.onClose(closeVisit)
+  lab.onClose(closeParticipation)
 
-  function currentSeat(): Seated {
-    const seated = readSeated(lab)
-    if (!seated) throw new InputError('No study has been handed over.')
-    return seated
-  }
-
-  function seatOf(named: Named): Seated {
-    const seated = currentSeat()
-    callers.admit(seated.code, named)
-    return seated
+  function requireCurrent(): Current {
+    const current = readCurrent(lab)
+    if (!current) throw new InputError('No study has been handed over.')
+    return current
   }
 
-  async function visitOf({ study, code, participant, receipt }: Seated): Promise<Visit> {
+  function admit(named: Named): Current {
+    const current = requireCurrent()
+    callers.admit(current.code, named)
+    return current
+  }
+
+  async function participationOf({ study, code, participant, receipt }: Current): Promise<Participation> {
     if (!participant && !receipt) throw new InputError('Consent comes first.')
     const present = getParticipant(lab, study, code)
     checkResumable(present)
-    // Another process on this lab may have seated someone else.
-    if (visit?.participant.code !== code) await closeVisit()
-    return (visit ??= openVisit(lab, keyring.safeOf(study), present))
+    // Another process on this lab may have handed over to someone else.
+    if (participation?.participant.code !== code) await closeParticipation()
+    return (participation ??= openParticipation(lab, keyring.masterKeyOf(study), present))
   }
 
   async function view(named: Named): Promise<ParticipantView> {
-    const seated = readSeated(lab)
+    const current = readCurrent(lab)
     // The command line may have erased the person, or the whole study, meanwhile.
-    if (!seated?.participant) await closeVisit()
-    if (named !== undefined && named !== seated?.code) return { stage: 'ended' }
-    if (!seated) return { stage: 'vacant' }
-    const { study, code, participant, receipt } = seated
+    if (!current?.participant) await closeParticipation()
+    if (named !== undefined && named !== current?.code) return { stage: 'ended' }
+    if (!current) return { stage: 'vacant' }
+    const { study, code, participant, receipt } = current
     callers.shown(code, named)
     if (receipt) return { stage: 'withdrawn', code, erasedOn: receipt.erasedOn }
     if (participant?.abandoned) return { stage: 'ended' }
     if (!keyring.has(study)) return { stage: 'locked' }
     if (!participant) return { stage: 'consent', text: getVersion(lab, study).design.consent }
-    return (await visitOf(seated)).view()
+    return (await participationOf(current)).view()
   }
 
-  async function seat({ study, role, code }: Seat): Promise<void> {
-    keyring.safeOf(study)
+  async function handOver({ study, role, code }: Handover): Promise<void> {
+    keyring.masterKeyOf(study)
     const returning = code === null ? undefined : getParticipant(lab, study, code)
     if (returning) checkResumable(returning)
     await checkVersion(lab, getVersion(lab, study, returning?.version))
-    await closeVisit()
+    await closeParticipation()
     problems.delete(study)
-    saveSeat(lab.db, { study, role: returning?.role ?? role, code: returning?.code ?? newCode() })
+    saveHandover(lab.db, { study, role: returning?.role ?? role, code: returning?.code ?? newCode() })
   }
 
-  async function consent({ study, role, code, participant, receipt }: Seated, text?: string): Promise<void> {
+  async function consent({ study, role, code, participant, receipt }: Current, text?: string): Promise<void> {
     if (participant || receipt) return
-    const safe = keyring.safeOf(study)
+    const masterKey = keyring.masterKeyOf(study)
     const version = getVersion(lab, study)
     if (text !== undefined && text !== version.design.consent)
       throw new InputError('The consent text has changed, and nothing was stored. Please read it again.')
@@ -133,35 +133,36 @@ export function createDesk(lab: Lab, keyring: Keyring): Desk {
       problems.set(study, messageOf(error))
       throw new InputError('The study could not start, and nothing was stored. Please tell the researcher.')
     })
-    enrol(lab, safe, { study, version, role, models, code })
+    enrol(lab, masterKey, { study, version, role, models, code })
   }
 
-  async function withdrawSeated({ participant }: Seated): Promise<void> {
+  async function withdrawCurrent({ participant }: Current): Promise<void> {
     if (!participant) return
-    await closeVisit()
+    await closeParticipation()
     withdraw(lab, participant)
   }
 
   async function leave(passphrase: string): Promise<void> {
-    const seated = readSeat(lab.db)
-    if (seated) await keyring.unlock(seated.study, passphrase)
-    await closeVisit()
-    clearSeat(lab.db)
+    const current = readHandover(lab.db)
+    if (current) await keyring.unlock(current.study, passphrase)
+    await closeParticipation()
+    clearHandover(lab.db)
   }
 
   return {
-    seat: (wanted) => turns.add(() => seat(wanted)),
+    handOver: (wanted) => turns.add(() => handOver(wanted)),
     identify() {
-      const seated = readSeated(lab)
-      return seated ? { code: seated.code, enrolled: seated.participant !== undefined } : null
+      const current = readCurrent(lab)
+      return current ? { code: current.code, enrolled: current.participant !== undefined } : null
     },
     view: (code) => turns.add(() => view(code)),
-    consent: (code, text) => turns.add(async () => consent(seatOf(code), text)),
-    act: (code, action) => turns.add(async () => action(await visitOf(seatOf(code)))),
-    withdraw: (code) => turns.add(async () => withdrawSeated(seatOf(code))),
-    unlock: (passphrase) => turns.add(() => keyring.unlock(currentSeat().study, passphrase)),
+    consent: (code, text) => turns.add(async () => consent(admit(code), text)),
+    act: (code, action) => turns.add(async () => action(await participationOf(admit(code)))),
+    withdraw: (code) => turns.add(async () => withdrawCurrent(admit(code))),
+    unlock: (passphrase) => turns.add(() => keyring.unlock(requireCurrent().study, passphrase)),
     leave: (passphrase) => turns.add(() => leave(passphrase)),
-    release: (study) => turns.add(async () => (visit?.participant.study === study ? closeVisit() : undefined)),
+    release: (study) =>
+      turns.add(async () => (participation?.participant.study === study ? closeParticipation() : undefined)),
     problemOf: (study) => problems.get(study) ?? null,
   }
 }
@@ -171,17 +172,17 @@ function checkResumable({ code, role, abandoned }: Participant): void {
   if (abandoned) throw new InputError(`${code} is marked as abandoned, and cannot resume. Start a participant.`)
 }
 
-function readSeated(lab: Lab): Seated | undefined {
-  const seat = readSeat(lab.db)
-  if (!seat) return undefined
-  const code = seat.code ?? newCode()
-  if (seat.code === null) saveSeat(lab.db, { ...seat, code })
+function readCurrent(lab: Lab): Current | undefined {
+  const handover = readHandover(lab.db)
+  if (!handover) return undefined
+  const code = handover.code ?? newCode()
+  if (handover.code === null) saveHandover(lab.db, { ...handover, code })
   const isTheirs = (row: { code: string }): boolean => row.code === code
   return {
-    ...seat,
+    ...handover,
     code,
-    participant: listParticipants(lab.db, seat.study).find(isTheirs),
-    receipt: listReceipts(lab.db, seat.study).find(isTheirs),
+    participant: listParticipants(lab.db, handover.study).find(isTheirs),
+    receipt: listReceipts(lab.db, handover.study).find(isTheirs),
   }
 }
 

@@ -1,10 +1,7 @@
 import { z } from 'zod'
 import type { MethodChoice } from '../../methods/method-choice.ts'
 import { defaultModels } from '../../models/catalog.ts'
-import type { PersonaModel } from '../../models/create.ts'
 import type { PinnedModel } from '../../models/types.ts'
-import type { Database } from '../../store/database.ts'
-import { readPersonDocument, removePersonDocument, savePersonDocument } from '../../store/person.ts'
 
 export const limits = { request: 2000, writing: 100_000, answer: 5000, draft: 1_000_000, rounds: 30 }
 
@@ -37,7 +34,7 @@ export const personaFields = {
 }
 
 /** All that decides what one person is shown. Their vault keeps it, so that later edits and defaults change nothing. */
-export interface Course {
+export interface Protocol {
   owner: string
   /** Picks from the shipped pool. */
   seed: number
@@ -52,43 +49,4 @@ export interface Course {
   lookAhead: boolean
   /** Whether each query ends with the reply of the persona that the method returns. */
   showsBest: boolean
-}
-
-export interface StoredPool {
-  /** "fallback" is the shipped pool, where the model could build none from the writing. */
-  source: 'shipped' | 'writing' | 'fallback'
-  keywords: string[]
-  /** In the order of the method's arms. */
-  personas: string[]
-}
-
-/** One per closing question, null where it was left open. */
-export type ClosingAnswers = (string | number | null)[]
-
-interface Documents {
-  course: Course
-  consent: { at: string }
-  writing: string
-  pool: StoredPool
-  answers: ClosingAnswers
-  /** Typed and not yet sent. No result or export reads these. */
-  writingDraft: string
-  answersDraft: ClosingAnswers
-  requestDraft: string
-  /** The models that were made in Ollama from this vault's personas. */
-  createdModels: PersonaModel[]
-  /** The LikeBench profile that a rehearsal played. */
-  profile: string
-}
-
-export function keep<Name extends keyof Documents>(db: Database, name: Name, document: Documents[Name]): void {
-  savePersonDocument(db, name, document)
-}
-
-export function discard(db: Database, name: keyof Documents): void {
-  removePersonDocument(db, name)
-}
-
-export function kept<Name extends keyof Documents>(db: Database, name: Name): Documents[Name] | undefined {
-  return readPersonDocument(db, name) as Documents[Name] | undefined
 }

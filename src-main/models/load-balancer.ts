@@ -4,24 +4,24 @@ import { saveRepack } from '../store/repacked-models.ts'
 import { lookupSeconds } from './deadline.ts'
 import { describeFault, isBadRequest, isInternalError, isLockedOut, isOverflow, Refusal } from './http.ts'
 import { digestsOn, holdingOn, mismatch, modelChanged, serversDown, type Location } from './locate.ts'
-import type { Exchange, ServedModel, Usage } from './providers/types.ts'
+import type { PreparedRequest, ServedModel, Usage } from './providers/types.ts'
 import { backoffMilliseconds, longestRetryAfterMilliseconds, tries } from './retries.ts'
-import type { Line, Scheduler } from './scheduler.ts'
+import type { ModelQueue, Scheduler } from './scheduler.ts'
 import { askServer, type Server } from './servers.ts'
 import type { ModelInfo } from './types.ts'
 
-export interface Job<Answer> {
+export interface Job<Result> {
   /** What the server will read, for the scheduler to compare. */
   prompt: string
   deadlineSeconds: number
-  exchange(model: ServedModel, server: Server): Exchange<Answer>
+  exchange(model: ServedModel, server: Server): PreparedRequest<Result>
   /** The same request about a harmless text. A server that answers this, and not the job, is well. */
-  probe(model: ServedModel): Exchange<unknown>
+  probe(model: ServedModel): PreparedRequest<unknown>
 }
 
-export interface Delivery<Answer> {
+export interface Delivery<Result> {
   /** The server's words, where it refused the input as too long, or for another reason. */
-  result: { answer: Answer & Usage } | { overflow: string } | { refused: string }
+  result: { answer: Result & Usage } | { overflow: string } | { refused: string }
   request: object
   server: string
   serverVersion: string
@@ -29,34 +29,34 @@ export interface Delivery<Answer> {
 }
 
 /** Wraps the time that a request spends with a server. */
-export type Stopwatch = <Value>(act: () => Promise<Value>) => Promise<Value>
+export type TimeRequest = <Value>(act: () => Promise<Value>) => Promise<Value>
 
 /** The servers that hold one model. They share its calls, and take over from one that fails. */
-export class Team {
+export class LoadBalancer {
   readonly info: ModelInfo
   readonly generates: boolean
   readonly #db: Database
   /** The servers that have answered a call, and so have loaded the model. */
   readonly #loaded = new Set<Server>()
   readonly #members: Location['members']
-  readonly #line: Line<Server>
+  readonly #queue: ModelQueue<Server>
   readonly #faults = new Map<Server, { inARow: number; last: string }>()
   readonly #scheduler: Scheduler
   readonly #signal: AbortSignal
-  readonly #stopwatch: Stopwatch
+  readonly #timeRequest: TimeRequest
   #ended?: { reason: unknown }
   #waiting = 0
-  readonly #cancel = (): void => this.#scheduler.dismiss(this.#line, this.#signal.reason)
+  readonly #cancel = (): void => this.#scheduler.dismiss(this.#queue, this.#signal.reason)
 
-  constructor(db: Database, location: Location, scheduler: Scheduler, signal: AbortSignal, stopwatch: Stopwatch) {
+  constructor(db: Database, location: Location, scheduler: Scheduler, signal: AbortSignal, timeRequest: TimeRequest) {
     this.#db = db
     this.info = location.info
     this.generates = location.generates
     this.#members = location.members
-    this.#line = { model: `${this.info.digest} ${this.info.contextTokens}`, servers: new Set(location.members.keys()) }
+    this.#queue = { model: `${this.info.digest} ${this.info.contextTokens}`, servers: new Set(location.members.keys()) }
     this.#scheduler = scheduler
     this.#signal = signal
-    this.#stopwatch = stopwatch
+    this.#timeRequest = timeRequest
   }
 
   /** No server is left, so it takes no more calls. */
@@ -66,7 +66,7 @@ export class Team {
 
   get parallelism(): number {
     return (
-      [...this.#line.servers].reduce((sum, server) => sum + (this.#members.get(server) ? server.parallel : 0), 0) || 1
+      [...this.#queue.servers].reduce((sum, server) => sum + (this.#members.get(server) ? server.parallel : 0), 0) || 1
     )
   }
 
@@ -74,7 +74,7 @@ export class Team {
     return Math.min(...[...this.#members.keys()].map((server) => server.slots))
   }
 
-  async run<Answer>(job: Job<Answer>): Promise<Delivery<Answer>> {
+  async run<Result>(job: Job<Result>): Promise<Delivery<Result>> {
     // Once the prompt itself is suspected, each try follows a probe of the server.
     let isSuspect = false
     for (let faults = 0, internalErrors = 0; ;) {
@@ -95,7 +95,7 @@ export class Team {
         if (isInternalError(error) && ++internalErrors >= tries - 1) isSuspect = true
         this.#blame(server, error)
         // A call that fails wherever it goes, among others that succeed.
-        if (!this.#ended && ++faults >= tries * this.#line.servers.size) throw this.#outage()
+        if (!this.#ended && ++faults >= tries * this.#queue.servers.size) throw this.#outage()
       } finally {
         release()
       }
@@ -118,21 +118,21 @@ export class Team {
     if (this.#ended) throw this.#ended.reason
     if (this.#waiting++ === 0) this.#signal.addEventListener('abort', this.#cancel)
     try {
-      return await this.#scheduler.take(this.#line, prompt, isRetry)
+      return await this.#scheduler.take(this.#queue, prompt, isRetry)
     } finally {
       if (--this.#waiting === 0) this.#signal.removeEventListener('abort', this.#cancel)
     }
   }
 
-  async #deliver<Answer>(server: Server, job: Job<Answer>, isServerWell = false): Promise<Delivery<Answer>> {
+  async #deliver<Result>(server: Server, job: Job<Result>, isServerWell = false): Promise<Delivery<Result>> {
     const served = this.#members.get(server) ?? (await this.#admit(server))
     const { body, send } = job.exchange(served, server)
     const mayRepack = served.repacks && !this.#loaded.has(server)
     if (mayRepack) this.#checkDigests(server, await this.#digestsOn(server))
     const start = performance.now()
-    let result: Delivery<Answer>['result']
+    let result: Delivery<Result>['result']
     try {
-      result = { answer: await this.#stopwatch(() => askServer(server, job.deadlineSeconds, this.#signal, send)) }
+      result = { answer: await this.#timeRequest(() => askServer(server, job.deadlineSeconds, this.#signal, send)) }
     } catch (error) {
       if (mayRepack) await this.#noteRepack(server).catch(() => this.#signal.throwIfAborted())
       const words = messageOf(error)
@@ -182,7 +182,7 @@ export class Team {
   }
 
   #blame(server: Server, error: unknown): void {
-    const { servers } = this.#line
+    const { servers } = this.#queue
     this.#members.set(server, undefined)
     if (error instanceof InputError || error instanceof Interruption) {
       servers.delete(server)
@@ -207,6 +207,6 @@ export class Team {
 
   #end(reason: unknown): void {
     this.#ended ??= { reason }
-    this.#scheduler.dismiss(this.#line, reason)
+    this.#scheduler.dismiss(this.#queue, reason)
   }
 }
