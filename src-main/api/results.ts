@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { refreshDuelCacheGently } from '../experiments/duels/scores/cache.ts'
 import { ablations, outline, trajectories } from '../experiments/duels/dashboards.ts'
 import { poolView, queryView } from '../experiments/duels/inspector/inspection.ts'
-import { pairedMetrics } from '../experiments/duels/scores/metrics.ts'
+import { measuresIn } from '../experiments/duels/scores/measures.ts'
 import { responsePage } from '../experiments/duels/inspector/responses.ts'
 import { loadResults, type Results } from '../experiments/duels/scores/results.ts'
 import { reportFormats } from '../reports/formats/formats.ts'
@@ -23,9 +23,9 @@ const name = z.string().optional()
 const ofRun = z.strictObject({ run: z.string() })
 const ofScope = ofRun.extend({ condition: name, dataset: name, user: name })
 const ofTrial = ofScope.extend({ label: name, seed: z.int().optional() })
-const metric = z.enum(pairedMetrics).default('rougeL')
 
 export function resultsRoutes(lab: Lab) {
+  const metric = z.enum(measuresIn('main')).default('rougeL')
   function duelRun(id: string): Run {
     const run = getRun(lab.db, id)
     if (run.kind !== 'duels') throw new InputError(`"${run.name}" is not a run of duels.`)

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import type { Database } from './database.ts'
+import { scoreSql } from './results.ts'
 import { dropCache } from './runs.ts'
 
 /** A refused embedding can cost a similarity, which leaves no cause in the answer. */
 const hasFailure = `EXISTS (
   SELECT 1 FROM answers WHERE trial_id = trials.id AND (
     cause IS NOT NULL OR win_cause IS NOT NULL OR undecided > 0 OR (
-      similarity IS NULL AND (SELECT owner FROM subjects WHERE id = trials.subject_id) IN (
+      ${scoreSql('answers', 'similarity')} IS NULL AND (SELECT owner FROM subjects WHERE id = trials.subject_id) IN (
         SELECT owner FROM calls CROSS JOIN run_calls USING (key) WHERE cause = 'refused' AND kind = 'embed' AND run_id = @run
       )
     )
@@ -19,7 +20,7 @@ const listed = 'IN (SELECT value FROM json_each(@ids))'
 const references = {
   pools: ['pools.id', 'subjects.pool_id'],
   subjects: ['subjects.id', 'queries.subject_id', 'trials.subject_id'],
-  trials: ['trials.id', 'duels.trial_id', 'answers.trial_id', 'run_trials.trial_id'],
+  trials: ['trials.id', 'duels.trial_id', 'answers.trial_id', 'scores.trial_id', 'run_trials.trial_id'],
 }
 
 export function hasFailedTrials(db: Database, run: string): boolean {

@@ -1,6 +1,7 @@
 // The texts behind the numbers.
+import { sum } from 'd3'
 import type { Database } from './database.ts'
-import type { UserKey } from './results.ts'
+import { scoreSql, type UserKey } from './results.ts'
 
 /** Narrows a run's answers. Queries and rounds count from 0. With `round`, an answer is the response held after that round. */
 export interface AnswerFilter extends Partial<UserKey> {
@@ -48,29 +49,43 @@ export function pageOfAnswers(
   const tests = Object.entries(filterColumns)
     .filter(([column]) => filter[column as keyof AnswerFilter] !== undefined)
     .map(([column, table]) => `AND ${table}.${column} = @${column}`)
-  const from = `FROM run_trials r JOIN answers a ON a.trial_id = r.trial_id
-    WHERE r.run_id = @runId ${tests.join(' ')} ${filter.failed ? 'AND a.cause IS NOT NULL' : ''}`
-  const scoreOf = (answer: string): string =>
-    filter.round === undefined ? `${answer}.rouge_l` : `${answer}.by_round ->> CAST(@round AS INTEGER)`
-  const lead = `score - (SELECT ${scoreOf('b')} FROM run_trials o JOIN answers b ON b.trial_id = o.trial_id
+  const from = (
+    table: string,
+    test: string,
+  ): string => `FROM run_trials r CROSS JOIN ${table} ON a.trial_id = r.trial_id
+    WHERE r.run_id = @runId ${tests.join(' ')} AND ${test}`
+  const scoreOf = (alias: string): string =>
+    filter.round === undefined ? scoreSql(alias, 'rougeL') : `${alias}.by_round ->> CAST(@round AS INTEGER)`
+  // Where no other column of an answer is needed, reading the scores in a row is three times as quick as looking each up.
+  const parts =
+    filter.failed || filter.round !== undefined || filter.persona !== undefined
+      ? [{ score: scoreOf('a'), rows: from('answers a', filter.failed ? 'a.cause IS NOT NULL' : 'TRUE') }]
+      : [
+          { score: 'a.value', rows: from('scores a', "a.metric = 'rougeL'") },
+          { score: 'NULL', rows: from('answers a INDEXED BY failed_answers', 'a.cause IS NOT NULL') },
+        ]
+  const rival = `(SELECT ${filter.round === undefined ? 'b.value' : scoreOf('b')} FROM run_trials o
+    JOIN ${filter.round === undefined ? "scores b ON b.metric = 'rougeL' AND" : 'answers b ON'} b.trial_id = o.trial_id
     WHERE (o.run_id, o.condition, o.dataset, o.user, o.label, o.seed, b.query)
       = (r.run_id, r.condition, r.dataset, r.user, @against, r.seed, a.query))`
-  const orders = {
-    user: '',
-    best: 'score DESC NULLS LAST,',
-    worst: 'score NULLS LAST,',
-    ahead: `${lead} DESC NULLS LAST,`,
-    behind: `${lead} NULLS LAST,`,
-  }
+  const order = `ORDER BY ${page.order === 'user' ? '' : 'rank NULLS LAST,'} condition, dataset, user, query, label, seed`
+  const rankOf = (score: string): string =>
+    ({
+      user: 'NULL',
+      best: `-(${score})`,
+      worst: score,
+      ahead: `${rival} - (${score})`,
+      behind: `(${score}) - ${rival}`,
+    })[page.order]
   const values = { ...filter, ...page, against: page.against ?? null, runId }
+  const firstOfEach = parts.map(
+    ({ score, rows }) => `SELECT * FROM (SELECT r.trial_id AS trialId, r.condition, r.dataset, r.user, r.label, r.seed,
+      a.query, ${score} AS score, ${rankOf(score)} AS rank ${rows} ${order} LIMIT @limit + @offset)`,
+  )
   return {
-    total: db.prepare<[object], number>(`SELECT count(*) ${from}`).pluck().get(values)!,
+    total: sum(parts, ({ rows }) => db.prepare<[object], number>(`SELECT count(*) ${rows}`).pluck().get(values)),
     answers: db
-      .prepare<[object], ListedAnswer>(
-        `SELECT r.trial_id AS trialId, r.condition, r.dataset, r.user, r.label, r.seed, a.query, ${scoreOf('a')} AS score ${from}
-         ORDER BY ${orders[page.order]} r.condition, r.dataset, r.user, a.query, r.label, r.seed
-         LIMIT @limit OFFSET @offset`,
-      )
+      .prepare<[object], ListedAnswer>(`${firstOfEach.join(' UNION ALL ')} ${order} LIMIT @limit OFFSET @offset`)
       .all(values),
   }
 }
@@ -78,7 +93,8 @@ export function pageOfAnswers(
 export function readAnswerText(db: Database, trialId: string, query: number): AnswerText | undefined {
   return db
     .prepare<[string, number], AnswerText>(
-      `SELECT a.cause, a.persona, coalesce(a.text, p.text) AS text, a.rouge_l AS rougeL, a.similarity, a.win, q.input,
+      `SELECT a.cause, a.persona, coalesce(a.text, p.text) AS text, ${scoreSql('a', 'rougeL')} AS rougeL,
+         ${scoreSql('a', 'similarity')} AS similarity, ${scoreSql('a', 'winRate')} AS win, q.input,
          q.reference, q.reference_source AS referenceSource, q.response_set AS responseSet
        FROM answers a JOIN trials t ON t.id = a.trial_id
        JOIN queries q ON q.subject_id = t.subject_id AND q.query = a.query

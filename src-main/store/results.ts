@@ -1,4 +1,5 @@
 import type { Database } from './database.ts'
+import type { Answer } from './trials.ts'
 
 /** One user of one data set, under one condition of a run. */
 export interface UserKey {
@@ -7,30 +8,15 @@ export interface UserKey {
   user: string
 }
 
-export interface AnswerRow extends UserKey {
+/** An answer in its place in a run, without its text. */
+export interface AnswerRow extends UserKey, Omit<Answer, 'text' | 'byRound'> {
+  trialId: string
   label: string
   method: string
   seed: number
   query: number
-  cause: string | null
-  persona: number | null
-  rougeL: number | null
-  rouge1: number | null
-  rougeLUnstemmed: number | null
-  rouge1Unstemmed: number | null
-  bestSeen: number | null
-  oracle: number | null
-  similarity: number | null
-  win: number | null
-  winCause: string | null
   /** JSON. */
   byRound: string
-  generations: number
-  duels: number
-  undecided: number
-  algorithmMs: number
-  modelMs: number | null
-  cutShort: 0 | 1 | null
 }
 
 export interface TrialRow {
@@ -67,17 +53,31 @@ export function listUserTrials(db: Database, runId: string, user: UserKey): Tria
 }
 
 export function listUserAnswers(db: Database, runId: string, user: UserKey): AnswerRow[] {
-  return db
+  const answers = db
     .prepare<[object], AnswerRow>(
       `SELECT r.condition, r.dataset, r.user, r.label, t.method, r.seed, a.query, a.cause, a.persona,
-         a.rouge_l AS rougeL, a.rouge_1 AS rouge1, a.rouge_l_unstemmed AS rougeLUnstemmed,
-         a.rouge_1_unstemmed AS rouge1Unstemmed, a.best_seen AS bestSeen, a.oracle, a.similarity, a.win,
          a.win_cause AS winCause, a.by_round AS byRound, a.generations, a.duels, a.undecided,
-         a.algorithm_ms AS algorithmMs, a.model_ms AS modelMs, a.cut_short AS cutShort
+         a.algorithm_ms AS algorithmMilliseconds, a.model_ms AS modelMilliseconds, t.id AS trialId
        FROM run_trials r JOIN trials t ON t.id = r.trial_id JOIN answers a ON a.trial_id = t.id
        WHERE ${ofUser} ORDER BY r.label, r.seed, a.query`,
     )
     .all({ ...user, runId })
+  const scoresOf = db
+    .prepare<[string], [number, string, number]>('SELECT query, metric, value FROM scores WHERE trial_id = ?')
+    .raw()
+  for (const [trialId, own] of Map.groupBy(answers, (answer) => answer.trialId)) {
+    const byQuery = Map.groupBy(scoresOf.all(trialId), ([query]) => query)
+    for (const answer of own) {
+      answer.scores = {}
+      for (const [, metric, value] of byQuery.get(answer.query) ?? []) answer.scores[metric] = value
+    }
+  }
+  return answers
+}
+
+/** SQL for one metric's score of the row of "answers" that goes by the alias. Both are the code's own words. */
+export function scoreSql(alias: string, metric: 'rougeL' | 'similarity' | 'winRate'): string {
+  return `(SELECT value FROM scores WHERE trial_id = ${alias}.trial_id AND query = ${alias}.query AND metric = '${metric}')`
 }
 
 /** Distinct challengers over duels played. Null for a trial with no duel. */

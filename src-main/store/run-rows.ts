@@ -17,6 +17,7 @@ const reached: Record<string, string> = {
   trials: `id IN (${trials})`,
   duels: `trial_id IN (${trials})`,
   answers: `trial_id IN (${trials})`,
+  scores: `trial_id IN (${trials})`,
 }
 
 const usedKeys = 'key IN (SELECT key FROM run_calls WHERE run_id = @run)'
@@ -35,7 +36,8 @@ export function runTables(db: Database): Map<string, string[]> {
     db.prepare<[string], string>('SELECT name FROM pragma_table_info(?)').pluck().all(table)
   const all = db.prepare<[], string>("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid").pluck().all()
   const tables = [
-    ...Object.keys({ ...reached, ...calls }),
+    // A run file is loaded in its own format, which may not have them all.
+    ...Object.keys({ ...reached, ...calls }).filter((table) => all.includes(table)),
     ...all.filter((table) => columnsOf(table).includes('run_id')),
   ]
   return new Map(tables.map((table) => [table, columnsOf(table)]))

@@ -24,19 +24,13 @@ export interface StoredRound {
   chance?: number | null
 }
 
-/** A row of the answers table, whose migration describes each field. */
+/** The one response that a trial returned for a query, with its scores and costs. Migration 3 describes the fields. */
 export interface Answer {
   cause: string | null
   persona: number | null
   text: string | null
-  rougeL: number | null
-  rouge1: number | null
-  rougeLUnstemmed: number | null
-  rouge1Unstemmed: number | null
-  bestSeen: number | null
-  oracle: number | null
-  similarity: number | null
-  win: number | null
+  /** By metric. One that does not apply is left out. */
+  scores: Partial<Record<string, number>>
   winCause: string | null
   byRound: (number | null)[]
   generations: number
@@ -44,7 +38,6 @@ export interface Answer {
   undecided: number
   algorithmMilliseconds: number
   modelMilliseconds: number | null
-  cutShort: 0 | 1 | null
 }
 
 export interface TrialPlace {
@@ -101,12 +94,16 @@ export function finishTrial(
   ranOn: { backend: string; device: string } | null,
 ): void {
   const insert = db.prepare(
-    `INSERT OR IGNORE INTO answers VALUES (@id, @query, @cause, @persona, @text, @rougeL, @rouge1, @rougeLUnstemmed,
-     @rouge1Unstemmed, @bestSeen, @oracle, @similarity, @win, @winCause, @byRound, @generations, @duels, @undecided,
-     @algorithmMilliseconds, @modelMilliseconds, @cutShort)`,
+    `INSERT OR IGNORE INTO answers VALUES (@id, @query, @cause, @persona, @text, @winCause, @byRound, @generations,
+     @duels, @undecided, @algorithmMilliseconds, @modelMilliseconds)`,
   )
+  const insertScore = db.prepare('INSERT INTO scores VALUES (?, ?, ?, ?)')
   db.transaction(() => {
-    answers.forEach((answer, query) => insert.run({ ...answer, id, query, byRound: JSON.stringify(answer.byRound) }))
+    for (const [query, answer] of answers.entries()) {
+      // Another run may have finished the same trial first.
+      if (insert.run({ ...answer, id, query, byRound: JSON.stringify(answer.byRound) }).changes === 0) continue
+      for (const [metric, value] of Object.entries(answer.scores)) insertScore.run(id, query, metric, value)
+    }
     db.prepare('UPDATE trials SET finished = 1, backend = ?, device = ? WHERE id = ?').run(
       ranOn?.backend ?? null,
       ranOn?.device ?? null,

@@ -72,7 +72,7 @@ function addUser(db: Database, task: number, user: number) {
       rougeL: byRound[9],
       byRound,
       similarity: random(),
-      win: Math.round(random()),
+      winRate: Math.round(random()),
       modelMilliseconds: 9000 * random(),
     }
   }

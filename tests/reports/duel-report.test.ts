@@ -152,8 +152,8 @@ test("a sweep's conditions stay apart, and each flags the metric that is its fee
   const { db, run, add } = runOf(['id-tap'])
   const planned = ['rouge', 'model'].map((judge) => ({ condition: `by ${judge}`, feedback: { judge, flip: 0.15 } }))
   saveRunDocument(db, run.id, 'conditions', planned)
-  add({ condition: 'by model' }, { 'id-tap': [[{ rougeL: 0.2, win: 1 }]] })
-  add({ condition: 'by rouge' }, { 'id-tap': [[{ rougeL: 0.6, win: 0 }]] })
+  add({ condition: 'by model' }, { 'id-tap': [[{ rougeL: 0.2, winRate: 1 }]] })
+  add({ condition: 'by rouge' }, { 'id-tap': [[{ rougeL: 0.6, winRate: 0 }]] })
   expect(duelSummary(db, run).methods).toMatchObject([
     { condition: 'by rouge', rougeL: { mean: 0.6 } },
     { condition: 'by model', rougeL: { mean: 0.2 } },
@@ -276,7 +276,7 @@ test.each([
   const { db, run, add } = runOf(['id-tap'])
   for (const [dataset, users] of wins.entries())
     for (const [user, win] of users.entries())
-      add({ dataset: `d${dataset}`, user: `u${user}` }, { 'id-tap': [[{ rougeL: 0.5, win }]] })
+      add({ dataset: `d${dataset}`, user: `u${user}` }, { 'id-tap': [[{ rougeL: 0.5, winRate: win }]] })
   const expected = {
     mean: near(mean),
     low: expect.closeTo(low, 3),

@@ -63,7 +63,7 @@ test.each([
 test('imported results never stand in for local ones, and leave with their run', async () => {
   const spec = bankSpec()
   const { lab, run, file } = await exported(spec)
-  rewrite(file, (text) => text.replaceAll(/"rouge_l":[\d.]+/g, '"rouge_l":1'))
+  rewrite(file, (text) => text.replaceAll(/"rougeL","value":[\d.]+/g, '"rougeL","value":1'))
   const elsewhere = scratchLab()
   const imported = await importRun(elsewhere, file)
   const own = await runSpec(elsewhere, spec)

@@ -85,11 +85,14 @@ export function duelRows(db: Database, runId: string) {
         `SELECT condition, dataset, user, label, seed, query, ${columns} FROM run_trials JOIN ${table} USING (trial_id) WHERE run_id = ? ORDER BY 1, 2, 3, 4, 5, 6${order}`,
       )
       .all(runId) as Record<string, string | number | null>[]
+  const score = (metric: string) =>
+    `(SELECT value FROM scores s WHERE (s.trial_id, s.query, metric) = (answers.trial_id, answers.query, '${metric}'))`
   return {
     duels: rows('duels', 'round, champion, challenger, champion_first, verdict, cause, returned', ', 7'),
     answers: rows(
       'answers',
-      'cause, persona, text, rouge_l, rouge_1, similarity, win, by_round, generations, duels, undecided',
+      `cause, persona, text, ${score('rougeL')} AS rouge_l, ${score('rouge1')} AS rouge_1, ${score('similarity')} AS similarity,
+       ${score('winRate')} AS win, by_round, generations, duels, undecided`,
       '',
     ),
   }

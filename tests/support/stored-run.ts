@@ -3,13 +3,14 @@ import { range } from 'd3'
 import { hashOf } from '../../src-main/foundation/hash.ts'
 import { randomFor } from '../../src-main/foundation/random.ts'
 import { unit } from '../../src-main/foundation/vectors.ts'
+import { metrics } from '../../src-main/metrics/index.ts'
 import type { Database } from '../../src-main/store/database.ts'
 import { insertRun, type NewRun } from '../../src-main/store/runs.ts'
 import { saveResponses, saveSubject } from '../../src-main/store/subjects.ts'
 import { finishTrial, joinRun, saveRounds, saveTrial, type Answer } from '../../src-main/store/trials.ts'
 
-/** A ROUGE-L score, null for a failure, or the fields that matter. */
-type GivenAnswer = number | null | Partial<Answer>
+/** A ROUGE-L score, null for a failure, or the fields and scores that matter. */
+type GivenAnswer = number | null | (Partial<Answer> & Answer['scores'])
 
 export function storeRun(db: Database, labels: string[], changes: Partial<NewRun> = {}) {
   return insertRun(db, {
@@ -103,18 +104,14 @@ function duelOf(round: number, query: number, personas: number) {
 function answerOf(given: GivenAnswer, rounds: number, duels: number, persona: number): Answer {
   const fields = typeof given === 'number' ? { rougeL: given } : (given ?? { cause: 'The reply was cut off.' })
   const rougeL = fields.rougeL ?? null
+  const all = { rouge1: rougeL, rougeLUnstemmed: rougeL, rouge1Unstemmed: rougeL, bestSeen: rougeL, ...fields }
   return {
     cause: null,
     persona: given === null ? null : persona,
     text: null,
-    rougeL,
-    rouge1: rougeL,
-    rougeLUnstemmed: rougeL,
-    rouge1Unstemmed: rougeL,
-    bestSeen: rougeL,
-    oracle: null,
-    similarity: null,
-    win: null,
+    scores: Object.fromEntries(
+      metrics.flatMap(({ name }) => (typeof all[name] === 'number' ? [[name, all[name]]] : [])),
+    ),
     winCause: null,
     byRound: Array(rounds).fill(rougeL),
     generations: duels + 1,
@@ -122,7 +119,6 @@ function answerOf(given: GivenAnswer, rounds: number, duels: number, persona: nu
     undecided: 0,
     algorithmMilliseconds: duels,
     modelMilliseconds: null,
-    cutShort: null,
     ...fields,
   }
 }

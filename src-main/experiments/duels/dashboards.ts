@@ -2,7 +2,7 @@ import { sort } from 'd3'
 import type { Figure, FigureOf, Table } from '../../figures/types.ts'
 import { datasetScopes, isMeasured, usersIn, type Scope } from './scores/aggregate.ts'
 import { acrossRuns, forestFigure, queryFigure, roundFigure, scoreFigure } from './figures.ts'
-import { metrics, pairedMetrics, type PairedMetric } from './scores/metrics.ts'
+import { measureNamed, measuresIn } from './scores/measures.ts'
 import { chooseReference, comparedMethods, type Results } from './scores/results.ts'
 import { comparisonTable, resultsTable } from './tables/scores.ts'
 import { warningsOf } from './warnings.ts'
@@ -20,7 +20,7 @@ export interface Outline {
   compared: string[]
   /** The one compared against by default. */
   against: string | undefined
-  metrics: { value: PairedMetric; label: string }[]
+  metrics: { value: string; label: string }[]
 }
 
 export interface Trajectories {
@@ -66,14 +66,14 @@ export function outline(results: Results): Outline {
     labels: results.methods.map(({ label }) => label),
     compared: comparedMethods(results).map(({ label }) => label),
     against: chooseReference(results),
-    metrics: pairedMetrics
+    metrics: measuresIn('main')
       .filter((metric) => metric === 'rougeL' || isMeasured(results, metric))
-      .map((value) => ({ value, label: metrics[value].title })),
+      .map((value) => ({ value, label: measureNamed(value).title })),
   }
 }
 
 /** The first run's curves, with those of the others over them. */
-export function trajectories(runs: Results[], wanted: Partial<Scope>, metric: PairedMetric): Trajectories {
+export function trajectories(runs: Results[], wanted: Partial<Scope>, metric: string): Trajectories {
   const names = runs.map((results) => {
     const { id, name } = results.run
     const twin = runs.some((other) => other !== results && other.run.name === name)
@@ -95,12 +95,7 @@ export function trajectories(runs: Results[], wanted: Partial<Scope>, metric: Pa
   }
 }
 
-export function ablations(
-  results: Results,
-  wanted: Partial<Scope>,
-  metric: PairedMetric,
-  reference?: string,
-): Ablations {
+export function ablations(results: Results, wanted: Partial<Scope>, metric: string, reference?: string): Ablations {
   const scope = scopeIn(results, wanted)
   const against = chooseReference(results, reference)
   const conditions = results.conditions.map((condition) => ({ ...scope, condition }))

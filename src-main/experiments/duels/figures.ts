@@ -3,10 +3,10 @@ import { counted } from '../../figures/format.ts'
 import type { Figure, FigureOf, Point } from '../../figures/types.ts'
 import type { Run } from '../../store/runs.ts'
 import { compare, curveOf, estimateOf, strataOf, type Scope } from './scores/aggregate.ts'
-import { metrics, winRateIntervalNote, type PairedMetric } from './scores/metrics.ts'
+import { measureNamed } from './scores/measures.ts'
 import type { Results } from './scores/results.ts'
 import { rankedMethods } from './tables/scores.ts'
-import { intervalNote, metricTitle, scopeName, signalNotes } from './wording.ts'
+import { intervalNote, metricTitle, scopeName, shareNotes, signalNotes } from './wording.ts'
 
 type Lines = FigureOf<'lines'>
 
@@ -30,22 +30,23 @@ export function roundFigure(results: Results, scope: Scope): Lines {
   }
 }
 
-export function queryFigure(results: Results, scope: Scope, metric: PairedMetric = 'rougeL'): Lines {
+export function queryFigure(results: Results, scope: Scope, metric = 'rougeL'): Lines {
   const points = results.methods.flatMap(({ label }) =>
-    curveOf(strataOf(results, scope, label), metric, (scores) => scores.byQuery[metric]).map((estimate, query) => ({
-      ...estimate,
-      x: query + 1,
-      series: label,
-      selection: { ...scope, label, query: query + 1 },
-    })),
+    curveOf(strataOf(results, scope, label), metric, (scores) => scores.byQuery[metric] ?? []).map(
+      (estimate, query) => ({
+        ...estimate,
+        x: query + 1,
+        series: label,
+        selection: { ...scope, label, query: query + 1 },
+      }),
+    ),
   )
   const subject =
     'The response returned for each query, over the users who have that many. Queries differ in difficulty, so compare the gaps.'
   return {
     kind: 'lines',
     ...heading('by-query', 'Score by query', scope),
-    caption:
-      caption(subject, results, [scope], metric, points) + (metric === 'winRate' ? ` ${winRateIntervalNote}` : ''),
+    caption: [caption(subject, results, [scope], metric, points), ...shareNotes([metric])].join(' '),
     xLabel: 'Query, in the order asked',
     yLabel: axisTitle(results, [scope], metric),
     palette: results.methods.map(({ label }) => label),
@@ -75,7 +76,7 @@ export function scoreFigure(results: Results, scopes: Scope[], id: string, title
   }
 }
 
-export function forestFigure(results: Results, scopes: Scope[], metric: PairedMetric, against: string): Figure {
+export function forestFigure(results: Results, scopes: Scope[], metric: string, against: string): Figure {
   const points = compare(results, scopes, metric, against).map(({ scope, label, difference }) => ({
     ...difference,
     category: scopes.length === 1 ? label : scopeName(scope),
@@ -128,12 +129,12 @@ function heading(id: string, title: string, scope: Scope): { id: string; title: 
   return name ? { id: `${id}-${name}`, title: `${title}: ${name}` } : { id, title }
 }
 
-function axisTitle(results: Results, scopes: Scope[], metric: PairedMetric): string {
-  const units = { rougeL: 'F1, 0 to 1', normalisedRougeL: 'best method = 1', similarity: 'cosine', winRate: '0 to 1' }
-  return metricTitle(results, scopes, metric).replace(metrics[metric].title, `$& (${units[metric]})`)
+function axisTitle(results: Results, scopes: Scope[], metric: string): string {
+  const { title, unit } = measureNamed(metric)
+  return metricTitle(results, scopes, metric).replace(title, () => (unit ? `${title} (${unit})` : title))
 }
 
-function caption(subject: string, results: Results, scopes: Scope[], metric: PairedMetric, points: Point[]): string {
+function caption(subject: string, results: Results, scopes: Scope[], metric: string, points: Point[]): string {
   return [
     subject,
     intervalNote(results, scopes),

@@ -1,17 +1,15 @@
 import type { Figure, Report, Table } from '../../figures/types.ts'
 import type { Database } from '../../store/database.ts'
-import { listUserAnswers } from '../../store/results.ts'
 import type { Run } from '../../store/runs.ts'
-import { naivePersona } from '../../store/subjects.ts'
 import { manifestOf } from '../../reports/manifest.ts'
 import { datasetScopes, isMeasured, overallScopes } from './scores/aggregate.ts'
 import { diagnosticsByPool } from './scores/cache.ts'
 import { failureTable, marginTable, poolTable } from './tables/diagnostics.ts'
 import { forestFigure, queryFigure, roundFigure, scoreFigure } from './figures.ts'
-import { pairedMetrics } from './scores/metrics.ts'
+import { measuresIn } from './scores/measures.ts'
 import { chooseReference, comparedMethods, loadResults, type Results } from './scores/results.ts'
 import { comparisonTable, costTable, otherScoresTable, resultsTable, wideTable } from './tables/scores.ts'
-import { bestByQuery, normalised } from './scores/user-scores.ts'
+import { tidyRows } from './tables/answers.ts'
 import { warningsOf } from './warnings.ts'
 import { provenance } from './wording.ts'
 
@@ -44,12 +42,11 @@ export function duelReport(db: Database, run: Run, options: ReportOptions = {}):
 function tables(db: Database, results: Results, against: string | undefined): Table[] {
   const [overall, byDataset] = [overallScopes(results), datasetScopes(results)]
   const several = results.datasets.length > 1
-  const tested = (['rougeL', 'similarity', 'winRate'] as const).filter((metric) => isMeasured(results, metric))
+  const measured = measuresIn('main').filter((metric) => isMeasured(results, metric))
+  const tested = measured.filter((metric) => metric !== 'normalisedRougeL')
   const details = [
     ...(against === undefined ? [] : tested.map((metric) => comparisonTable(results, overall, metric, against))),
-    ...pairedMetrics
-      .filter((metric) => several && isMeasured(results, metric))
-      .map((metric) => wideTable(results, overall, metric)),
+    ...(several ? measured.map((metric) => wideTable(results, overall, metric)) : []),
     several ? resultsTable(results, byDataset) : undefined,
     several && against !== undefined ? comparisonTable(results, byDataset, 'rougeL', against) : undefined,
     otherScoresTable(results, overall),
@@ -77,41 +74,4 @@ function figures(results: Results, against: string | undefined): Figure[] {
     ...(byDataset.length > 0 ? [scoreFigure(results, byDataset, 'scores-by-dataset', 'Score by data set')] : []),
     ...curves.slice(1),
   ]
-}
-
-function tidyRows(db: Database, { run, users }: Results): Report['tidy'] {
-  return users.flatMap(({ condition, dataset, user }) => {
-    const answers = listUserAnswers(db, run.id, { condition, dataset, user })
-    const best = bestByQuery(answers)
-    return answers.map((answer) => ({
-      run: run.id,
-      source: run.source,
-      condition,
-      dataset,
-      user,
-      label: answer.label,
-      method: answer.method,
-      seed: answer.seed,
-      query: answer.query + 1,
-      status: answer.cause === null ? 'scored' : 'failed',
-      cause: answer.cause,
-      persona: answer.persona === naivePersona ? null : answer.persona,
-      rouge_l: answer.rougeL,
-      normalised_rouge_l: normalised(answer, best),
-      rouge_1: answer.rouge1,
-      rouge_l_unstemmed: answer.rougeLUnstemmed,
-      rouge_1_unstemmed: answer.rouge1Unstemmed,
-      similarity: answer.similarity,
-      win: answer.win,
-      win_cause: answer.winCause,
-      best_seen: answer.bestSeen,
-      oracle: answer.oracle,
-      generations: answer.generations,
-      duels: answer.duels,
-      undecided: answer.undecided,
-      algorithm_ms: answer.algorithmMs,
-      model_ms: answer.modelMs,
-      cut_short: answer.cutShort,
-    }))
-  })
 }

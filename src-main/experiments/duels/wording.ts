@@ -3,7 +3,7 @@ import { union } from 'd3'
 import { counted } from '../../figures/format.ts'
 import type { Table } from '../../figures/types.ts'
 import { usersIn, type Scope } from './scores/aggregate.ts'
-import { metrics, type Metric } from './scores/metrics.ts'
+import { measureNamed } from './scores/measures.ts'
 import type { Results } from './scores/results.ts'
 
 export function provenance({ run, users, feedback }: Results): string {
@@ -31,11 +31,11 @@ export function provenance({ run, users, feedback }: Results): string {
 }
 
 /** The metric's title, marked if it is also the feedback signal in any of the scopes. */
-export function metricTitle(results: Results, scopes: Scope[], metric: Metric): string {
-  return metrics[metric].title + (signalConditions(results, scopes, [metric]).length > 0 ? ' †' : '')
+export function metricTitle(results: Results, scopes: Scope[], metric: string): string {
+  return measureNamed(metric).title + (signalConditions(results, scopes, [metric]).length > 0 ? ' †' : '')
 }
 
-export function signalNotes(results: Results, scopes: Scope[], shown: Metric[]): string[] {
+export function signalNotes(results: Results, scopes: Scope[], shown: string[]): string[] {
   const conditions = union(scopes.map((scope) => scope.condition))
   const byJudge = Map.groupBy(signalConditions(results, scopes, shown), (name) => results.feedback.get(name)!.judge)
   return [...byJudge].map(([judge, flagged]) => {
@@ -53,6 +53,17 @@ export function intervalNote(results: Results, scopes: Scope[]): string {
   }`
 }
 
+/** For each of the metrics that is shown with Wilson's interval. */
+export function shareNotes(shown: string[]): string[] {
+  return shown
+    .map(measureNamed)
+    .filter(({ isShare, role }) => isShare && role !== 'caveat')
+    .map(
+      ({ title }) =>
+        `The ${title.toLowerCase()}'s interval is instead Wilson's, with each user as one trial. It stays within 0 and 100%, and errs on the wide side.`,
+    )
+}
+
 /** The columns that tell the scopes apart. A scope is its own cells. */
 export function scopeColumns(scopes: Scope[]): Table['columns'] {
   return [
@@ -65,8 +76,11 @@ export function scopeName({ condition, dataset, user }: Scope): string {
   return [condition, dataset, user].filter(Boolean).join(', ')
 }
 
-function signalConditions(results: Results, scopes: Scope[], shown: Metric[]): string[] {
+function signalConditions(results: Results, scopes: Scope[], shown: string[]): string[] {
   return [...union(scopes.map((scope) => scope.condition))].filter((condition) =>
-    results.feedback.get(condition)?.signals.some((metric) => shown.includes(metric)),
+    shown.some(
+      (metric) =>
+        results.feedback.has(condition) && measureNamed(metric).rewardedBy === results.feedback.get(condition)!.judge,
+    ),
   )
 }

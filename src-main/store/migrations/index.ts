@@ -4,6 +4,7 @@ import { duels } from './003-duels.ts'
 import { likebench } from './004-likebench.ts'
 import { studies } from './005-studies.ts'
 import { judging } from './006-judging.ts'
+import { scores } from './007-scores.ts'
 
 /** A database's format is the number of these that it has had. Never edit a released one: append another. */
-export const migrations: readonly string[] = [calls, runs, duels, likebench, studies, judging]
+export const migrations: readonly string[] = [calls, runs, duels, likebench, studies, judging, scores]

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react'
 import type { Outline } from '../../../src-main/experiments/duels/dashboards.ts'
-import type { PairedMetric } from '../../../src-main/experiments/duels/scores/metrics.ts'
 import type { TrialPlace } from '../../../src-main/experiments/duels/inspector/trial-choice.ts'
 import { Select } from '../../components/fields.tsx'
 import { useAddress, type Address } from './location.ts'
@@ -117,7 +116,7 @@ export function MetricPicker({
   )
 }
 
-export function metricOf(outline: Outline, address: Address): PairedMetric {
+export function metricOf(outline: Outline, address: Address): string {
   return outline.metrics.find(({ value }) => value === address.text('metric'))?.value ?? 'rougeL'
 }
 

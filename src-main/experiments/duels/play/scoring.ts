@@ -1,7 +1,8 @@
-import { greatest, max, sum } from 'd3'
+import { greatest, sum } from 'd3'
 import { modelJudge } from '../../../judges/model.ts'
 import { randomFor } from '../../../foundation/random.ts'
-import { dot } from '../../../foundation/vectors.ts'
+import { metrics } from '../../../metrics/index.ts'
+import type { ScoredResponse } from '../../../metrics/types.ts'
 import { unlessRefused } from '../../../models/refused-text.ts'
 import type { Gateway } from '../../../models/types.ts'
 import { naivePersona, type Subject } from '../../../store/subjects.ts'
@@ -31,33 +32,30 @@ export interface QueryScoring {
 }
 
 export function failedAnswer(cause: string, rounds: number): Answer {
-  const scores = {
-    rougeL: null,
-    rouge1: null,
-    rougeLUnstemmed: null,
-    rouge1Unstemmed: null,
-    bestSeen: null,
-    oracle: null,
-    similarity: null,
-  }
-  const costs = {
+  return {
+    cause,
+    persona: null,
+    text: null,
+    scores: {},
+    winCause: null,
+    byRound: Array<null>(rounds).fill(null),
     generations: 0,
     duels: 0,
     undecided: 0,
     algorithmMilliseconds: 0,
     modelMilliseconds: null,
-    cutShort: null,
   }
-  return {
-    ...scores,
-    ...costs,
-    cause,
-    persona: null,
-    text: null,
-    win: null,
-    winCause: null,
-    byRound: Array<null>(rounds).fill(null),
+}
+
+async function scoresOf(scored: ScoredResponse): Promise<Answer['scores']> {
+  const scores: Answer['scores'] = {}
+  for (const metric of metrics) {
+    const value = await metric.score(scored)
+    if (value === null) continue
+    if (!Number.isFinite(value)) throw new Error(`The metric "${metric.name}" gave ${value}, not a number or null.`)
+    scores[metric.name] = value
   }
+  return scores
 }
 
 /** The one scoring rule: every method is scored on the response that it returns. */
@@ -74,20 +72,21 @@ export function queryScoring(
   const score = cachedScorer(reference, unit.source.tokenizer)
   const scoreUnstemmed = cachedScorer(reference, unit.source.tokenizer, false)
   const rougeL = (text: string | null): number | null => (text === null ? null : score(text).rougeL.f)
-  const rougeLOf = async (persona: number): Promise<number | null> => rougeL((await read(persona)).text)
+  const textOf = async (persona: number): Promise<string | null> => (await read(persona)).text
   const recorded = unit.user.recorded?.queries[query].responses
   const oracle = (): number | undefined =>
     recorded && greatest(recorded.keys(), (persona) => rougeL(recorded[persona]) ?? undefined)
 
-  async function similarity(text: string): Promise<number | null> {
-    if (!embedder || !text.trim()) return null
-    const pair = await unlessRefused(
-      gateway.embed({ owner, purpose: 'embedding', model: embedder, texts: [text, reference] }),
-    )
-    return pair.status === 'ok' ? dot(pair.value[0], pair.value[1]) : null
+  async function embed(texts: string[]): Promise<Float32Array[] | null> {
+    if (!embedder) return null
+    const vectors = await unlessRefused(gateway.embed({ owner, purpose: 'embedding', model: embedder, texts }))
+    return vectors.status === 'ok' ? vectors.value : null
   }
 
-  async function againstNaive(trial: PlannedTrial, text: string): Promise<Pick<Answer, 'win' | 'winCause'>> {
+  async function againstNaive(
+    trial: PlannedTrial,
+    text: string,
+  ): Promise<{ win: number | null; winCause: string | null }> {
     if (!evaluator || trial.method === 'naive') return { win: null, winCause: null }
     const naive = await read(naivePersona)
     if (naive.text === null) return { win: null, winCause: `naive response: ${naive.cause}` }
@@ -112,10 +111,8 @@ export function queryScoring(
     { persona, response, rounds, generations, generationMilliseconds }: Returned,
   ): Promise<Answer> {
     const { text } = response
-    const afterRound = await Promise.all(rounds.map(({ returned }) => rougeLOf(returned)))
-    const duelled = await Promise.all(
-      rounds.flatMap(({ champion, challenger }) => [champion, challenger]).map(rougeLOf),
-    )
+    const afterRound = await Promise.all(rounds.map(({ returned }) => textOf(returned)))
+    const duelled = await Promise.all(rounds.flatMap(({ champion, challenger }) => [champion, challenger]).map(textOf))
     const costs = {
       persona,
       generations,
@@ -129,22 +126,26 @@ export function queryScoring(
     }
     if (text === null) return { ...failedAnswer(response.cause, trial.rounds), ...costs }
     const best = oracle()
+    const { win, winCause } = await againstNaive(trial, text)
     return {
       ...costs,
-      ...(await againstNaive(trial, text)),
       cause: null,
       text: persona === null ? text : null,
-      cutShort: response.cutShort === undefined ? null : response.cutShort ? 1 : 0,
-      rougeL: score(text).rougeL.f,
-      rouge1: score(text).rouge1.f,
-      rougeLUnstemmed: scoreUnstemmed(text).rougeL.f,
-      rouge1Unstemmed: scoreUnstemmed(text).rouge1.f,
-      bestSeen: max([rougeL(text), ...duelled], (value) => value)!,
-      oracle: best === undefined ? null : await rougeLOf(best),
-      similarity: await similarity(text),
+      winCause,
+      scores: await scoresOf({
+        input: subject.queries[query].input,
+        response: text,
+        reference,
+        cutShort: response.cutShort ?? null,
+        win,
+        duelled: duelled.filter((other) => other !== null),
+        bestInPool: best === undefined ? null : await textOf(best),
+        rouge: (other, { stem }) => (stem ? score : scoreUnstemmed)(other),
+        embed,
+      }),
       // A method that stopped early, or plays no duels, would go on returning the same response.
       byRound: Array.from({ length: trial.rounds }, (_, round) =>
-        round < rounds.length ? afterRound[round] : rougeL(text),
+        rougeL(round < rounds.length ? afterRound[round] : text),
       ),
     }
   }

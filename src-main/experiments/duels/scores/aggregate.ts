@@ -3,7 +3,7 @@ import { max, range, sum } from 'd3'
 import type { Estimate } from '../../../figures/types.ts'
 import type { UserKey } from '../../../store/results.ts'
 import { holm, stratifiedEstimate, stratifiedShare, stratifiedTest, type Test } from '../../../statistics/inference.ts'
-import { shareMetrics, type Metric, type PairedMetric } from './metrics.ts'
+import { measureNamed } from './measures.ts'
 import { comparedMethods, type Results } from './results.ts'
 import { meanOfDefined, type MethodScores, type UserScores } from './user-scores.ts'
 
@@ -41,11 +41,11 @@ export function strataOf(results: Results, scope: Scope, label: string): Strata 
   return byDataset(usersIn(results, scope), (user) => scoresOf(user, label))
 }
 
-export function estimateOf(strata: Strata, metric: Metric): Estimate {
+export function estimateOf(strata: Strata, metric: string): Estimate {
   return estimateBy(strata, metric, (scores) => scores.means[metric])
 }
 
-export function curveOf(strata: Strata, metric: Metric, read: (scores: MethodScores) => (number | null)[]): Estimate[] {
+export function curveOf(strata: Strata, metric: string, read: (scores: MethodScores) => (number | null)[]): Estimate[] {
   const length = max(strata.flat(), (scores) => read(scores).length) ?? 0
   return range(length).map((step) => estimateBy(strata, metric, (scores) => read(scores)[step]))
 }
@@ -55,7 +55,7 @@ export function totalOf(strata: Strata, read: (scores: MethodScores) => number):
 }
 
 /** Each user's difference is taken over the queries that both methods completed. */
-export function pairedDifference(users: UserScores[], metric: PairedMetric, label: string, against: string): Test {
+export function pairedDifference(users: UserScores[], metric: string, label: string, against: string): Test {
   return stratifiedTest(
     byDataset(users, (user) => {
       const [own, other] = [label, against].map((name) => scoresOf(user, name)?.byQuery[metric] ?? [])
@@ -69,7 +69,7 @@ export function pairedDifference(users: UserScores[], metric: PairedMetric, labe
 }
 
 /** Every compared method minus `against`, in every scope, as one Holm family. */
-export function compare(results: Results, scopes: Scope[], metric: PairedMetric, against: string): Comparison[] {
+export function compare(results: Results, scopes: Scope[], metric: string, against: string): Comparison[] {
   const tests = scopes.flatMap((scope) => {
     const users = usersIn(results, scope)
     return comparedMethods(results)
@@ -80,16 +80,16 @@ export function compare(results: Results, scopes: Scope[], metric: PairedMetric,
   return tests.map((test, index) => ({ ...test, adjustedP: adjusted[index] }))
 }
 
-export function isMeasured({ users }: Results, metric: Metric): boolean {
-  return users.some((user) => user.methods.some((scores) => scores.means[metric] !== null))
+export function isMeasured({ users }: Results, metric: string): boolean {
+  return users.some((user) => user.methods.some((scores) => typeof scores.means[metric] === 'number'))
 }
 
 function estimateBy(
   strata: Strata,
-  metric: Metric,
+  metric: string,
   read: (scores: MethodScores) => number | null | undefined,
 ): Estimate {
-  const estimate = shareMetrics.includes(metric) ? stratifiedShare : stratifiedEstimate
+  const estimate = measureNamed(metric).isShare ? stratifiedShare : stratifiedEstimate
   return estimate(strata.map((users) => users.map(read).filter((value) => typeof value === 'number')))
 }
 

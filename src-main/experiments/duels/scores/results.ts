@@ -7,7 +7,7 @@ import { readRunDocument, type Run } from '../../../store/runs.ts'
 import { tableSchema } from '../../../reports/table-schema.ts'
 import { runWarnings } from '../../../reports/warnings.ts'
 import { scoresByUser } from './cache.ts'
-import { ceilingMethod, type Metric } from './metrics.ts'
+import { ceilingMethod } from './measures.ts'
 import type { UserScores } from './user-scores.ts'
 
 interface MethodName {
@@ -29,22 +29,7 @@ export interface Results {
   judgeCheck: { table: Table; warnings: string[] } | undefined
 }
 
-export interface Feedback {
-  judge: string
-  flip: number
-  /** The metrics that measure what this judge rewards. */
-  signals: Metric[]
-}
-
-const rougeMetrics: Metric[] = [
-  'rougeL',
-  'normalisedRougeL',
-  'regret',
-  'bestSeen',
-  'rouge1',
-  'rougeLUnstemmed',
-  'rouge1Unstemmed',
-]
+type Feedback = z.infer<typeof feedbackSchema>
 
 const feedbackSchema = z.object({ judge: z.string(), flip: z.number() })
 const specSchema = z.object({ methods: z.array(z.object({ label: z.string() })), feedback: feedbackSchema })
@@ -66,10 +51,8 @@ export function loadResults(db: Database, run: Run): Results {
   const conditions = sort(union(users.map((user) => user.condition)), (name) =>
     planned.findIndex(({ condition }) => condition === name),
   )
-  const feedbackOf = (name: string): Feedback => {
-    const { judge, flip } = planned.find(({ condition }) => condition === name)?.feedback ?? spec.feedback
-    return { judge, flip, signals: judge === 'rouge' ? rougeMetrics : ['winRate'] }
-  }
+  const feedbackOf = (name: string): Feedback =>
+    planned.find(({ condition }) => condition === name)?.feedback ?? spec.feedback
   return {
     run,
     runWarnings: runWarnings(db, run),

@@ -1,4 +1,5 @@
 import type { Estimate } from '../../../figures/types.ts'
+import { metrics } from '../../../metrics/index.ts'
 import type { Database } from '../../../store/database.ts'
 import type { Run } from '../../../store/runs.ts'
 import { compare, curveOf, estimateOf, overallScopes, strataOf, totalOf, type Strata } from './aggregate.ts'
@@ -17,6 +18,8 @@ interface MethodSummary {
   cutShort: Estimate
   regret: Estimate
   explorationRate: Estimate
+  /** Every stored metric, by name. */
+  metrics: Record<string, Estimate>
   /** The mean ROUGE-L of the response that would be returned after each duel. */
   byRound: (number | null)[]
   byQuery: (number | null)[]
@@ -95,6 +98,7 @@ function summarise(strata: Strata): MethodSummary {
     cutShort: estimateOf(strata, 'cutShort'),
     regret: estimateOf(strata, 'regret'),
     explorationRate: estimateOf(strata, 'explorationRate'),
+    metrics: Object.fromEntries(metrics.map(({ name }) => [name, estimateOf(strata, name)])),
     byRound: curveOf(strata, 'rougeL', (scores) => scores.byRound).map(({ mean }) => mean),
     byQuery: curveOf(strata, 'rougeL', (scores) => scores.byQuery.rougeL).map(({ mean }) => mean),
     generationsPerQuery: estimateOf(strata, 'generationsPerQuery').mean,

@@ -2,11 +2,13 @@
 import { max, range, sum, union } from 'd3'
 import { z } from 'zod'
 import { InputError } from '../../../foundation/errors.ts'
+import { metrics } from '../../../metrics/index.ts'
 import type { AnswerRow, TrialRow, UserKey } from '../../../store/results.ts'
 import { mean } from '../../../statistics/inference.ts'
-import { ceilingMethod, metricNames, pairedMetrics } from './metrics.ts'
+import { ceilingMethod, measuresIn } from './measures.ts'
 
 type Score = number | null
+type Reader = (answer: AnswerRow) => Score | undefined
 
 const score = z.number().nullable()
 const scoreList = z.array(score)
@@ -14,8 +16,9 @@ const scoreList = z.array(score)
 const methodScoresSchema = z.object({
   label: z.string(),
   method: z.string(),
-  means: z.record(z.enum(metricNames), score),
-  byQuery: z.record(z.enum(pairedMetrics), scoreList),
+  /** By measure. The main ones are also kept per query, so that methods can be paired on them. */
+  means: z.record(z.string(), score),
+  byQuery: z.record(z.string(), scoreList),
   byRound: scoreList,
   answers: z.number(),
   /** One cause per failed answer. */
@@ -49,47 +52,37 @@ export function scoreUser(
   const queries = range((max(answers, (answer) => answer.query) ?? -1) + 1)
   const byLabel = Map.groupBy(answers, (answer) => answer.label)
   const best = bestByQuery(answers)
+  const readers: Record<string, Reader> = {
+    ...Object.fromEntries(metrics.map(({ name }): [string, Reader] => [name, ({ scores }) => scores[name]])),
+    normalisedRougeL: (answer) => normalised(answer, best),
+    regret: ({ scores: { oracle, rougeL } }) => (oracle === undefined || rougeL === undefined ? null : oracle - rougeL),
+    generationsPerQuery: (answer) => answer.generations,
+    duelsPerQuery: (answer) => answer.duels,
+    modelMsPerQuery: (answer) => answer.modelMilliseconds,
+  }
 
   const methods = [...Map.groupBy(trials, (trial) => trial.label)].map(([label, seeds]): MethodScores => {
     const own = byLabel.get(label) ?? []
     const completed = own.filter((answer) => answer.cause === null)
     const groups = Map.groupBy(completed, (answer) => answer.query)
-    const perQuery = (read: (answer: AnswerRow) => Score): Score[] =>
+    const perQuery = (read: Reader): Score[] =>
       queries.map((query) => meanOfDefined((groups.get(query) ?? []).map(read)))
-    const overall = (read: (answer: AnswerRow) => Score): Score => meanOfDefined(perQuery(read))
+    const overall = (read: Reader): Score => meanOfDefined(perQuery(read))
     const perRound = (read: (answer: AnswerRow) => Score): Score => {
       const timed = completed.filter((answer) => answer.duels > 0 && read(answer) !== null)
       return timed.length === 0 ? null : sum(timed, read) / sum(timed, (answer) => answer.duels)
     }
     const curves = new Map(completed.map((answer) => [answer, parseByRound(answer)]))
-    const byQuery = {
-      rougeL: perQuery((answer) => answer.rougeL),
-      normalisedRougeL: perQuery((answer) => normalised(answer, best)),
-      similarity: perQuery((answer) => answer.similarity),
-      winRate: perQuery((answer) => answer.win),
-    }
     return {
       label,
       method: seeds[0].method,
       means: {
-        rougeL: meanOfDefined(byQuery.rougeL),
-        normalisedRougeL: meanOfDefined(byQuery.normalisedRougeL),
-        similarity: meanOfDefined(byQuery.similarity),
-        winRate: meanOfDefined(byQuery.winRate),
-        cutShort: overall((answer) => answer.cutShort),
-        regret: overall(({ oracle, rougeL }) => (oracle === null || rougeL === null ? null : oracle - rougeL)),
-        bestSeen: overall((answer) => answer.bestSeen),
-        rouge1: overall((answer) => answer.rouge1),
-        rougeLUnstemmed: overall((answer) => answer.rougeLUnstemmed),
-        rouge1Unstemmed: overall((answer) => answer.rouge1Unstemmed),
-        generationsPerQuery: overall((answer) => answer.generations),
-        duelsPerQuery: overall((answer) => answer.duels),
+        ...Object.fromEntries(Object.entries(readers).map(([name, read]) => [name, overall(read)])),
         explorationRate: meanOfDefined(seeds.map((trial) => trial.explorationRate)),
-        algorithmMsPerRound: perRound((answer) => answer.algorithmMs),
-        modelMsPerRound: perRound((answer) => answer.modelMs),
-        modelMsPerQuery: overall((answer) => answer.modelMs),
+        algorithmMsPerRound: perRound((answer) => answer.algorithmMilliseconds),
+        modelMsPerRound: perRound((answer) => answer.modelMilliseconds),
       },
-      byQuery,
+      byQuery: Object.fromEntries(measuresIn('main').map((name) => [name, perQuery(readers[name])])),
       byRound: range(max(curves.values(), (curve) => curve.length) ?? 0).map((round) =>
         overall((answer) => curves.get(answer)![round] ?? null),
       ),
@@ -113,16 +106,16 @@ export function bestByQuery(answers: AnswerRow[]): Map<number, number | undefine
     [...Map.groupBy(compared, (answer) => answer.query)].map(([query, rivals]) => [
       query,
       max(Map.groupBy(rivals, (answer) => answer.label).values(), (seeds) =>
-        meanOfDefined(seeds.map((answer) => answer.rougeL)),
+        meanOfDefined(seeds.map((answer) => answer.scores.rougeL)),
       ),
     ]),
   )
 }
 
 /** Undefined where every method scored zero. */
-export function normalised({ rougeL, query }: AnswerRow, best: ReturnType<typeof bestByQuery>): Score {
+export function normalised({ scores: { rougeL }, query }: AnswerRow, best: ReturnType<typeof bestByQuery>): Score {
   const top = best.get(query)
-  return rougeL === null || !top ? null : rougeL / top
+  return rougeL === undefined || !top ? null : rougeL / top
 }
 
 export function meanOfDefined(values: readonly (Score | undefined)[]): Score {

@@ -2,27 +2,14 @@ import { sort } from 'd3'
 import type { Cell, Table } from '../../../figures/types.ts'
 import { unrankedNote } from '../../../reports/warnings.ts'
 import { compare, estimateOf, isMeasured, strataOf, totalOf, type Scope, type Strata } from '../scores/aggregate.ts'
-import { ceilingMethod, metrics, winRateIntervalNote, type Metric, type PairedMetric } from '../scores/metrics.ts'
+import { ceilingMethod, measureNamed, measuresIn } from '../scores/measures.ts'
 import { comparedMethods, type Results } from '../scores/results.ts'
 import { spoilersOfRank } from '../warnings.ts'
-import { intervalNote, metricTitle, scopeColumns, scopeName, signalNotes } from '../wording.ts'
-
-const explanations: Partial<Record<Metric, string>> = {
-  normalisedRougeL: "Normalised ROUGE-L is each query's score over that of the best compared method.",
-  similarity: "Embedding similarity is the cosine between the response's and the reference's embeddings.",
-  winRate: 'Win rate is the share of responses that the evaluator prefers to the naive one; a tie counts half.',
-  cutShort:
-    'Cut short is the share of returned responses that met their token cap or looped. They are scored as they are.',
-  regret: "Regret is the pool's best ROUGE-L minus the returned response's.",
-  bestSeen: 'Best seen is the best response of any round, picked with the reference. No method could return it.',
-  explorationRate: "Exploration rate is a user's distinct challengers over duels played.",
-  modelMsPerRound: "Model time is the servers' time for the calls that a method needed, whether live or stored.",
-}
+import { intervalNote, metricTitle, scopeColumns, scopeName, shareNotes, signalNotes } from '../wording.ts'
 
 export function resultsTable(results: Results, scopes: Scope[]): Table {
-  const shown: Metric[] = ['rougeL', 'normalisedRougeL', 'similarity', 'winRate', 'cutShort', 'generationsPerQuery']
   const byDataset = scopes.some((scope) => scope.dataset !== undefined)
-  const table = methodTable(results, scopes, shown, {
+  const table = methodTable(results, scopes, measuresIn('main', 'caveat'), {
     failures: { title: 'Failed', count: (strata) => totalOf(strata, (scores) => scores.failures.length) },
   })
   if (results.users.length > 0 && !isMeasured(results, 'similarity') && !isMeasured(results, 'winRate')) {
@@ -37,8 +24,8 @@ export function resultsTable(results: Results, scopes: Scope[]): Table {
 }
 
 /** The paper's layout: one row per method, and one column per data set. */
-export function wideTable(results: Results, scopes: Scope[], metric: PairedMetric): Table {
-  const { title, format } = metrics[metric]
+export function wideTable(results: Results, scopes: Scope[], metric: string): Table {
+  const { title, format } = measureNamed(metric)
   const parts = [
     ...results.datasets.map((dataset) => ({ key: `dataset:${dataset}`, title: dataset, dataset })),
     { key: 'overall', title: 'Overall', dataset: undefined },
@@ -72,19 +59,15 @@ export function wideTable(results: Results, scopes: Scope[], metric: PairedMetri
 }
 
 export function otherScoresTable(results: Results, scopes: Scope[]): Table {
-  const shown: Metric[] = ['regret', 'bestSeen', 'rouge1', 'rougeLUnstemmed', 'rouge1Unstemmed']
-  return { id: 'other-scores', title: 'Regret and other scores', ...methodTable(results, scopes, shown, {}) }
+  return {
+    id: 'other-scores',
+    title: 'Regret and other scores',
+    ...methodTable(results, scopes, measuresIn('secondary'), {}),
+  }
 }
 
 export function costTable(results: Results, scopes: Scope[]): Table {
-  const shown: Metric[] = [
-    'explorationRate',
-    'duelsPerQuery',
-    'algorithmMsPerRound',
-    'modelMsPerRound',
-    'modelMsPerQuery',
-  ]
-  const table = methodTable(results, scopes, shown, {
+  const table = methodTable(results, scopes, measuresIn('cost'), {
     undecided: { title: 'Duels with no verdict', count: (strata) => totalOf(strata, (scores) => scores.undecided) },
     ...(results.users.some((user) => user.methods.some((scores) => scores.unevaluated > 0)) && {
       unevaluated: { title: 'Failed evaluations', count: (strata) => totalOf(strata, (scores) => scores.unevaluated) },
@@ -93,13 +76,13 @@ export function costTable(results: Results, scopes: Scope[]): Table {
   return { id: 'cost', title: 'Exploration and time', ...table }
 }
 
-export function comparisonTable(results: Results, scopes: Scope[], metric: PairedMetric, against: string): Table {
+export function comparisonTable(results: Results, scopes: Scope[], metric: string, against: string): Table {
   const comparisons = compare(results, scopes, metric, against)
   const byDataset = scopes.some((scope) => scope.dataset !== undefined)
   const family = comparisons.filter(({ p }) => p !== null).length
   return {
     id: `comparisons-${metric}${byDataset ? '-by-dataset' : ''}`,
-    title: `${metrics[metric].title} against ${against}${byDataset ? ', by data set' : ''}`,
+    title: `${measureNamed(metric).title} against ${against}${byDataset ? ', by data set' : ''}`,
     columns: [
       ...scopeColumns(scopes),
       { key: 'label', title: 'Method' },
@@ -107,7 +90,7 @@ export function comparisonTable(results: Results, scopes: Scope[], metric: Paire
       {
         key: 'difference',
         title: `Difference in ${metricTitle(results, scopes, metric)}`,
-        format: metrics[metric].format,
+        format: measureNamed(metric).format,
       },
       { key: 'p', title: 'p', format: 'p' },
       { key: 'adjustedP', title: 'p (Holm)', format: 'p' },
@@ -144,17 +127,18 @@ function rankNotes(results: Results, scopes: Scope[]): string[] {
 function methodTable(
   results: Results,
   scopes: Scope[],
-  wanted: Metric[],
+  wanted: string[],
   counts: Record<string, { title: string; count: (strata: Strata) => number }>,
 ): Omit<Table, 'id' | 'title'> {
   const compared = comparedMethods(results).length
   const shown = wanted.filter(
     (metric) => metric === 'rougeL' || (isMeasured(results, metric) && (metric !== 'normalisedRougeL' || compared > 1)),
   )
-  const cellOf = (strata: Strata, metric: Metric): [string, Cell][] => {
+  const cellOf = (strata: Strata, metric: string): [string, Cell][] => {
     const estimate = estimateOf(strata, metric)
     if (estimate.n === 0 && metric !== 'rougeL') return []
-    return [[metric, metrics[metric].format === 'decimal' || metric === 'cutShort' ? estimate.mean : estimate]]
+    const { role, format } = measureNamed(metric)
+    return [[metric, role === 'caveat' || (role === 'cost' && format === 'decimal') ? estimate.mean : estimate]]
   }
   return {
     columns: [
@@ -162,7 +146,7 @@ function methodTable(
       { key: 'label', title: 'Method' },
       { key: 'users', title: 'Users', format: 'count' },
       ...Object.entries(counts).map(([key, { title }]) => ({ key, title, format: 'count' as const })),
-      ...shown.map((key) => ({ key, title: metricTitle(results, scopes, key), format: metrics[key].format })),
+      ...shown.map((key) => ({ key, title: metricTitle(results, scopes, key), format: measureNamed(key).format })),
     ],
     rows: scopes.flatMap((scope) =>
       rankedMethods(results, scope).map(({ label, ceiling, strata }) => ({
@@ -179,9 +163,9 @@ function methodTable(
     notes: [
       ...rankNotes(results, scopes),
       intervalNote(results, scopes),
-      ...(shown.includes('winRate') ? [winRateIntervalNote] : []),
+      ...shareNotes(shown),
       ...signalNotes(results, scopes, shown),
-      ...shown.flatMap((metric) => explanations[metric] ?? []),
+      ...shown.flatMap((metric) => measureNamed(metric).explanation ?? []),
       ...(compared < results.methods.length
         ? ['The ceiling sees the reference. It is neither ranked nor tested.']
         : []),

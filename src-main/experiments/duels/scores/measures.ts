@@ -1,0 +1,63 @@
+// What a report says of each method: the stored metrics, and the figures that follow from those and from the costs.
+import { metrics } from '../../../metrics/index.ts'
+import type { Measure } from '../../../metrics/types.ts'
+
+const derived: Measure[] = [
+  {
+    name: 'normalisedRougeL',
+    title: 'Normalised ROUGE-L',
+    format: 'score',
+    unit: 'best method = 1',
+    explanation: "Normalised ROUGE-L is each query's score over that of the best compared method.",
+    rewardedBy: 'rouge',
+  },
+  {
+    name: 'regret',
+    title: 'Regret',
+    format: 'score',
+    role: 'secondary',
+    explanation: "Regret is the pool's best ROUGE-L minus the returned response's.",
+    rewardedBy: 'rouge',
+  },
+]
+
+const costs: Measure[] = [
+  { name: 'generationsPerQuery', title: 'Generations per query', format: 'decimal', role: 'caveat' },
+  {
+    name: 'explorationRate',
+    title: 'Exploration rate',
+    format: 'percent',
+    role: 'cost',
+    explanation: "Exploration rate is a user's distinct challengers over duels played.",
+  },
+  { name: 'duelsPerQuery', title: 'Duels per query', format: 'decimal', role: 'cost' },
+  { name: 'algorithmMsPerRound', title: 'Algorithm ms per round', format: 'decimal', role: 'cost' },
+  {
+    name: 'modelMsPerRound',
+    title: 'Model ms per round',
+    format: 'decimal',
+    role: 'cost',
+    explanation: "Model time is the servers' time for the calls that a method needed, whether live or stored.",
+  },
+  { name: 'modelMsPerQuery', title: 'Model ms per query', format: 'decimal', role: 'cost' },
+]
+
+/** In the order of the tables' columns, where ROUGE-L comes first. */
+export function measures(): Measure[] {
+  return [metrics[0], ...derived, ...metrics.slice(1), ...costs]
+}
+
+export function measureNamed(name: string): Measure {
+  return measures().find((measure) => measure.name === name)!
+}
+
+/** The names of the measures that have one of the roles. */
+export function measuresIn(...roles: NonNullable<Measure['role']>[]): string[] {
+  return measures().flatMap(({ name, role = 'main' }) => (roles.includes(role) ? name : []))
+}
+
+/** What ID-TAP's margin is measured over. Any other method is a contender. */
+export const baselineMethods = ['naive', 'random', 'persona-agent', 'knockout', 'double-ts', 'pohf']
+
+/** A ceiling: shown, but never ranked, tested or used to normalise. */
+export const ceilingMethod = 'oracle'

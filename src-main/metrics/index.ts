@@ -1,0 +1,20 @@
+import { bestSeen } from './best-seen.ts'
+import { cutShort } from './cut-short.ts'
+import { oracle } from './oracle.ts'
+import { rouge1, rouge1Unstemmed, rougeL, rougeLUnstemmed } from './overlap.ts'
+import { similarity } from './similarity.ts'
+import type { Metric } from './types.ts'
+import { winRate } from './win-rate.ts'
+
+/** Every answer of a run of duels is scored on these. Tables keep their order. */
+export const metrics: Metric[] = [
+  rougeL,
+  similarity,
+  winRate,
+  cutShort,
+  bestSeen,
+  rouge1,
+  rougeLUnstemmed,
+  rouge1Unstemmed,
+  oracle,
+]
