@@ -1,4 +1,5 @@
 import { fsum, leastIndex, min, quantile, range, sort } from 'd3'
+import { kmeans } from 'ml-kmeans'
 import { z } from 'zod'
 import { randomFor, shuffled } from '../foundation/random.ts'
 import { dot, unit } from '../foundation/vectors.ts'
@@ -44,7 +45,7 @@ export function poolDiagnostics(embeddings: readonly ArrayLike<number>[]): PoolD
     cosineP90: quantile(pairs, 0.9) ?? null,
     nearDuplicates: share(pairs.filter((cosine) => cosine >= nearDuplicate).length, pairs.length),
     effectiveArms: share(countUncovered(cosines), count),
-    silhouette: count > clusterCount ? silhouette(squaredDistances, kMeans(squaredDistances)) : null,
+    silhouette: count > clusterCount ? silhouette(squaredDistances, clustersOf(vectors, squaredDistances)) : null,
   }
 }
 
@@ -71,22 +72,11 @@ function countUncovered(cosines: Matrix): number {
   return kept.length
 }
 
-/** Lloyd's algorithm on pairwise distances, so that a step's cost does not depend on the embeddings' length. */
-function kMeans(squaredDistances: Matrix): number[] {
-  const total = (point: number, members: number[]): number =>
-    members.reduce((sum, other) => sum + squaredDistances[point][other], 0)
-  let clusters = spreadSeeds(squaredDistances).map((seed) => [seed])
-  let assignment: number[] = []
-  for (let step = 0; step < maxSteps; step++) {
-    const spreads = clusters.map((members) => fsum(members, (point) => total(point, members)) / 2 / members.length ** 2)
-    const next = squaredDistances.map((_, point) =>
-      leastIndex(clusters.map((members, k) => total(point, members) / members.length - spreads[k]))!,
-    )
-    if (next.every((cluster, point) => cluster === assignment[point])) break
-    assignment = next
-    clusters = membersOf(assignment)
-  }
-  return assignment
+/** Lloyd's algorithm, until no persona changes its cluster. */
+function clustersOf(vectors: Float32Array[], squaredDistances: Matrix): number[] {
+  const points = vectors.map((vector) => Array.from(vector))
+  const initialization = spreadSeeds(squaredDistances).map((seed) => points[seed])
+  return kmeans(points, initialization.length, { initialization, maxIterations: maxSteps, tolerance: 0 }).clusters
 }
 
 /** Greedy k-means++: of a few candidates drawn by squared distance, each seed is the one that helps most. */

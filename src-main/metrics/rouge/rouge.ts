@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache'
 import { wordsOf } from '../../foundation/words.ts'
 import { porterStem } from './porter.ts'
 
@@ -65,18 +66,13 @@ export function brokenByCompatibleTokenizer(text: string): boolean {
   return broken > 0 && 20 * broken >= words.length
 }
 
-const stems = new Map<string, string>()
-const mostStems = 200_000
+const stems = new LRUCache<string, string>({
+  max: 200_000,
+  memoMethod: (token) => (/^[a-z0-9]+$/.test(token) ? porterStem(token) : token),
+})
 
 function stemOf(token: string): string {
-  if (token.length < 4) return token
-  let stem = stems.get(token)
-  if (stem === undefined) {
-    stem = /^[a-z0-9]+$/.test(token) ? porterStem(token) : token
-    if (stems.size >= mostStems) stems.clear()
-    stems.set(token, stem)
-  }
-  return stem
+  return token.length < 4 ? token : (stems.get(token) ?? stems.memo(token))
 }
 
 /** Where one token stands in the reference, one bit per position. */

@@ -1,6 +1,7 @@
 // What a dashboard needs of each user and each pool is worked out once, and kept with the run.
 import { setImmediate } from 'node:timers/promises'
 import { union } from 'd3'
+import { LRUCache } from 'lru-cache'
 import type { ZodType } from 'zod'
 import { poolDiagnostics, poolDiagnosticsSchema, type PoolDiagnostics } from '../../../personas/diagnostics.ts'
 import type { Database } from '../../../store/database.ts'
@@ -17,8 +18,7 @@ import { findPool } from '../../../store/subjects.ts'
 import { scoreUser, userScoresSchema, type UserScores } from './user-scores.ts'
 
 /** The documents of recent runs stay parsed, because a screen asks for them every second during a run. */
-const parsed = new WeakMap<Database, Map<string, Map<string, unknown>>>()
-const setsKept = 12
+const parsed = new WeakMap<Database, LRUCache<string, Map<string, unknown>>>()
 
 /** A run's process calls this as users join, so that the window finds the work done. */
 export function refreshDuelCache(db: Database, runId: string): void {
@@ -63,7 +63,8 @@ function cached<Key, Value>(
   keys: Key[],
   compute: (key: Key) => Value,
 ): Value[] {
-  const known = recall(db, `${prefix}${runId} ${cacheGeneration(db, runId)}`) as Map<string, Value>
+  if (!parsed.has(db)) parsed.set(db, new LRUCache({ max: 12, memoMethod: () => new Map() }))
+  const known = parsed.get(db)!.memo(`${prefix}${runId} ${cacheGeneration(db, runId)}`) as Map<string, Value>
   const names = keys.map((key) => prefix + JSON.stringify(key))
   const stored = names.every((name) => known.has(name)) ? undefined : readDocumentsNamed(db, runId, prefix)
   const fresh = new Map<string, Value>()
@@ -85,14 +86,4 @@ function keep(db: Database, runId: string, documents: Map<string, unknown>): voi
   } catch (error) {
     if (!storeFault(error, db.name)) throw error
   }
-}
-
-/** Forgets the set that has gone unused for longest. */
-function recall(db: Database, set: string): Map<string, unknown> {
-  const sets = parsed.get(db) ?? new Map<string, Map<string, unknown>>()
-  const documents = sets.get(set) ?? new Map<string, unknown>()
-  sets.delete(set)
-  parsed.set(db, sets.set(set, documents))
-  if (sets.size > setsKept) sets.delete(sets.keys().next().value!)
-  return documents
 }
