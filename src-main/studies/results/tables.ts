@@ -1,4 +1,5 @@
-import { cohenKappa, holm } from '../../statistics/inference.ts'
+import { corrected, paired } from '../../statistics/comparisons.ts'
+import { cohenKappa } from '../../statistics/inference.ts'
 import type { Table } from '../../figures/types.ts'
 import { scalePoints, type Design } from '../design.ts'
 import {
@@ -25,7 +26,7 @@ export function blindScores(records: Records, condition: string): number[] {
 
 export function blindTestTable(design: Design, records: Records): Table {
   const scores = labelsOf(design).map((condition) => blindScores(records, condition))
-  const ps = holm(scores.map((shares) => signFlipP(shares.map((share) => share - 0.5))))
+  const tests = corrected(scores.map((shares) => ({ p: signFlipP(shares.map((share) => share - 0.5)) })))
   return {
     id: 'blind-test',
     title: 'Blind test: adapted against naive',
@@ -48,7 +49,7 @@ export function blindTestTable(design: Design, records: Records): Table {
         condition,
         n: scores[index].length,
         preferred: shareEstimate(scores[index]),
-        p: ps[index],
+        p: tests[index].adjustedP,
         generations: generationsOf(records, 'test', condition),
         won: count(({ verdict }) => verdict === 'champion'),
         tied: count(({ verdict }) => verdict === 'tie'),
@@ -68,22 +69,15 @@ export function blindTestTable(design: Design, records: Records): Table {
 
 export function comparisonTable(design: Design, records: Records): Table {
   function compare(a: string, b: string): Comparison {
-    if (design.assignment === 'within') {
-      const paired = records
-        .map((record) => [a, b].flatMap((condition) => blindScores([record], condition)))
-        .filter(({ length }) => length === 2)
-      return compareWithin(
-        paired.map(([x]) => x),
-        paired.map(([, y]) => y),
-      )
-    }
-    return compareBetween(blindScores(records, a), blindScores(records, b))
+    const shareUnder = (condition: string) => (record: ParticipantRecord) => blindScores([record], condition).at(0)
+    return design.assignment === 'within'
+      ? compareWithin(...paired(records, shareUnder(a), shareUnder(b)))
+      : compareBetween(blindScores(records, a), blindScores(records, b))
   }
   const labels = labelsOf(design)
   const tests = labels.flatMap((a, index) =>
     labels.slice(index + 1).map((b) => ({ name: `${a} minus ${b}`, ...compare(a, b) })),
   )
-  const ps = holm(tests.map(({ p }) => p))
   return {
     id: 'comparisons',
     title: 'Conditions compared in the blind test',
@@ -93,8 +87,8 @@ export function comparisonTable(design: Design, records: Records): Table {
       { key: 'difference', title: 'Difference in share', format: 'percent' },
       { key: 'p', title: 'p (Holm)', format: 'p' },
     ],
-    rows: tests.map(({ name, difference }, index) => ({
-      cells: { name, n: difference.n, difference, p: ps[index] },
+    rows: corrected(tests).map(({ name, difference, adjustedP }) => ({
+      cells: { name, n: difference.n, difference, p: adjustedP },
       selection: {},
     })),
     notes: [

@@ -2,10 +2,11 @@
 import { max, range, sum } from 'd3'
 import type { Estimate } from '../../../figures/types.ts'
 import type { UserKey } from '../../../store/results.ts'
-import { holm, stratifiedEstimate, stratifiedShare, stratifiedTest, type Test } from '../../../statistics/inference.ts'
+import { corrected, paired } from '../../../statistics/comparisons.ts'
+import { mean, stratifiedEstimate, stratifiedShare, stratifiedTest, type Test } from '../../../statistics/inference.ts'
 import { measureNamed } from './measures.ts'
 import { comparedMethods, type Results } from './results.ts'
-import { meanOfDefined, type MethodScores, type UserScores } from './user-scores.ts'
+import type { MethodScores, UserScores } from './user-scores.ts'
 
 /** Conditions are never pooled. */
 export type Scope = Pick<UserKey, 'condition'> & Partial<UserKey>
@@ -59,11 +60,12 @@ export function pairedDifference(users: UserScores[], metric: string, label: str
   return stratifiedTest(
     byDataset(users, (user) => {
       const [own, other] = [label, against].map((name) => scoresOf(user, name)?.byQuery[metric] ?? [])
-      const differences = own.map((value, query) => {
-        const rival = other[query] ?? null
-        return value === null || rival === null ? null : value - rival
-      })
-      return meanOfDefined(differences)
+      const [a, b] = paired(
+        own.keys(),
+        (query) => own[query],
+        (query) => other[query],
+      )
+      return mean(a.map((score, index) => score - b[index]))
     }),
   )
 }
@@ -76,8 +78,7 @@ export function compare(results: Results, scopes: Scope[], metric: string, again
       .filter(({ label }) => label !== against)
       .map(({ label }) => ({ scope, label, ...pairedDifference(users, metric, label, against) }))
   })
-  const adjusted = holm(tests.map((test) => test.p))
-  return tests.map((test, index) => ({ ...test, adjustedP: adjusted[index] }))
+  return corrected(tests)
 }
 
 export function isMeasured({ users }: Results, metric: string): boolean {

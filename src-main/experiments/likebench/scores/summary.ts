@@ -1,5 +1,6 @@
 import { min, range, sum } from 'd3'
-import { estimate, holm, pairedTest } from '../../../statistics/inference.ts'
+import { corrected, paired } from '../../../statistics/comparisons.ts'
+import { estimate, pairedTest } from '../../../statistics/inference.ts'
 import { losesRank } from '../../../reports/warnings.ts'
 import type { Estimate } from '../../../figures/types.ts'
 import type { Fact } from '../../../store/conversations.ts'
@@ -59,6 +60,8 @@ export interface Comparison {
   /** In likability, over the profiles that both completed. */
   difference: Estimate
   p: number | null
+  adjustedP: number | null
+  /** The released name of `adjustedP`. */
   pHolm: number | null
 }
 
@@ -191,15 +194,17 @@ export function compare({ design, assistants }: Results, against: AssistantResul
   const tests = assistants
     .filter((assistant) => assistant !== against && !isControl(assistant.spec))
     .map((assistant) => {
-      const paired = [...profileScores(design, assistant)].filter(([id]) => base.has(id))
+      const own = profileScores(design, assistant)
       const { difference, p } = pairedTest(
-        paired.map(([, score]) => score),
-        paired.map(([id]) => base.get(id)!),
+        ...paired(
+          own.keys(),
+          (id) => own.get(id),
+          (id) => base.get(id),
+        ),
       )
       return { label: assistant.spec.label, against: against.spec.label, difference, p }
     })
-  const corrected = holm(tests.map(({ p }) => p))
-  return tests.map((test, at) => ({ ...test, pHolm: corrected[at] }))
+  return corrected(tests).map((test) => ({ ...test, pHolm: test.adjustedP }))
 }
 
 /** The assistants that lost too many turns for the run to be ranked. */
