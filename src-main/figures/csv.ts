@@ -5,7 +5,7 @@ import type { Report, Table } from './types.ts'
 type Field = string | number | null | undefined
 
 /** Numbers keep every digit. An estimate takes four columns, and what is undefined is left empty. */
-export function tableToCsv(table: Table): string {
+export function tableToCsv(table: Table, warnings: string[] = []): string {
   const columns = table.columns.flatMap(({ key, title }) => {
     const parts = table.rows.some(({ cells }) => isEstimate(cells[key]))
       ? (['mean', 'low', 'high', 'n'] as const)
@@ -19,17 +19,29 @@ export function tableToCsv(table: Table): string {
       return part === 'mean' ? cell : null
     }),
   )
-  return toCsv([columns.map(({ title }) => title), ...rows])
+  return toCsv(
+    columns.map(({ title }) => title),
+    rows,
+    warnings,
+  )
 }
 
-export function tidyToCsv(rows: Report['tidy']): string {
+export function tidyToCsv(rows: Report['tidy'], warnings: string[] = []): string {
   const keys = new Set<string>()
   for (const row of rows) for (const key in row) keys.add(key)
-  return toCsv([[...keys], ...rows.map((row) => [...keys].map((key) => row[key]))])
+  return toCsv(
+    [...keys],
+    rows.map((row) => [...keys].map((key) => row[key])),
+    warnings,
+  )
 }
 
-function toCsv(rows: Field[][]): string {
-  return `${csvFormatRows(rows.map((row) => row.map(asText)))}\n`
+/** CSV has no comments, so the warnings stand in a last column of the first row. */
+function toCsv(titles: string[], rows: Field[][], warnings: string[]): string {
+  const last = ['warnings', warnings.join(' | ')]
+  const isWarned = warnings.length > 0 && rows.length > 0
+  const lines = [titles, ...rows].map((row, index) => (isWarned ? [...row, last[index]] : row))
+  return `${csvFormatRows(lines.map((line) => line.map(asText)))}\n`
 }
 
 /** A spreadsheet would run text that starts like a formula, unless an apostrophe comes first. */

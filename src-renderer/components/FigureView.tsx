@@ -4,12 +4,14 @@ import { figureTable } from '../../src-main/figures/figure-table.ts'
 import { slug } from '../../src-main/figures/format.ts'
 import { standaloneFigure } from '../../src-main/figures/standalone.ts'
 import type { Figure, Selection } from '../../src-main/figures/types.ts'
+import { figureWithWarnings } from '../../src-main/figures/warnings.ts'
 import { saveFile } from '../host.ts'
 import { Button } from './Button.tsx'
 import { Card } from './Card.tsx'
 import { FigureCanvas } from './FigureCanvas.tsx'
 import { Menu } from './Menu.tsx'
 import { TableGrid, tableExports } from './TableView.tsx'
+import { useWarnings } from './Warnings.tsx'
 
 interface FigureProps {
   figure: Figure
@@ -22,10 +24,12 @@ export function FigureView({ figure, onSelect, actions }: FigureProps): ReactNod
   const [asTable, setAsTable] = useState(false)
   const table = figureTable(figure)
   const name = slug(figure.title)
+  const warnings = useWarnings()
+  const svg = (): string => toSvg(figureWithWarnings(figure, warnings))
   const exports = [
-    { label: 'Save as SVG', onSelect: () => saveFile(`${name}.svg`, toSvg(figure)) },
-    { label: 'Save as PNG', onSelect: async () => saveFile(`${name}.png`, await toPng(toSvg(figure))) },
-    ...tableExports(table),
+    { label: 'Save as SVG', onSelect: () => saveFile(`${name}.svg`, svg()) },
+    { label: 'Save as PNG', onSelect: async () => saveFile(`${name}.png`, await toPng(svg())) },
+    ...tableExports(table, warnings),
   ]
   return (
     <Card

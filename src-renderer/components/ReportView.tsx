@@ -4,10 +4,10 @@ import type { ReportFile, ReportFormat } from '../../src-main/reports/formats/in
 import type { Report, Selection } from '../../src-main/figures/types.ts'
 import { saveFile } from '../host.ts'
 import { Button } from './Button.tsx'
-import { Callout } from './Callout.tsx'
 import { FigureView } from './FigureView.tsx'
 import { Menu } from './Menu.tsx'
 import { TableView } from './TableView.tsx'
+import { Warned } from './Warnings.tsx'
 
 type SingleFileFormat = Exclude<ReportFormat, 'svg' | 'terminal'>
 
@@ -48,19 +48,16 @@ export function ReportView({ report, onSelect, actions, render }: ReportProps): 
         {actions}
         {render && <Menu label="Export report" icon={Download} showLabel items={exports} />}
       </div>
-      {report.warnings.map((warning) => (
-        <Callout key={warning} tone="warning">
-          {warning}
-        </Callout>
-      ))}
-      {headline}
-      {report.figures.slice(0, figureCount).map((figure) => (
-        <FigureView key={figure.id} figure={figure} onSelect={onSelect} />
-      ))}
-      {report.figures.length > figureCount && (
-        <Button onClick={() => setFigureCount(Infinity)}>Show all {report.figures.length} figures</Button>
-      )}
-      {tables}
+      <Warned warnings={report.warnings}>
+        {headline}
+        {report.figures.slice(0, figureCount).map((figure) => (
+          <FigureView key={figure.id} figure={figure} onSelect={onSelect} />
+        ))}
+        {report.figures.length > figureCount && (
+          <Button onClick={() => setFigureCount(Infinity)}>Show all {report.figures.length} figures</Button>
+        )}
+        {tables}
+      </Warned>
       <details>
         <summary>Manifest</summary>
         <pre className="prose report-manifest">{JSON.stringify(report.manifest, null, 2)}</pre>

@@ -5,10 +5,12 @@ import { tableToCsv } from '../../src-main/figures/csv.ts'
 import { cellParts, isEstimate, isNumeric, slug } from '../../src-main/figures/format.ts'
 import { tableToLatex } from '../../src-main/figures/latex.ts'
 import type { Selection, Table } from '../../src-main/figures/types.ts'
+import { tableWithWarnings } from '../../src-main/figures/warnings.ts'
 import { saveFile } from '../host.ts'
 import { Card } from './Card.tsx'
 import { Exhibits } from './Exhibits.tsx'
 import { Menu, type MenuItem } from './Menu.tsx'
+import { useWarnings } from './Warnings.tsx'
 import './results.css'
 
 interface TableProps {
@@ -20,7 +22,7 @@ interface TableProps {
 export function TableView({ table, onSelect, actions }: TableProps & { actions?: ReactNode }): ReactNode {
   const [shown, setShown] = useState<{ row: number; name: string }>()
   const exhibits = shown && table.rows[shown.row]?.exhibits
-  const menu = <Menu label={`Export ${table.title}`} icon={Download} items={tableExports(table)} />
+  const menu = <Menu label={`Export ${table.title}`} icon={Download} items={tableExports(table, useWarnings())} />
   return (
     <Card
       title={table.title}
@@ -46,10 +48,13 @@ export function TableView({ table, onSelect, actions }: TableProps & { actions?:
   )
 }
 
-export function tableExports(table: Table): MenuItem[] {
+export function tableExports(table: Table, warnings: string[]): MenuItem[] {
   return [
-    { label: 'Save as CSV', onSelect: () => saveFile(`${slug(table.title)}.csv`, tableToCsv(table)) },
-    { label: 'Save as LaTeX', onSelect: () => saveFile(`${slug(table.title)}.tex`, tableToLatex(table)) },
+    { label: 'Save as CSV', onSelect: () => saveFile(`${slug(table.title)}.csv`, tableToCsv(table, warnings)) },
+    {
+      label: 'Save as LaTeX',
+      onSelect: () => saveFile(`${slug(table.title)}.tex`, tableToLatex(tableWithWarnings(table, warnings))),
+    },
   ]
 }
 

@@ -4,6 +4,7 @@ import path from 'node:path'
 import { tidyToCsv } from '../../figures/csv.ts'
 import { slug } from '../../figures/format.ts'
 import type { Report } from '../../figures/types.ts'
+import { figureWithWarnings } from '../../figures/warnings.ts'
 import { InputError } from '../../foundation/errors.ts'
 import { saveFile } from '../../foundation/save-file.ts'
 import { extensions, type ReportFormat } from './formats.ts'
@@ -23,18 +24,11 @@ export interface ReportFile {
 
 const writers = {
   terminal: terminalReport,
-  csv: (report: Report) => tidyToCsv(tidyWithWarnings(report)),
+  csv: (report: Report) => tidyToCsv(report.tidy, report.warnings),
   markdown: reportToMarkdown,
   latex: reportToLatex,
   html: reportToHtml,
   manifest: (report: Report) => `${JSON.stringify({ ...report.manifest, warnings: report.warnings }, null, 2)}\n`,
-}
-
-/** CSV has no comments, so the warnings stand in a last column of the first row. */
-function tidyWithWarnings({ tidy, warnings }: Report): Report['tidy'] {
-  if (warnings.length === 0 || tidy.length === 0) return tidy
-  const keys = Object.fromEntries([...new Set(tidy.flatMap(Object.keys))].map((key) => [key, null]))
-  return tidy.with(0, { ...keys, ...tidy[0], warnings: warnings.join(' | ') })
 }
 
 /** One file, or for SVG one per figure. */
@@ -47,7 +41,7 @@ export function renderReport(report: Report, format: ReportFormat): ReportFile[]
   const names = report.figures.map((figure) => slug(figure.id))
   return report.figures.map((figure, index) => ({
     name: `${names[index]}${names.indexOf(names[index]) === index ? '' : `-${index + 1}`}.svg`,
-    content: figureToSvg({ ...figure, caption: [figure.caption, ...report.warnings].join(' Warning: ') }),
+    content: figureToSvg(figureWithWarnings(figure, report.warnings)),
   }))
 }
 

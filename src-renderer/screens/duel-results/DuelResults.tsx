@@ -3,9 +3,9 @@ import type { ReactNode } from 'react'
 import { useLocation } from 'wouter'
 import type { Run } from '../../../src-main/store/runs.ts'
 import { useRoute } from '../../api.ts'
-import { Callout } from '../../components/Callout.tsx'
 import { Empty, Loaded } from '../../components/states.tsx'
 import { Tabs } from '../../components/Tabs.tsx'
+import { Warned } from '../../components/Warnings.tsx'
 import { Ablations } from './Ablations.tsx'
 import { FullReport } from './FullReport.tsx'
 import { Inspector } from './Inspector.tsx'
@@ -45,13 +45,7 @@ export function DuelResults({ run }: { run: Run }): ReactNode {
       <Tabs label="Results" tabs={tabs} />
       <Loaded query={outline}>
         {(outline) => (
-          <>
-            {path !== 'report' &&
-              outline.warnings.map((warning) => (
-                <Callout key={warning} tone="warning">
-                  {warning}
-                </Callout>
-              ))}
+          <Warned warnings={path === 'report' ? [] : outline.warnings}>
             {outline.conditions.length > 0 ? (
               <Screen run={run} outline={outline} />
             ) : (
@@ -63,7 +57,7 @@ export function DuelResults({ run }: { run: Run }): ReactNode {
               </Empty>
             )}
             {path !== 'report' && <p className="muted small">{outline.provenance}</p>}
-          </>
+          </Warned>
         )}
       </Loaded>
     </>

@@ -4,10 +4,10 @@ import { seriesStyles, splitSeries } from '../../../src-main/figures/palette.ts'
 import type { FigureOf } from '../../../src-main/figures/types.ts'
 import { useRoute } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
-import { Callout } from '../../components/Callout.tsx'
 import { Select } from '../../components/fields.tsx'
 import { FigureView } from '../../components/FigureView.tsx'
 import { Loaded } from '../../components/states.tsx'
+import { Warned } from '../../components/Warnings.tsx'
 import { useAddress, useDrillDown, type ScreenProps } from './location.ts'
 import { MetricPicker, metricOf, ScopePicker } from './pickers.tsx'
 
@@ -60,17 +60,12 @@ export function Trajectories({ run, outline }: ScreenProps): ReactNode {
       </div>
       <Loaded query={curves}>
         {({ byRound, byQuery, byDataset, warnings }) => (
-          <>
-            {warnings.map((warning) => (
-              <Callout key={warning} tone="warning">
-                {warning}
-              </Callout>
-            ))}
+          <Warned warnings={warnings}>
             <MethodToggles figure={byRound} hidden={hidden} onChange={(hide) => choose({ hide })} />
             {draw(byRound)}
             {draw(byQuery, <MetricPicker outline={outline} label="Metric by query" hideLabel />)}
             {byDataset.length > 0 && <Multiples>{byDataset.map((figure) => draw(figure))}</Multiples>}
-          </>
+          </Warned>
         )}
       </Loaded>
     </>

@@ -10,6 +10,7 @@ import { Segmented } from '../../components/fields.tsx'
 import { JudgeReason } from '../../components/JudgeReason.tsx'
 import { ReportView } from '../../components/ReportView.tsx'
 import { Loaded } from '../../components/states.tsx'
+import { Warned } from '../../components/Warnings.tsx'
 import { hrefOf, useAddress } from '../duel-results/location.ts'
 
 type Outcome = NonNullable<InputOf<'judges.items'>['outcome']>
@@ -50,55 +51,61 @@ function Items({ run, judge, file }: { run: Run; judge: string; file: number }):
   const outcome = (Object.keys(outcomes) as Outcome[]).find((name) => name === text('outcome'))
   const page = Math.max(1, whole('page') ?? 1)
   const query = useRoute('judges.items', { ...set, outcome, page }, { version: run.updatedAt })
+  const report = useRoute('results.report', { run: run.id }, { version: run.updatedAt })
   return (
-    <Loaded query={query}>
-      {({ counts, total, pages, items }) => (
-        <Card
-          title={`${judge} on ${run.manifest.data[file]?.name ?? 'no file'}`}
-          description={
-            <>
-              {counted(total, 'item')}. <Link href={hrefOf(run.id, '')}>Back to all judges</Link>
-            </>
-          }
-          actions={
-            <Segmented
-              label="Outcome"
-              value={outcome ?? 'all'}
-              options={[
-                { value: 'all', label: 'All' },
-                ...Object.entries(outcomes).flatMap(([value, name]) =>
-                  counts[value] ? { value, label: `${name} (${counts[value]})` } : [],
-                ),
-              ]}
-              onChange={(value) => choose({ outcome: value === 'all' ? undefined : value, page: undefined })}
-            />
-          }
-        >
-          <h3 className="visually-hidden">Items</h3>
-          {items.map(({ item, outcome: own, exhibit }) => (
-            <ExhibitView
-              key={`${judge} ${file} ${item}`}
-              exhibit={{ ...exhibit, title: `${item + 1}. ${exhibit.title}: ${outcomes[own]}` }}
-              below={(side) =>
-                exhibit.judgements?.[side] && <JudgeReason ask={() => call('judges.reason', { ...set, item, side })} />
-              }
-            />
-          ))}
-          {pages > 1 && (
-            <div className="row">
-              <Button disabled={page === 1} onClick={() => choose({ page: page - 1 })}>
-                Previous
-              </Button>
-              <span className="muted">
-                Page {page} of {pages}
-              </span>
-              <Button disabled={page >= pages} onClick={() => choose({ page: page + 1 })}>
-                Next
-              </Button>
-            </div>
-          )}
-        </Card>
-      )}
-    </Loaded>
+    <Warned warnings={report.data?.warnings ?? []}>
+      {' '}
+      <Loaded query={query}>
+        {({ counts, total, pages, items }) => (
+          <Card
+            title={`${judge} on ${run.manifest.data[file]?.name ?? 'no file'}`}
+            description={
+              <>
+                {counted(total, 'item')}. <Link href={hrefOf(run.id, '')}>Back to all judges</Link>
+              </>
+            }
+            actions={
+              <Segmented
+                label="Outcome"
+                value={outcome ?? 'all'}
+                options={[
+                  { value: 'all', label: 'All' },
+                  ...Object.entries(outcomes).flatMap(([value, name]) =>
+                    counts[value] ? { value, label: `${name} (${counts[value]})` } : [],
+                  ),
+                ]}
+                onChange={(value) => choose({ outcome: value === 'all' ? undefined : value, page: undefined })}
+              />
+            }
+          >
+            <h3 className="visually-hidden">Items</h3>
+            {items.map(({ item, outcome: own, exhibit }) => (
+              <ExhibitView
+                key={`${judge} ${file} ${item}`}
+                exhibit={{ ...exhibit, title: `${item + 1}. ${exhibit.title}: ${outcomes[own]}` }}
+                below={(side) =>
+                  exhibit.judgements?.[side] && (
+                    <JudgeReason ask={() => call('judges.reason', { ...set, item, side })} />
+                  )
+                }
+              />
+            ))}
+            {pages > 1 && (
+              <div className="row">
+                <Button disabled={page === 1} onClick={() => choose({ page: page - 1 })}>
+                  Previous
+                </Button>
+                <span className="muted">
+                  Page {page} of {pages}
+                </span>
+                <Button disabled={page >= pages} onClick={() => choose({ page: page + 1 })}>
+                  Next
+                </Button>
+              </div>
+            )}
+          </Card>
+        )}
+      </Loaded>
+    </Warned>
   )
 }

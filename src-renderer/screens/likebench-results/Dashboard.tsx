@@ -9,6 +9,7 @@ import { FigureView } from '../../components/FigureView.tsx'
 import { ReportView } from '../../components/ReportView.tsx'
 import { Empty, Loaded } from '../../components/states.tsx'
 import { TableView } from '../../components/TableView.tsx'
+import { Warned } from '../../components/Warnings.tsx'
 import { hrefOf, useAddress } from '../duel-results/location.ts'
 import { useDrillDown, type ScreenProps } from './address.ts'
 
@@ -55,11 +56,13 @@ export function Dashboard({ run, outline, parts, listsWarnings }: DashboardProps
           return table && <TableView key={id} table={table} onSelect={drillDown} />
         })
         return (
-          <>
-            <Warnings run={run.id} warnings={report.warnings} all={listsWarnings} />
+          <Warned
+            warnings={report.warnings}
+            summary={<Warnings run={run.id} warnings={report.warnings} all={listsWarnings} />}
+          >
             {report.figures.length > 0 || listsWarnings ? views : <NoScores status={run.status} />}
             <p className="muted small">{report.provenance}</p>
-          </>
+          </Warned>
         )
       }}
     </Loaded>

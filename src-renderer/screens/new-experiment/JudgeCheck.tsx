@@ -4,6 +4,7 @@ import { Callout } from '../../components/Callout.tsx'
 import { Dialog } from '../../components/Dialog.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { TableView } from '../../components/TableView.tsx'
+import { Warned } from '../../components/Warnings.tsx'
 import type { Draft } from './draft.ts'
 
 export function JudgeCheck({ spec, onClose }: { spec: Draft; onClose: () => void }): ReactNode {
@@ -18,12 +19,9 @@ export function JudgeCheck({ spec, onClose }: { spec: Draft; onClose: () => void
           result ? (
             <>
               {result.warnings.length === 0 && <Callout tone="good">The check raised no warning.</Callout>}
-              {result.warnings.map((warning) => (
-                <Callout key={warning} tone="warning">
-                  {warning}
-                </Callout>
-              ))}
-              <TableView table={result.table} />
+              <Warned warnings={result.warnings}>
+                <TableView table={result.table} />
+              </Warned>
             </>
           ) : (
             <Callout>This spec turns the judge check off.</Callout>
