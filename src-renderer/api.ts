@@ -6,6 +6,7 @@ import {
   type UseMutationResult,
   type UseQueryResult,
 } from '@tanstack/react-query'
+import { useState } from 'react'
 import type { Fault } from '../src-main/api/dispatch.ts'
 import type { InputOf, OutputOf, RouteName } from '../src-main/api/routes.ts'
 import type { FieldProblem } from '../src-main/foundation/field-errors.ts'
@@ -44,7 +45,7 @@ export interface RouteOptions<Output> {
   poll?: number | false | ((latest: Output | undefined) => number | false)
   /** Polls in a hidden tab too, and asks when the tab is shown, for what must leave the screen once it is stale. */
   watch?: boolean
-  /** Asks again when this changes, such as a run's `updatedAt`. Implies `keepPrevious`. */
+  /** Asks again when this changes, such as a run's `updatedAt`, once the last answer has come. Implies `keepPrevious`. */
   version?: string | number
   /** Keeps the last answer on screen while the next input's loads. */
   keepPrevious?: boolean
@@ -65,17 +66,21 @@ export function useRoute<Name extends RouteName>(
     keepPrevious = version !== undefined,
   }: RouteOptions<OutputOf<Name>> = {},
 ): UseQueryResult<OutputOf<Name>> {
-  return useQuery<OutputOf<Name>>({
-    queryKey: [name, input, version],
+  // A report may take longer than its run takes to change. Asking at every change would never show one.
+  const [asked, setAsked] = useState(version)
+  const query = useQuery<OutputOf<Name>>({
+    queryKey: [name, input, asked],
     queryFn: () => call(name, input),
     enabled,
     staleTime: freshFor,
-    refetchInterval: (query) => (typeof poll === 'function' ? poll(query.state.data) : poll),
+    refetchInterval: ({ state }) => (typeof poll === 'function' ? poll(state.data) : poll),
     refetchIntervalInBackground: watch,
     refetchOnWindowFocus: watch,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     ...(version !== undefined && { gcTime: 10_000 }),
   })
+  if (asked !== version && !query.isFetching) setAsked(version)
+  return query
 }
 
 /** Calls a route that changes something, and then refreshes all that is on screen. */

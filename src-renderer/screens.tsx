@@ -1,11 +1,7 @@
 import * as icons from 'lucide-react'
 import type { ComponentType } from 'react'
-import type { Run } from '../src-main/store/runs.ts'
-import { DuelResults } from './screens/duel-results/DuelResults.tsx'
 import { Home } from './screens/home/Home.tsx'
-import { JudgeResults } from './screens/judges/JudgeResults.tsx'
 import { Judges } from './screens/judges/Judges.tsx'
-import { LikeBenchResults } from './screens/likebench-results/LikeBenchResults.tsx'
 import { Models } from './screens/models/Models.tsx'
 import { NewExperiment } from './screens/new-experiment/NewExperiment.tsx'
 import { Profiles } from './screens/profiles/Profiles.tsx'
@@ -36,13 +32,6 @@ export const screens: Screen[] = [
   { path: '/studies', title: 'Studies', icon: icons.Users, section: 'People', Component: Studies },
   { path: '/reviews', title: 'Blind review', icon: icons.EyeOff, section: 'People', Component: Reviews },
 ]
-
-/** What a run's page shows under its header, by the run's kind. */
-export const resultScreens: Record<string, ComponentType<{ run: Run }>> = {
-  duels: DuelResults,
-  likebench: LikeBenchResults,
-  judges: JudgeResults,
-}
 
 /** Shown alone, outside the frame. */
 export const bareScreens: Pick<Screen, 'path' | 'Component'>[] = [{ path: '/participant', Component: Participant }]

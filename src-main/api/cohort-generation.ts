@@ -1,12 +1,11 @@
-import { randomUUID } from 'node:crypto'
 import { InputError, messageOf } from '../foundation/errors.ts'
-import type { Progress } from '../foundation/progress.ts'
-import { timeLeftEstimator } from '../foundation/time-left.ts'
+import type { Job } from '../foundation/job.ts'
+import type { TimedProgress } from '../foundation/progress.ts'
 import { generateCohort, type Generated, type GenerationRequest } from '../experiments/likebench/cohort/generate.ts'
 import type { Lab } from '../store/lab.ts'
 
 export type Generation =
-  | { id: string; status: 'running'; progress: Progress & { secondsLeft: number | null } }
+  | { id: string; status: 'running'; progress: TimedProgress }
   | { id: string; status: 'finished'; result: Generated }
   | { id: string; status: 'failed'; error: string }
   | { status: 'idle' }
@@ -23,33 +22,32 @@ export interface BackgroundGeneration {
 
 /** One cohort at a time is written in the background, for as long as the lab is open. */
 export function backgroundGeneration(lab: Lab): BackgroundGeneration {
-  let state: Generation = { status: 'idle' }
-  let stopper = new AbortController()
-  let work: Promise<unknown> = Promise.resolve()
+  let current: { job: Job; outcome?: Generation } | undefined
 
-  async function stop({ id }: { id?: string } = {}): Promise<Generation> {
-    if (id !== undefined && state.status !== 'idle' && state.id !== id) return state
-    stopper.abort()
-    await work
-    return (state = { status: 'idle' })
-  }
-  lab.onClose(async () => void (await stop()))
-
-  function start(request: GenerationRequest): Generation {
-    if (state.status === 'running') throw new InputError('A cohort is being written. Wait for it, or stop it first.')
-    stopper = new AbortController()
-    const id = randomUUID()
-    state = { id, status: 'running', progress: { stage: 'Finding the model', done: 0, total: 0, secondsLeft: null } }
-    const timeLeft = timeLeftEstimator()
-    const progress = (now: Progress): void => {
-      if (state.status === 'running') state.progress = { ...now, secondsLeft: timeLeft(now) }
-    }
-    work = generateCohort(lab, request, { progress, signal: stopper.signal }).then(
-      (result) => (state = { id, status: 'finished', result }),
-      (error: unknown) => (state = { id, status: 'failed', error: messageOf(error) }),
-    )
-    return state
+  function state(): Generation {
+    if (!current) return { status: 'idle' }
+    const { job, outcome } = current
+    const progress = job.progress() ?? { stage: 'Finding the model', done: 0, total: 0, secondsLeft: null }
+    return outcome ?? { id: job.id, status: 'running', progress }
   }
 
-  return { start, state: () => state, stop }
+  return {
+    state,
+    start(request) {
+      if (state().status === 'running')
+        throw new InputError('A cohort is being written. Wait for it, or stop it first.')
+      const job = lab.start((work) => generateCohort(lab, request, work))
+      const started: typeof current = (current = { job })
+      job.result.then(
+        (result) => (started.outcome = { id: job.id, status: 'finished', result }),
+        (error: unknown) => (started.outcome = { id: job.id, status: 'failed', error: messageOf(error) }),
+      )
+      return state()
+    },
+    async stop({ id = current?.job.id } = {}) {
+      if (current?.job.id === id) await current?.job.cancel()
+      if (current?.job.id === id) current = undefined
+      return state()
+    },
+  }
 }

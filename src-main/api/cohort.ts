@@ -12,7 +12,7 @@ import { taxonomy } from '../experiments/likebench/cohort/taxonomy.ts'
 import { metricNames, type Profile } from '../experiments/likebench/cohort/types.ts'
 import type { Lab } from '../store/lab.ts'
 import { backgroundGeneration } from './cohort-generation.ts'
-import { nothing, route } from './route.ts'
+import { nothing, route } from '../foundation/route.ts'
 
 const named = z.strictObject({ cohort: z.string().default(shippedName) })
 const filtered = named.extend({ text: z.string().max(500).default(''), tags: z.array(z.string()).max(100).default([]) })

@@ -2,7 +2,7 @@ import { wording } from '../datasets/validate.ts'
 import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
 import { FieldError, fieldProblems, type FieldProblem } from '../foundation/field-errors.ts'
 import { storeFault } from '../store/faults.ts'
-import type { Route } from './route.ts'
+import type { Route } from '../foundation/route.ts'
 
 export type Audience = Route['audience']
 

@@ -6,7 +6,7 @@ import { editableSpec } from '../runs/editable-spec.ts'
 import { parseSpec } from '../runs/spec.ts'
 import type { Lab } from '../store/lab.ts'
 import { getRun } from '../store/runs.ts'
-import { nothing, route } from './route.ts'
+import { nothing, route } from '../foundation/route.ts'
 
 export function formRoutes(lab: Lab) {
   return {

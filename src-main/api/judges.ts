@@ -4,7 +4,7 @@ import { ownerOfSet } from '../experiments/judges/items.ts'
 import { askReason } from '../runs/reasons.ts'
 import type { Lab } from '../store/lab.ts'
 import { getRun } from '../store/runs.ts'
-import { route } from './route.ts'
+import { route } from '../foundation/route.ts'
 
 /** Files and items count from 0, and pages from 1. */
 const index = z.int().min(0)

@@ -8,7 +8,7 @@ import { isControl, likebenchSpec } from '../experiments/likebench/spec.ts'
 import { listConversations, readTranscript } from '../experiments/likebench/transcripts.ts'
 import { askReason } from '../runs/reasons.ts'
 import type { Lab } from '../store/lab.ts'
-import { route } from './route.ts'
+import { route } from '../foundation/route.ts'
 
 const ofRun = z.strictObject({ run: z.string() })
 const position = z.int().min(1).optional()

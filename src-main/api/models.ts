@@ -11,7 +11,7 @@ import {
 } from '../models/server-list.ts'
 import { remoteHosts } from '../models/status.ts'
 import type { Lab } from '../store/lab.ts'
-import { nothing, route } from './route.ts'
+import { nothing, route } from '../foundation/route.ts'
 import { setupJobs } from './setup-jobs.ts'
 import { machineStatus } from './setup.ts'
 
@@ -31,7 +31,7 @@ export function modelRoutes(lab: Lab) {
     return servers()
   }
   return {
-    'models.status': route(nothing, () => machineStatus(lab, lab.closing)),
+    'models.status': route(nothing, () => lab.start(({ signal }) => machineStatus(lab, signal)).result),
     'models.remoteHosts': route(nothing, () => remoteHosts(lab)),
     'models.setup': route(setupRequest, jobs.start),
     'models.jobs': route(nothing, jobs.list),

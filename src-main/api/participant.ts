@@ -4,7 +4,7 @@ import { scalePoints } from '../studies/design.ts'
 import type { ParticipantMode } from '../studies/participant-mode.ts'
 import { draftText, limits, writingText } from '../studies/play/protocol.ts'
 import { normalCode } from '../studies/privacy/codes.ts'
-import { nothing, route } from './route.ts'
+import { nothing, route } from '../foundation/route.ts'
 
 export const withPassphrase = z.strictObject({ passphrase: z.string().max(1000) })
 

@@ -7,7 +7,7 @@ import { createModel, describeWinners, exportOf, removeModel, updateModel } from
 import { personalSettings, type Personal } from '../studies/personal/vault.ts'
 import { draftText, limits, modelName, requestText } from '../studies/play/protocol.ts'
 import { decision, passphraseChange, withPassphrase } from './participant.ts'
-import { nothing, route } from './route.ts'
+import { nothing, route } from '../foundation/route.ts'
 
 /** The lab's own windows name the vault that they show, and the request, pair or persona that an action is about. */
 const named = { vault: z.string().nullable().optional() }

@@ -1,21 +1,17 @@
 import PQueue from 'p-queue'
 import { z } from 'zod'
-import { refreshDuelCacheGently } from '../experiments/duels/scores/cache.ts'
 import { ablations, outline, trajectories } from '../experiments/duels/dashboards.ts'
 import { poolView, queryView } from '../experiments/duels/inspector/inspection.ts'
 import { measuresIn } from '../experiments/duels/scores/measures.ts'
 import { responsePage } from '../experiments/duels/inspector/responses.ts'
 import { loadResults, type Results } from '../experiments/duels/scores/results.ts'
-import { reportFormats } from '../reports/formats/formats.ts'
 import { InputError } from '../foundation/errors.ts'
 import { duelReason } from '../experiments/duels/inspector/reasons.ts'
 import { explainQuery } from '../experiments/duels/inspector/explain.ts'
-import { reportOf } from '../runs/report.ts'
 import { answerOrders } from '../store/inspection.ts'
 import type { Lab } from '../store/lab.ts'
 import { getRun, type Run } from '../store/runs.ts'
-import { reportFiles } from './report-files.ts'
-import { route } from './route.ts'
+import { route } from '../foundation/route.ts'
 
 /** Queries, rounds and pages count from 1. */
 const position = z.int().min(1)
@@ -66,16 +62,6 @@ export function resultsRoutes(lab: Lab) {
     'results.pool': route(ofTrial, ({ run, ...wanted }) => poolView(lab.db, duelRun(run), wanted)),
     'results.explain': route(z.strictObject({ trial: z.string(), query: position }), ({ trial, query }) =>
       replays.add(() => explainQuery(lab, trial, query - 1)),
-    ),
-    // These two serve runs of either kind.
-    'results.report': route(ofRun.extend({ against: name }), async ({ run, against }) => {
-      await refreshDuelCacheGently(lab.db, run)
-      const { title, provenance, warnings, tables, figures, manifest } = reportOf(lab.db, getRun(lab.db, run), against)
-      return { title, provenance, warnings, tables, figures, manifest }
-    }),
-    'results.export': route(
-      ofRun.extend({ against: name, format: z.enum(reportFormats) }),
-      ({ run, against, format }) => reportFiles(reportOf(lab.db, getRun(lab.db, run), against), format),
     ),
   }
 }

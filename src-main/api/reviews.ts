@@ -6,7 +6,7 @@ import { removeReview } from '../store/reviews.ts'
 import { reviewReport } from '../studies/review/agreement.ts'
 import { listReviews, nextTask, rateTurn, startReview } from '../studies/review/review.ts'
 import { reportFiles } from './report-files.ts'
-import { route } from './route.ts'
+import { route } from '../foundation/route.ts'
 
 const ofRun = z.strictObject({ run: z.string() })
 const ofReview = ofRun.extend({ reviewer: z.string() })

@@ -8,12 +8,14 @@ import { judgeRoutes } from './judges.ts'
 import { likebenchRoutes } from './likebench.ts'
 import { resultsRoutes } from './results.ts'
 import { modelRoutes } from './models.ts'
+import { reportRoutes } from './reports.ts'
 import { reviewRoutes } from './reviews.ts'
 import { studyRoutes } from './studies.ts'
 
 /** Each feature's routes. The client's types derive from this list. */
 const features = [
   resultsRoutes,
+  reportRoutes,
   formRoutes,
   runRoutes,
   cohortRoutes,

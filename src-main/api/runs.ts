@@ -2,20 +2,19 @@ import { z } from 'zod'
 import { duelMethods } from '../methods/index.ts'
 import { InputError } from '../foundation/errors.ts'
 import { resourcePath } from '../foundation/locations.ts'
-import { openGateway } from '../models/gateway.ts'
 import { directMethods } from '../experiments/duels/direct-methods.ts'
-import { experimentOf } from '../runs/kinds.ts'
 import { requireLocal } from '../runs/launch.ts'
-import { planSpec, planTable } from '../runs/plan.ts'
+import { planTable } from '../runs/plan.ts'
 import { runQueue } from '../runs/queue.ts'
-import { currentRun, currentRuns, deleteRun, runFor, stopRun } from '../runs/registry.ts'
-import { canRetry, reopenFailed } from '../runs/retry.ts'
+import { currentRun, currentRuns, stopRun } from '../runs/registry.ts'
+import { canRetry } from '../runs/retry.ts'
 import { listSamples } from '../runs/samples.ts'
-import { parseSpec, readSpecFile, saveSpec, withAbsolutePaths, type Spec, type SpecInput } from '../runs/spec.ts'
-import { exportRun, importRun } from '../runs/transfer.ts'
+import { parseSpec, readSpecFile, saveSpec, withAbsolutePaths, type SpecInput } from '../runs/spec.ts'
+import { cancelTask, inPool, runningTasks } from '../runs/tasks.ts'
 import type { Lab } from '../store/lab.ts'
 import { getRun, updateRun, type Run } from '../store/runs.ts'
-import { nothing, route } from './route.ts'
+import { nothing, route } from '../foundation/route.ts'
+import { runTasks } from './run-tasks.ts'
 
 const path = z.string().min(1)
 const byId = z.object({ id: z.string() })
@@ -25,10 +24,6 @@ const withSpec = z.object({ spec: z.record(z.string(), z.unknown()) })
 function writtenOf(value: unknown): SpecInput {
   parseSpec(value, 'The spec')
   return withAbsolutePaths(value as SpecInput, process.cwd())
-}
-
-function specOf(value: unknown): Spec {
-  return parseSpec(writtenOf(value), 'The spec')
 }
 
 export function runRoutes(lab: Lab) {
@@ -49,20 +44,17 @@ export function runRoutes(lab: Lab) {
     ),
     'specs.load': route(z.object({ path }), (input) => readSpecFile(input.path)),
     'specs.save': route(withSpec.extend({ path }), (input) => saveSpec(input.path, input.spec as SpecInput)),
-    'specs.check': route(withSpec, ({ spec }) => specOf(spec)),
+    'specs.check': route(withSpec, ({ spec }) => parseSpec(writtenOf(spec), 'The spec')),
 
     'runs.list': route(nothing, () => currentRuns(lab).map(located)),
     'runs.get': route(byId, ({ id }) => located(currentRun(lab, id))),
     'runs.plan': route(withSpec.extend({ pilot: z.boolean().default(true) }), async ({ spec, pilot }) => {
-      const plan = await planSpec(lab, writtenOf(spec), { pilot })
+      const plan = await inPool(lab, runTasks.plan, { spec: writtenOf(spec), pilot })
       return { ...plan, table: planTable(plan) }
     }),
-    'runs.checkJudge': route(withSpec, async (input) => {
-      const spec = specOf(input.spec)
-      return (await experimentOf(spec)).checkJudge(openGateway(lab, { contextTokens: spec.contextTokens }))
-    }),
+    'runs.checkJudge': route(withSpec, ({ spec }) => inPool(lab, runTasks.checkJudge, writtenOf(spec))),
     'runs.start': route(withSpec.extend({ fresh: z.boolean().default(false) }), async ({ spec, fresh }) => {
-      const { id } = await runFor(lab, writtenOf(spec), { fresh })
+      const { id } = await inPool(lab, runTasks.create, { spec: writtenOf(spec), fresh })
       queue.add(id)
       return getRun(lab.db, id)
     }),
@@ -71,27 +63,30 @@ export function runRoutes(lab: Lab) {
     'runs.resume': route(byId, ({ id }) => queue.add(id)),
     'runs.canRetry': route(byId, ({ id }) => canRetry(lab.db, getRun(lab.db, id))),
     'runs.retryFailed': route(byId, async ({ id }) => {
-      const reopened = await reopenFailed(lab, id, new Date())
+      const reopened = await inPool(lab, runTasks.reopen, id)
       if (reopened) queue.add(id)
       return reopened
     }),
     'runs.duplicate': route(byId, async ({ id }) => {
       const original = getRun(lab.db, id)
       requireLocal(original)
-      const copy = await runFor(lab, writtenOf(original.spec), { fresh: true })
+      const copy = await inPool(lab, runTasks.create, { spec: writtenOf(original.spec), fresh: true })
       updateRun(lab.db, copy.id, { name: `${original.name} (copy)` })
       return getRun(lab.db, copy.id)
     }),
     'runs.rename': route(byId.extend({ name: z.string().trim().min(1).max(200) }), ({ id, name }) =>
       updateRun(lab.db, id, { name }),
     ),
-    'runs.delete': route(byId.extend({ withCalls: z.boolean().default(false) }), ({ id, withCalls }) =>
-      deleteRun(lab, id, { withCalls }),
+    'runs.delete': route(byId.extend({ withCalls: z.boolean().default(false) }), (input) =>
+      inPool(lab, runTasks.delete, input),
     ),
     'runs.export': route(byId.extend({ path, withCalls: z.boolean().default(false) }), (input) =>
-      exportRun(lab, input.id, input.path, input),
+      inPool(lab, runTasks.export, input),
     ),
-    'runs.import': route(z.object({ path }), (input) => importRun(lab, input.path)),
+    'runs.import': route(z.object({ path }), (input) => inPool(lab, runTasks.import, { ...input, origin: 'imported' })),
+
+    'tasks.list': route(nothing, () => runningTasks(lab)),
+    'tasks.cancel': route(byId, ({ id }) => cancelTask(lab, id)),
 
     'samples.list': route(nothing, () => ({
       samples: listSamples(),
@@ -100,7 +95,7 @@ export function runRoutes(lab: Lab) {
     'samples.open': route(byId, ({ id }) => {
       const sample = listSamples().find((candidate) => candidate.id === id)
       if (!sample) throw new InputError(`There is no sample "${id}".`)
-      return importRun(lab, sample.file, 'sample')
+      return inPool(lab, runTasks.import, { path: sample.file, origin: 'sample' })
     }),
   }
 }

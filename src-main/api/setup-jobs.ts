@@ -1,8 +1,7 @@
-import { randomUUID } from 'node:crypto'
 import PQueue from 'p-queue'
 import { InputError, messageOf } from '../foundation/errors.ts'
-import type { Progress } from '../foundation/progress.ts'
-import { timeLeftEstimator } from '../foundation/time-left.ts'
+import type { Job } from '../foundation/job.ts'
+import type { TimedProgress, Work } from '../foundation/progress.ts'
 import { sourceOf } from '../models/setup/obtain.ts'
 import type { Lab } from '../store/lab.ts'
 import { requestedModels, setUp, type SetupRequest, type SetupResult } from './setup.ts'
@@ -11,7 +10,7 @@ export interface SetupJob {
   id: string
   models: string[]
   status: 'queued' | 'running' | 'finished' | 'failed' | 'cancelled'
-  progress: (Progress & { secondsLeft: number | null }) | null
+  progress: TimedProgress | null
   error: string | null
   result: SetupResult | null
 }
@@ -24,46 +23,46 @@ export interface SetupJobs {
   cancel(id: string): SetupJob
 }
 
+type State = Omit<SetupJob, 'id' | 'progress'>
+
 /** Set-up in the background, one job at a time, for as long as the lab is open. */
 export function setupJobs(lab: Lab): SetupJobs {
-  const jobs = new Map<string, { job: SetupJob; stop: AbortController }>()
+  const jobs = new Map<Job, State>()
   const queue = new PQueue({ concurrency: 1 })
-  lab.onClose(() => {
-    for (const { stop } of jobs.values()) stop.abort()
-    return queue.onIdle()
-  })
 
-  async function work(job: SetupJob, request: SetupRequest, signal: AbortSignal): Promise<void> {
-    const timeLeft = timeLeftEstimator()
+  async function run(state: State, request: SetupRequest, { progress, signal }: Work): Promise<void> {
     try {
       signal.throwIfAborted()
-      job.status = 'running'
-      job.result = await setUp(lab, request, (now) => (job.progress = { ...now, secondsLeft: timeLeft(now) }), signal)
-      job.error = job.result.models.flatMap((model) => (model.how === 'failed' ? model.problem : [])).join('\n') || null
-      job.status = job.error ? 'failed' : 'finished'
+      state.status = 'running'
+      state.result = await setUp(lab, request, progress, signal)
+      state.error =
+        state.result.models.flatMap((model) => (model.how === 'failed' ? model.problem : [])).join('\n') || null
+      state.status = state.error ? 'failed' : 'finished'
     } catch (error) {
-      job.status = signal.aborted ? 'cancelled' : 'failed'
-      job.error = signal.aborted ? null : messageOf(error)
+      state.status = signal.aborted ? 'cancelled' : 'failed'
+      state.error = signal.aborted ? null : messageOf(error)
     }
-    job.progress = null
+  }
+  function described(job: Job): SetupJob {
+    const state = jobs.get(job)!
+    return { id: job.id, ...state, progress: state.status === 'running' ? job.progress() : null }
   }
 
   return {
     start(request) {
       const models = requestedModels(request).map((name) => sourceOf(name).name)
-      const job: SetupJob = { id: randomUUID(), models, status: 'queued', progress: null, error: null, result: null }
-      const stop = new AbortController()
-      jobs.set(job.id, { job, stop })
-      void queue.add(() => work(job, request, stop.signal))
-      return job
+      const state: State = { models, status: 'queued', error: null, result: null }
+      const job = lab.start((work) => queue.add(() => run(state, request, work)))
+      jobs.set(job, state)
+      return described(job)
     },
-    list: () => [...jobs.values()].map(({ job }) => job).reverse(),
+    list: () => [...jobs.keys()].map(described).reverse(),
     cancel(id) {
-      const entry = jobs.get(id)
-      if (!entry) throw new InputError(`There is no set-up job "${id}".`)
-      if (entry.job.status === 'queued') entry.job.status = 'cancelled'
-      entry.stop.abort()
-      return entry.job
+      const [job, state] = [...jobs].find(([each]) => each.id === id) ?? []
+      if (!job) throw new InputError(`There is no set-up job "${id}".`)
+      if (state?.status === 'queued') state.status = 'cancelled'
+      void job.cancel()
+      return described(job)
     },
   }
 }

@@ -30,7 +30,7 @@ import { studyReport } from '../studies/results/report.ts'
 import { participantRoutes, passphraseChange, withPassphrase } from './participant.ts'
 import { personalRoutes } from './personal.ts'
 import { reportFiles } from './report-files.ts'
-import { nothing, route } from './route.ts'
+import { nothing, route } from '../foundation/route.ts'
 
 const written = {
   name: z.string().trim().min(1, 'Name the study.').max(200),

@@ -1,18 +1,16 @@
 import type { Command } from 'commander'
 import { Interruption } from '../foundation/errors.ts'
 import { defaultLabFolder } from '../foundation/locations.ts'
-import type { ReportProgress } from '../foundation/progress.ts'
+import type { Work } from '../foundation/progress.ts'
 import { storeFault } from '../store/faults.ts'
 import { openLab, type Lab } from '../store/lab.ts'
 import { progressBar } from './progress-bar.ts'
 
-export interface CommandContext<Options> {
+/** Ctrl-C aborts the signal. A second one ends the process at once. */
+export interface CommandContext<Options> extends Work {
   lab: Lab
   args: string[]
   options: Options
-  progress: ReportProgress
-  /** Aborted by Ctrl-C. A second one ends the process at once. */
-  signal: AbortSignal
 }
 
 export interface CommandResult {

@@ -6,3 +6,11 @@ export interface Progress {
 }
 
 export type ReportProgress = (progress: Progress) => void
+
+export type TimedProgress = Progress & { secondsLeft: number | null }
+
+/** What long work is given: a way to say how far it is, and the signal that stops it. */
+export interface Work {
+  progress: ReportProgress
+  signal: AbortSignal
+}

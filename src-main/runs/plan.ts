@@ -4,9 +4,11 @@ import type { Table } from '../figures/types.ts'
 import { openGateway } from '../models/gateway.ts'
 import type { Workload } from '../models/types.ts'
 import type { Lab } from '../store/lab.ts'
+import type { JudgeCheck } from './kind.ts'
+import { experimentOf } from './kinds.ts'
 import { measurePace, type Pace } from './pace.ts'
 import { findRunOf } from './registry.ts'
-import type { SpecInput } from './spec.ts'
+import { parseSpec, type SpecInput } from './spec.ts'
 
 export interface Plan {
   users: number
@@ -61,6 +63,12 @@ export async function planSpec(
       ...((await experiment.advice?.(gateway)) ?? []),
     ],
   }
+}
+
+/** Null if no model judges. The run reuses the check's calls. */
+export async function checkJudgeOf(lab: Lab, written: SpecInput, signal?: AbortSignal): Promise<JudgeCheck | null> {
+  const spec = parseSpec(written, 'The spec')
+  return (await experimentOf(spec)).checkJudge(openGateway(lab, { contextTokens: spec.contextTokens, signal }))
 }
 
 function secondsOf(line: Workload, pace: Pace | undefined): number {

@@ -20,13 +20,12 @@ export function runQueue(lab: Lab): RunQueue {
   let active: string | undefined
   /** Asked for since their last sitting began. */
   const resumed = new Set<string>()
-  lab.onClose(() => queue.onIdle())
 
-  async function take(runId: string): Promise<void> {
-    if (lab.closing.aborted || findRun(lab.db, runId)?.status !== 'queued') return
+  async function take(runId: string, signal: AbortSignal): Promise<void> {
+    if (signal.aborted || findRun(lab.db, runId)?.status !== 'queued') return
     active = runId
     resumed.delete(runId)
-    const { status, cause } = await launchRun(lab, runId, lab.closing).catch((error: unknown) => ({
+    const { status, cause } = await launchRun(lab, runId, signal).catch((error: unknown) => ({
       status: 'failed' as const,
       cause: messageOf(error),
     }))
@@ -36,7 +35,9 @@ export function runQueue(lab: Lab): RunQueue {
     if (cause !== null && status !== 'running' && findRun(lab.db, runId)) updateRun(lab.db, runId, { status, cause })
   }
   const schedule = (runId: string): void =>
-    void queue.add(() => take(runId)).catch((error: unknown) => console.error(messageOf(error)))
+    void lab
+      .start(({ signal }) => queue.add(() => take(runId, signal)))
+      .result.catch((error: unknown) => console.error(messageOf(error)))
 
   for (const run of listRuns(lab.db).toReversed()) if (run.status === 'queued' && !lab.isReadOnly) schedule(run.id)
   return {

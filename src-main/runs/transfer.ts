@@ -1,18 +1,22 @@
-import { createReadStream, createWriteStream } from 'node:fs'
+import { createReadStream, createWriteStream, statSync } from 'node:fs'
 import { Readable, Writable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import { createGunzip, createGzip } from 'node:zlib'
 import Sqlite from 'better-sqlite3'
+import { sum } from 'd3'
 import { z } from 'zod'
 import { hashData } from '../datasets/fingerprint.ts'
 import { InputError, messageOf } from '../foundation/errors.ts'
+import type { Work } from '../foundation/progress.ts'
 import { saveFile } from '../foundation/save-file.ts'
 import { withoutFolders } from '../foundation/spec-paths.ts'
 import { openDatabase, prepareDatabase, type Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
 import { migrations } from '../store/migrations/index.ts'
+import { copyRun, listPartialImports, removePartialImport } from '../store/partial-imports.ts'
 import { countRunRows, isCallTable, rehomed, rowInserter, runRows, type Row } from '../store/run-rows.ts'
 import { dropCache, getRun, listRuns, updateRun, type Run } from '../store/runs.ts'
+import { lockRun } from './lock.ts'
 import { talliesOf, type Tally } from './missing-rows.ts'
 import { newRunId } from './registry.ts'
 import { reportOf, runDocument } from './report.ts'
@@ -35,7 +39,12 @@ const mostBytes = 2_000_000_000
 const mostLineBytes = 50_000_000
 
 /** With `withCalls` the file also holds the run's stored calls, so that an unfinished run can go on elsewhere. */
-export async function exportRun(lab: Lab, runId: string, file: string, { withCalls = false } = {}): Promise<void> {
+export async function exportRun(
+  lab: Lab,
+  runId: string,
+  file: string,
+  { withCalls = false, progress, signal }: { withCalls?: boolean } & Partial<Work> = {},
+): Promise<void> {
   const run = getRun(lab.db, runId)
   const spec = JSON.stringify(withoutFolders(run.spec))
   // Its own connection gives one snapshot, also of a run under way.
@@ -44,7 +53,9 @@ export async function exportRun(lab: Lab, runId: string, file: string, { withCal
     snapshot.exec('BEGIN')
     const rows = countRunRows(snapshot, runId, withCalls)
     yield `${JSON.stringify({ format, version: migrations.length, ...(withCalls && { withCalls }), rows })}\n`
+    const onRow = rowCounter('Writing the file', Object.values(rows), progress)
     for (const [table, row] of runRows(snapshot, runId, withCalls)) {
+      onRow()
       // Paths, causes and addresses can name this machine's folders and its network.
       const hidden = { runs: { spec, cause: null }, calls: { server: 'imported' } }[table]
       const cells = Object.entries({ ...row, ...hidden })
@@ -55,15 +66,28 @@ export async function exportRun(lab: Lab, runId: string, file: string, { withCal
       yield `${JSON.stringify([table, Object.fromEntries(plain)])}\n`
     }
   }
+  const source = lines()
   try {
-    await saveFile(file, (partial) => pipeline(Readable.from(lines()), createGzip(), createWriteStream(partial)))
+    await saveFile(file, (partial) =>
+      pipeline(Readable.from(source), createGzip(), createWriteStream(partial), { signal }),
+    )
+  } catch (error) {
+    throw signal?.aborted ? signal.reason : error
   } finally {
+    // A connection cannot close while it is still reading rows.
+    source.return(undefined)
     snapshot.close()
   }
 }
 
 /** The file is untrusted: it enters the lab only after it has loaded into a scratch database and drawn its report. */
-export async function importRun(lab: Lab, file: string, origin: 'imported' | 'sample' = 'imported'): Promise<Run> {
+export async function importRun(
+  lab: Lab,
+  file: string,
+  origin: 'imported' | 'sample' = 'imported',
+  work: Partial<Work> = {},
+): Promise<Run> {
+  const { progress, signal } = work
   const identity = `import:${await hashData(file)}`
   const earlier = (): Run | undefined => listRuns(lab.db).find((run) => run.identity === identity)
   if (earlier()) return earlier()!
@@ -72,31 +96,61 @@ export async function importRun(lab: Lab, file: string, origin: 'imported' | 'sa
   // With no name it is a temporary file, so a large run needs no more memory than a small one.
   const scratch = new Sqlite('')
   try {
-    await refuseOversized(file)
-    const contents = await pipeline(createReadStream(file), createGunzip(), (chunks) =>
-      load(scratch, chunks, id, identity),
-    )
+    await refuseOversized(file, signal)
+    const [bytes, total] = [createReadStream(file), statSync(file).size]
+    const loading = pipeline(bytes, createGunzip(), (chunks) => load(scratch, chunks, id, identity), { signal })
+    bytes.on('data', () => progress?.({ stage: 'Reading the file', done: bytes.bytesRead, total }))
+    const contents = await loading
+    progress?.({ stage: 'Checking its results', done: 0, total: 1 })
     vet(scratch, id, origin, contents)
   } catch (error) {
     scratch.close()
+    signal?.throwIfAborted()
     throw new InputError(
       `${file} cannot be imported: ${messageOf(error).replace(/\.$/, '')}. It should be a file that "persona-lab export" wrote.`,
     )
   }
+  await admit(lab, scratch, getRun(scratch, id), work).finally(() => scratch.close())
+  return earlier()!
+}
+
+/** The run appears whole or not at all. Its lock tells other processes that the import is still alive. */
+async function admit(lab: Lab, scratch: Database, run: Run, { progress, signal }: Partial<Work>): Promise<void> {
+  const { db } = lab
+  const release = lockRun(lab, run.id)!
   try {
-    const insert = rowInserter(lab.db)
-    const copy = lab.db.transaction(() => {
-      if (!earlier()) for (const [table, row] of runRows(scratch, id, true)) insert(table, row)
-    })
-    copy.immediate()
-    return earlier()!
+    const onRow = rowCounter('Adding it to the lab', Object.values(countRunRows(scratch, run.id, true)), progress)
+    await copyRun(scratch, db, run.id, { onRow, signal })
+    db.transaction(() => {
+      // Another process may have imported the same file meanwhile.
+      if (!listRuns(db).some(({ identity }) => identity === run.identity)) updateRun(db, run.id, run)
+    }).immediate()
+  } catch (error) {
+    throw signal?.aborted ? signal.reason : error
   } finally {
-    scratch.close()
+    release()
+    await removeAbandonedImports(lab)
   }
 }
 
+/** Those that failed, were cancelled, or lost their process. */
+async function removeAbandonedImports(lab: Lab): Promise<void> {
+  for (const id of listPartialImports(lab.db)) {
+    const release = lockRun(lab, id)
+    // It may have been completed before its lock came free.
+    if (release && listPartialImports(lab.db).includes(id)) await removePartialImport(lab.db, id).finally(release)
+    else release?.()
+  }
+}
+
+function rowCounter(stage: string, counts: number[], progress: Work['progress'] | undefined): () => void {
+  const total = sum(counts)
+  let done = 0
+  return () => void (++done % 1000 === 0 && progress?.({ stage, done: Math.min(done, total), total }))
+}
+
 /** Unpacking alone is quick, so this comes before any row is parsed or kept. */
-async function refuseOversized(file: string): Promise<void> {
+async function refuseOversized(file: string, signal?: AbortSignal): Promise<void> {
   let total = 0
   const count = new Writable({
     write(chunk: Buffer, _, done) {
@@ -104,7 +158,7 @@ async function refuseOversized(file: string): Promise<void> {
       done(total > mostBytes ? new Error('it unpacks to more than 2 GB') : null)
     },
   })
-  await pipeline(createReadStream(file), createGunzip({ chunkSize: 1 << 20 }), count)
+  await pipeline(createReadStream(file), createGunzip({ chunkSize: 1 << 20 }), count, { signal })
 }
 
 async function load(scratch: Database, chunks: AsyncIterable<Buffer>, id: string, identity: string): Promise<Contents> {

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs'
+import { setTimeout } from 'node:timers/promises'
 import Sqlite from 'better-sqlite3'
 import { InputError } from '../foundation/errors.ts'
 import { migrations } from './migrations/index.ts'
@@ -40,6 +41,21 @@ export function prepareDatabase(db: Database, steps: readonly string[] = migrati
     for (const step of steps.slice(format())) db.exec(step)
     db.pragma(`user_version = ${steps.length}`)
   }).immediate()
+}
+
+const sliceMilliseconds = 30
+
+/**
+ * Repeats a writing step until it returns false, in short transactions. SQLite has one writer at a time, and the others
+ * wait with their thread blocked, so each transaction is followed by a pause that lets them in.
+ */
+export async function writeInSlices(db: Database, step: () => boolean, signal?: AbortSignal): Promise<void> {
+  const slice = db.transaction(() => {
+    const end = performance.now() + sliceMilliseconds
+    while (step()) if (performance.now() > end) return true
+    return false
+  })
+  while (slice.immediate()) await setTimeout(sliceMilliseconds / 2, undefined, { signal })
 }
 
 /** Gives the space of deleted rows back to the disk, which also leaves none of their text. Returns the bytes freed. */

@@ -2,6 +2,8 @@ import { accessSync, chmodSync, constants, copyFileSync, existsSync, mkdirSync, 
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
+import { startJob, type Job } from '../foundation/job.ts'
+import type { Work } from '../foundation/progress.ts'
 import { openDatabase, type Database } from './database.ts'
 import { storeFault } from './faults.ts'
 
@@ -14,22 +16,26 @@ export interface Lab {
   db: Database
   /** Aborted as `close` begins. */
   closing: AbortSignal
-  /** Registers clean-up (servers, child processes, vaults) for `close`, which runs it last to first. */
+  /** The way to start any work that outlasts its caller. `close` stops it, and waits for it to end. */
+  start<Result>(act: (work: Work) => Promise<Result>): Job<Result>
+  /** Registers the release of a resource (a server, idle processes, a vault). It follows the work, last to first. */
   onClose(cleanUp: () => void | Promise<void>): void
   close(): Promise<void>
 }
 
-export function openLab(location: string): Lab {
+/** `sharedCopy` is the `db.name` of a read-only lab that a parent process has open. */
+export function openLab(location: string, sharedCopy?: string): Lab {
   const folder = path.resolve(location)
   const file = path.join(folder, 'lab.db')
   const isReadOnly = existsSync(file) && !(isWritable(folder) && isWritable(file))
   // SQLite writes beside a database even to read it, and an older format must be migrated.
-  const copy = isReadOnly ? mkdtempSync(path.join(tmpdir(), 'persona-lab-read-only-')) : undefined
+  const copy = isReadOnly && !sharedCopy ? mkdtempSync(path.join(tmpdir(), 'persona-lab-read-only-')) : undefined
   const removeCopy = (): void => void (copy && rmSync(copy, { recursive: true }))
   let db: Database
   try {
     mkdirSync(folder, { recursive: true })
-    db = copy ? openCopy(file, copy) : openDatabase(file)
+    db = openDatabase(sharedCopy ?? (copy ? copyOf(file, copy) : file))
+    db.pragma(`query_only = ${isReadOnly}`)
   } catch (error) {
     removeCopy()
     const isOfFolder = error instanceof Error && 'syscall' in error
@@ -37,6 +43,7 @@ export function openLab(location: string): Lab {
     throw storeFault(error, file) ?? (isOfFolder ? new InputError(unusable) : error)
   }
   const cleanUps: (() => void | Promise<void>)[] = []
+  const jobs = new Set<Job>()
   const closing = new AbortController()
   return {
     folder,
@@ -44,9 +51,16 @@ export function openLab(location: string): Lab {
     isReadOnly,
     db,
     closing: closing.signal,
+    start(act) {
+      const job = startJob(act, closing.signal)
+      jobs.add(job)
+      void job.ended.then(() => jobs.delete(job))
+      return job
+    },
     onClose: (cleanUp) => void cleanUps.push(cleanUp),
     async close() {
       closing.abort(new Interruption('The lab was closed.'))
+      await Promise.all([...jobs].map(({ ended }) => ended))
       while (cleanUps.length > 0) await cleanUps.pop()!()
       db.close()
       removeCopy()
@@ -63,13 +77,11 @@ function isWritable(file: string): boolean {
   }
 }
 
-function openCopy(file: string, folder: string): Database {
+function copyOf(file: string, folder: string): string {
   const copy = path.join(folder, path.basename(file))
   for (const suffix of ['', '-wal'].filter((each) => existsSync(file + each))) {
     copyFileSync(file + suffix, copy + suffix, constants.COPYFILE_FICLONE)
     chmodSync(copy + suffix, 0o600)
   }
-  const db = openDatabase(copy)
-  db.pragma('query_only = ON')
-  return db
+  return copy
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { InputError } from '../foundation/errors.ts'
-import type { Progress } from '../foundation/progress.ts'
+import type { TimedProgress } from '../foundation/progress.ts'
 import type { Database } from './database.ts'
 
 export type RunStatus = 'queued' | 'running' | 'paused' | 'cancelled' | 'failed' | 'finished'
@@ -57,7 +57,7 @@ export interface Run {
   status: RunStatus
   cause: string | null
   request: 'pause' | 'cancel' | null
-  progress: (Progress & { secondsLeft: number | null }) | null
+  progress: TimedProgress | null
   /** Totals over every sitting. */
   liveCalls: number
   storedCalls: number
@@ -86,9 +86,15 @@ export function insertRun(db: Database, run: NewRun): Run {
   return getRun(db, run.id)
 }
 
+/** The identity of a run whose rows are still being copied from its file. No list shows it. */
+export const partialImport = 'partial import'
+
 /** Newest first. */
 export function listRuns(db: Database): Run[] {
-  return db.prepare<[], Row>(`${select} ORDER BY created_at DESC`).all().map(toRun)
+  return db
+    .prepare<[string], Row>(`${select} WHERE identity <> ? ORDER BY created_at DESC`)
+    .all(partialImport)
+    .map(toRun)
 }
 
 export function findRun(db: Database, id: string): Run | undefined {

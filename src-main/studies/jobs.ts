@@ -1,9 +1,7 @@
-import { randomUUID } from 'node:crypto'
-import { InputError, Interruption, messageOf } from '../foundation/errors.ts'
-import type { Progress } from '../foundation/progress.ts'
-import { timeLeftEstimator } from '../foundation/time-left.ts'
+import { InputError, messageOf } from '../foundation/errors.ts'
+import type { Job } from '../foundation/job.ts'
+import type { Progress, Work } from '../foundation/progress.ts'
 import type { Lab } from '../store/lab.ts'
-import type { Work } from './judging.ts'
 
 export type JobState = { id: string } & (
   { status: 'running'; progress: Progress; secondsLeft: number | null } | { status: 'failed'; message: string }
@@ -19,37 +17,34 @@ export interface Jobs {
 }
 
 export function createJobs(lab: Lab): Jobs {
-  const states = new Map<string, JobState>()
-  const running = new Map<string, { controller: AbortController; ended: Promise<unknown> }>()
+  const running = new Map<string, Job>()
+  const failures = new Map<string, JobState>()
 
-  async function stop(study: string, id?: string): Promise<void> {
-    if (id !== undefined && id !== states.get(study)?.id) return
+  function stateOf(study: string): JobState | null {
     const job = running.get(study)
-    job?.controller.abort(new Interruption('Stopped.'))
-    await job?.ended
-    states.delete(study)
+    if (!job) return failures.get(study) ?? null
+    const { secondsLeft, ...progress } = job.progress()!
+    return { id: job.id, status: 'running', progress, secondsLeft }
   }
-  lab.onClose(async () => void (await Promise.all([...running.keys()].map((study) => stop(study)))))
 
   return {
+    stateOf,
+    isBusy: () => running.size > 0,
     start(study, stage, run) {
       if (running.has(study)) throw new InputError('This study is busy. Wait for its work to end, or stop that.')
-      const id = randomUUID()
-      const controller = new AbortController()
-      const timeLeft = timeLeftEstimator()
-      const progress = (now: Progress): void =>
-        void states.set(study, { id, status: 'running', progress: now, secondsLeft: timeLeft(now) })
-      progress({ stage, done: 0, total: 1 })
-      const ended = run({ progress, signal: controller.signal })
-        .then(
-          () => states.delete(study),
-          (error: unknown) => states.set(study, { id, status: 'failed', message: messageOf(error) }),
-        )
-        .finally(() => running.delete(study))
-      running.set(study, { controller, ended })
+      failures.delete(study)
+      const job: Job = lab.start((work) => {
+        work.progress({ stage, done: 0, total: 1 })
+        return run(work)
+          .catch((error: unknown) => failures.set(study, { id: job.id, status: 'failed', message: messageOf(error) }))
+          .finally(() => running.delete(study))
+      })
+      running.set(study, job)
     },
-    isBusy: () => running.size > 0,
-    stateOf: (study) => states.get(study) ?? null,
-    stop,
+    async stop(study, id) {
+      if (id !== undefined && id !== stateOf(study)?.id) return
+      await running.get(study)?.cancel()
+      failures.delete(study)
+    },
   }
 }

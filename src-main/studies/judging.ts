@@ -1,4 +1,4 @@
-import type { ReportProgress } from '../foundation/progress.ts'
+import type { Work } from '../foundation/progress.ts'
 import { prompt } from '../foundation/prompts.ts'
 import { modelJudge } from '../judges/model.ts'
 import { openGateway } from '../models/gateway.ts'
@@ -11,11 +11,6 @@ import { historyOf, sampleOf } from './play/writing.ts'
 import { openVault, type MasterKey } from './privacy/vaults.ts'
 import { getVersion } from './registry.ts'
 import { recordOf } from './results/records.ts'
-
-export interface Work {
-  progress: ReportProgress
-  signal: AbortSignal
-}
 
 export const sides = { first: 'left', second: 'right', tie: 'tie', none: 'failed' } as const
 

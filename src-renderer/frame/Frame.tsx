@@ -11,6 +11,7 @@ import { useRuns } from '../screens/runs/run-list.ts'
 import { GoTo } from './GoTo.tsx'
 import { useRunEndNotices, useShellEvents } from './shell-events.ts'
 import { Sidebar } from './Sidebar.tsx'
+import { Tasks } from './Tasks.tsx'
 
 export function Frame(): ReactNode {
   const [location] = useLocation()
@@ -23,6 +24,7 @@ export function Frame(): ReactNode {
   return (
     <div className="frame">
       <Sidebar onGoTo={() => showGoTo(true)} />
+      <Tasks />
       {goToShown && <GoTo onClose={() => showGoTo(false)} />}
       {/* Keyed, so that each screen and each run opens at its top. */}
       <main className="frame-main" key={location.split('/', 3).join()}>

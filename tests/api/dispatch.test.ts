@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest'
 import { z } from 'zod'
 import { dispatcher } from '../../src-main/api/dispatch.ts'
-import { route } from '../../src-main/api/route.ts'
+import { route } from '../../src-main/foundation/route.ts'
 import { InputError, Interruption } from '../../src-main/foundation/errors.ts'
 
 const nothing = z.object({})

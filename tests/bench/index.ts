@@ -7,6 +7,7 @@ import { oversized } from './oversized.ts'
 import { quality } from './quality.ts'
 import { scale } from './scale.ts'
 import { servers } from './servers.ts'
+import { stalls } from './stalls.ts'
 import { turnScoring } from './turn-scoring.ts'
 
 export const benchmarks = {
@@ -19,5 +20,6 @@ export const benchmarks = {
   memory,
   oversized,
   dashboards,
+  stalls,
   lookahead,
 }

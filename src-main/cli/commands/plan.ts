@@ -1,11 +1,9 @@
 import type { Command } from 'commander'
 import { terminalTable } from '../../reports/formats/terminal.ts'
 import { formatDuration } from '../../figures/duration.ts'
-import { openGateway } from '../../models/gateway.ts'
 import type { JudgeCheck } from '../../runs/kind.ts'
-import { experimentOf } from '../../runs/kinds.ts'
-import { planSpec, planTable, type Plan } from '../../runs/plan.ts'
-import { parseSpec, readSpecFile } from '../../runs/spec.ts'
+import { checkJudgeOf, planSpec, planTable, type Plan } from '../../runs/plan.ts'
+import { readSpecFile } from '../../runs/spec.ts'
 import { labAction } from '../command.ts'
 
 export function planCommand(program: Command): void {
@@ -17,11 +15,8 @@ export function planCommand(program: Command): void {
     .option('--check-judge', 'also run the judge check, whose calls the run then reuses')
   labAction<{ pilot: boolean; checkJudge?: boolean }>(command, async ({ lab, args: [file], options, signal }) => {
     const written = await readSpecFile(file)
-    const spec = parseSpec(written, file)
     const plan = await planSpec(lab, written, { pilot: options.pilot, signal })
-    const judgeCheck = options.checkJudge
-      ? await (await experimentOf(spec)).checkJudge(openGateway(lab, { contextTokens: spec.contextTokens, signal }))
-      : null
+    const judgeCheck = options.checkJudge ? await checkJudgeOf(lab, written, signal) : null
     const warnings = [...plan.warnings, ...(judgeCheck?.warnings ?? [])]
     return {
       json: { ...plan, warnings, judgeCheck: judgeCheck && withoutTexts(judgeCheck) },

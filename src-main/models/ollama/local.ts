@@ -13,6 +13,14 @@ export const missingOllama =
 
 const started = new WeakMap<Lab, Promise<StartedOllama | undefined>>()
 
+export type LentOllama = Omit<StartedOllama, 'isRunning' | 'stop'>
+const lenders = new WeakMap<Lab, () => Promise<LentOllama | undefined>>()
+
+/** Has a child process use its parent's server, and never start one. It asks at each need, since the port may change. */
+export function borrowOllama(lab: Lab, ask: () => Promise<LentOllama | undefined>): void {
+  lenders.set(lab, ask)
+}
+
 /** Where the user's own Ollama would be. */
 export function usersOllamaUrl(lab: Lab): string {
   const host = process.env.OLLAMA_HOST ?? ''
@@ -46,6 +54,10 @@ export async function findOrStartOllama(
 export function ownOllama(lab: Lab): Promise<StartedOllama | undefined> {
   const start = async (): Promise<StartedOllama | undefined> => {
     lab.closing.throwIfAborted()
+    if (lenders.has(lab)) {
+      const lent = await lenders.get(lab)!()
+      return lent && { ...lent, isRunning: () => false, stop: async () => undefined }
+    }
     const program = findOllama()
     return program && startOllama(program)
   }

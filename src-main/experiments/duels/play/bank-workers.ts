@@ -1,12 +1,13 @@
 import type { ChildProcess } from 'node:child_process'
+import { setMaxListeners } from 'node:events'
 import { availableParallelism, constants, getPriority, setPriority } from 'node:os'
-import PQueue from 'p-queue'
 import type { Tokenizer } from '../../../metrics/rouge/rouge.ts'
 import type { Backend } from '../../../methods/backend/index.ts'
 import type { PlayedQuery } from '../../../methods/loop.ts'
 import type { Subject } from '../../../store/subjects.ts'
 import type { StoredRound } from '../../../store/trials.ts'
-import { ask, exitOf, forkCompute } from '../../../runs/child.ts'
+import { ask, forkCompute } from '../../../runs/child.ts'
+import { processPool } from '../../../runs/pool.ts'
 import type { PlannedTrial } from './units.ts'
 
 export interface BankUser {
@@ -36,33 +37,24 @@ export interface BankWorkers {
 /** One single-threaded process per core, started at first need. They only compute: the caller stores the results. */
 export function bankWorkers(signal: AbortSignal): BankWorkers {
   const size = Number(process.env.PERSONA_LAB_THREADS) || availableParallelism()
-  const queue = new PQueue({ concurrency: size })
-  const children: ChildProcess[] = []
-  const idle: { child: ChildProcess; user?: BankUser }[] = []
-
-  function start(): ChildProcess {
+  const pool = processPool(size, () => {
     const child = forkCompute('experiments/duels/play/bank-worker.process', { PERSONA_LAB_THREADS: '1' })
     // They take every core, and the window must still answer.
     setPriority(child.pid!, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL))
-    children.push(child)
     return child
-  }
-  async function stop(): Promise<void> {
-    for (const child of children) child.kill('SIGKILL')
-    await Promise.all(children.map(exitOf))
-  }
-  signal.addEventListener('abort', () => void stop())
+  })
+  const lastUser = new WeakMap<ChildProcess, BankUser>()
+  // Every trial that waits listens to it.
+  setMaxListeners(0, signal)
 
   return {
     size,
-    stop,
+    stop: pool.stop,
     play: (user, trial) =>
-      queue.add(async () => {
-        signal.throwIfAborted()
-        const worker = idle.pop() ?? { child: start() }
-        const result = await ask<BankResult>(worker.child, { trial, user: worker.user === user ? undefined : user })
-        idle.push({ child: worker.child, user })
-        return result
-      }),
+      pool.use((child) => {
+        const job: BankJob = { trial, user: lastUser.get(child) === user ? undefined : user }
+        lastUser.set(child, user)
+        return ask<BankResult>(child, job)
+      }, signal),
   }
 }

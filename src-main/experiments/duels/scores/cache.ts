@@ -1,5 +1,4 @@
 // What a dashboard needs of each user and each pool is worked out once, and kept with the run.
-import { setImmediate } from 'node:timers/promises'
 import { union } from 'd3'
 import { LRUCache } from 'lru-cache'
 import type { ZodType } from 'zod'
@@ -23,14 +22,6 @@ const parsed = new WeakMap<Database, LRUCache<string, Map<string, unknown>>>()
 /** A run's process calls this as users join, so that the window finds the work done. */
 export function refreshDuelCache(db: Database, runId: string): void {
   diagnosticsByPool(db, runId, scoresByUser(db, runId))
-}
-
-/** The same, but other calls are answered between pools: an imported run may have hundreds still to diagnose. */
-export async function refreshDuelCacheGently(db: Database, runId: string): Promise<void> {
-  for (const user of scoresByUser(db, runId)) {
-    diagnosticsByPool(db, runId, [user])
-    await setImmediate()
-  }
 }
 
 export function scoresByUser(db: Database, runId: string): UserScores[] {

@@ -1,0 +1,102 @@
+// The engine waits for nothing heavy. It hands such work, as a task, to a process of the lab's pool.
+import type { ChildProcess } from 'node:child_process'
+import type { Job } from '../foundation/job.ts'
+import type { Progress, TimedProgress, Work } from '../foundation/progress.ts'
+import { ownOllama } from '../models/ollama/local.ts'
+import type { Lab } from '../store/lab.ts'
+import { ask, forkCompute, settle } from './child.ts'
+import { processPool, type ProcessPool } from './pool.ts'
+
+/** Its input and output are plain data. List it where api/pool.process.ts finds it. */
+export interface Task<Input = never, Output = unknown> {
+  /** What the user reads while it runs. It also identifies the task. */
+  title: string
+  run(lab: Lab, input: Input, work: Work): Output | Promise<Output>
+  /** If so, cancelling aborts its signal and lets it clean up. Otherwise its process is killed. */
+  cleansUp: boolean
+}
+
+export function task<Input, Output>(
+  title: string,
+  run: Task<Input, Output>['run'],
+  { cleansUp = false } = {},
+): Task<Input, Output> {
+  return { title, run, cleansUp }
+}
+
+export interface TaskRequest {
+  folder: string
+  sharedCopy?: string
+  title: string
+  input: unknown
+}
+
+/** What a pool process says while it works. */
+export type TaskNote = { progress: Progress } | { needs: 'ollama' }
+
+export interface RunningTask {
+  id: string
+  title: string
+  seconds: number
+  progress: TimedProgress | null
+}
+
+interface LabPool {
+  processes: ProcessPool
+  running: Map<Job, { title: string; since: number }>
+}
+
+/** More than a small machine's cores, so that a quick task does not wait behind an import and a pilot. */
+const poolSize = 4
+const pools = new WeakMap<Lab, LabPool>()
+
+function poolOf(lab: Lab): LabPool {
+  if (!pools.has(lab)) {
+    const processes = processPool(poolSize, () => forkCompute('api/pool.process'))
+    lab.onClose(processes.stop)
+    pools.set(lab, { processes, running: new Map() })
+  }
+  return pools.get(lab)!
+}
+
+export function inPool<Input, Output>(lab: Lab, task: Task<Input, Output>, input: Input): Promise<Output> {
+  const { title, cleansUp } = task
+  const { processes, running } = poolOf(lab)
+  const request: TaskRequest = {
+    folder: lab.folder,
+    sharedCopy: lab.isReadOnly ? lab.db.name : undefined,
+    title,
+    input,
+  }
+  const job = lab.start(({ progress, signal }) => {
+    const run = (child: ChildProcess): Promise<Output> =>
+      ask<Output, TaskNote>(child, request, (note) =>
+        'progress' in note ? progress(note.progress) : void lendOllama(lab, child),
+      )
+    return processes.use(run, signal, cleansUp ? 'SIGTERM' : 'SIGKILL')
+  })
+  running.set(job, { title, since: performance.now() })
+  return job.result.finally(() => running.delete(job))
+}
+
+/** A second server would load each model again. */
+async function lendOllama(lab: Lab, child: ChildProcess): Promise<void> {
+  const described = ownOllama(lab).then((server) => server && { ...server, isRunning: undefined, stop: undefined })
+  // Sending fails only if the task has been cancelled meanwhile.
+  child.send({ ollama: await settle(described) }, () => undefined)
+}
+
+/** Oldest first. */
+export function runningTasks(lab: Lab): RunningTask[] {
+  return [...poolOf(lab).running].map(([job, { title, since }]) => ({
+    id: job.id,
+    title,
+    seconds: (performance.now() - since) / 1000,
+    progress: job.progress(),
+  }))
+}
+
+/** Resolves once it has stopped. A task that has ended already is no error. */
+export async function cancelTask(lab: Lab, id: string): Promise<void> {
+  await [...poolOf(lab).running.keys()].find((job) => job.id === id)?.cancel()
+}
