@@ -6,11 +6,17 @@ import { FieldError, type FieldProblem } from '../foundation/field-errors.ts'
 import { processScript } from '../foundation/locations.ts'
 
 /** What a promise came to, in a form that can pass between processes. */
-export type Settled<Result> = { result: Result } | { error: string; name: string; fields?: FieldProblem[] }
+type Settled<Result> = { result: Result } | { error: string; name: string; fields?: FieldProblem[] }
 
-export async function settle<Result>(promise: Promise<Result>): Promise<Settled<Result>> {
+/** A request names the callbacks that the child may call while it works on it. Both kinds of call have a number. */
+type ToChild = { id: number; request: unknown; callbacks: string[] } | { call: number; settled: Settled<unknown> }
+type FromChild = { id: number } & ({ settled: Settled<unknown> } | { call: number; callback: string; args: unknown[] })
+
+let lastNumber = 0
+
+async function settle<Result>(act: () => Result): Promise<Settled<Awaited<Result>>> {
   try {
-    return { result: await promise }
+    return { result: await act() }
   } catch (error) {
     const fields = error instanceof FieldError ? error.fields : undefined
     return { error: messageOf(error), name: error instanceof Error ? error.name : 'Error', fields }
@@ -18,7 +24,7 @@ export async function settle<Result>(promise: Promise<Result>): Promise<Settled<
 }
 
 /** The result, or else throws an error of the same kind as the other process did. */
-export function resultOf<Result>(settled: Settled<Result>): Result {
+function resultOf<Result>(settled: Settled<Result>): Result {
   if ('result' in settled) return settled.result
   if (settled.fields) throw new FieldError(settled.fields, settled.error)
   throw new ({ InputError, Interruption }[settled.name] ?? Error)(settled.error)
@@ -35,18 +41,23 @@ export function forkCompute(source: `${string}.process`, env: Record<string, str
   })
 }
 
-/** Sends one request and waits for its result. Whatever else the child says meanwhile goes to `onNote`. */
-export function ask<Result, Note extends object = never>(
-  child: ChildProcess,
-  request: Serializable,
-  onNote?: (note: Note) => void,
-): Promise<Result> {
+/** Sends one request and waits for its result. The `callbacks` take and give plain data. */
+export function ask<Result>(child: ChildProcess, request: Serializable, callbacks: object = {}): Promise<Result> {
+  const id = ++lastNumber
   const { promise, resolve, reject } = Promise.withResolvers<Settled<Result>>()
-  const onMessage = (message: { settled: Settled<Result> } | Note): void =>
-    'settled' in message ? resolve(message.settled) : onNote?.(message)
+  // Sending fails only if the child has gone.
+  const send = (message: ToChild): boolean =>
+    child.send(message, (error) => error && onExit(child.exitCode, child.signalCode))
+  async function onMessage(message: FromChild): Promise<void> {
+    if (message.id !== id) return
+    if ('settled' in message) return resolve(message.settled as Settled<Result>)
+    const { call, callback, args } = message
+    send({ call, settled: await settle(() => Reflect.get(callbacks, callback)(...args)) })
+  }
   const onExit = (code: number | null, signal: string | null): void =>
     reject(new Interruption(`A computing process ended unexpectedly (${signal ?? `exit status ${code}`}).`))
-  child.on('message', onMessage).on('exit', onExit).on('error', reject).send({ request })
+  child.on('message', onMessage).on('exit', onExit).on('error', reject)
+  send({ id, request, callbacks: Object.keys(callbacks) })
   return promise.then(resultOf).finally(() => child.off('message', onMessage).off('exit', onExit).off('error', reject))
 }
 
@@ -59,15 +70,28 @@ export function tellParent<Message extends object>(message: Message): void {
   process.send!(message, () => undefined)
 }
 
-/** The child's side of `ask`. */
-export function answerJobs<Request, Result>(work: (request: Request) => Promise<Result>): void {
+/** The child's side of `ask`. Every callback gives a promise here. */
+export function answerJobs<Request, Result, Callbacks>(
+  work: (request: Request, callbacks: Callbacks) => Promise<Result>,
+): void {
+  const waiting = new Map<number, (settled: Settled<unknown>) => void>()
+  async function callParent(id: number, callback: string, args: unknown[]): Promise<unknown> {
+    const call = ++lastNumber
+    tellParent<FromChild>({ id, call, callback, args })
+    const settled = await new Promise<Settled<unknown>>((resolve) => waiting.set(call, resolve))
+    waiting.delete(call)
+    return resultOf(settled)
+  }
+
   // Ctrl-C reaches the whole process group. The parent decides what it means.
   process.on('SIGINT', () => undefined)
   process.on('disconnect', () => process.exit())
-  process.on('message', async ({ request }: { request?: Request }) => {
-    if (request === undefined) return
-    const working = work(request)
+  process.on('message', async (message: ToChild) => {
+    if ('call' in message) return waiting.get(message.call)!(message.settled)
+    const { id, request, callbacks } = message
+    const stubs = callbacks.map((name) => [name, (...args: unknown[]) => callParent(id, name, args)])
+    const working = work(request as Request, Object.fromEntries(stubs))
     if (process.env.PERSONA_LAB_DEBUG) working.catch(console.error)
-    tellParent({ settled: await settle(working) })
+    tellParent<FromChild>({ id, settled: await settle(() => working) })
   })
 }

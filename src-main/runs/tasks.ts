@@ -1,10 +1,9 @@
 // The engine waits for nothing heavy. It hands such work, as a task, to a process of the lab's pool.
-import type { ChildProcess } from 'node:child_process'
 import type { Job } from '../foundation/job.ts'
-import type { Progress, TimedProgress, Work } from '../foundation/progress.ts'
-import { ownOllama } from '../models/ollama/local.ts'
+import type { ReportProgress, TimedProgress, Work } from '../foundation/progress.ts'
+import { lendOllama, type LentOllama } from '../models/ollama/local.ts'
 import type { Lab } from '../store/lab.ts'
-import { ask, forkCompute, settle } from './child.ts'
+import { ask, forkCompute } from './child.ts'
 import { processPool, type ProcessPool } from './pool.ts'
 
 /** Its input and output are plain data. List it where api/pool.process.ts finds it. */
@@ -31,8 +30,10 @@ export interface TaskRequest {
   input: unknown
 }
 
-/** What a pool process says while it works. */
-export type TaskNote = { progress: Progress } | { needs: 'ollama' }
+export interface TaskCallbacks {
+  progress: ReportProgress
+  ollama(): Promise<LentOllama | undefined>
+}
 
 export interface RunningTask {
   id: string
@@ -69,21 +70,11 @@ export function inPool<Input, Output>(lab: Lab, task: Task<Input, Output>, input
     input,
   }
   const job = lab.start(({ progress, signal }) => {
-    const run = (child: ChildProcess): Promise<Output> =>
-      ask<Output, TaskNote>(child, request, (note) =>
-        'progress' in note ? progress(note.progress) : void lendOllama(lab, child),
-      )
-    return processes.use(run, signal, cleansUp ? 'SIGTERM' : 'SIGKILL')
+    const callbacks: TaskCallbacks = { progress, ollama: () => lendOllama(lab) }
+    return processes.use((child) => ask<Output>(child, request, callbacks), signal, cleansUp ? 'SIGTERM' : 'SIGKILL')
   })
   running.set(job, { title, since: performance.now() })
   return job.result.finally(() => running.delete(job))
-}
-
-/** A second server would load each model again. */
-async function lendOllama(lab: Lab, child: ChildProcess): Promise<void> {
-  const described = ownOllama(lab).then((server) => server && { ...server, isRunning: undefined, stop: undefined })
-  // Sending fails only if the task has been cancelled meanwhile.
-  child.send({ ollama: await settle(described) }, () => undefined)
 }
 
 /** Oldest first. */

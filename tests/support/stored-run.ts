@@ -40,7 +40,7 @@ export function storeUser(
     embedding: embedding(),
     reference: `Reference ${query + 1} of ${user}`,
     referenceSource: 'data' as const,
-    responseSet: `${id}:${query}`,
+    responseSet: hashOf(id, query),
   }))
   const members = range(personas).map((persona) => ({
     text: `Persona ${persona}. `.repeat(90),

@@ -16,6 +16,12 @@ const started = new WeakMap<Lab, Promise<StartedOllama | undefined>>()
 export type LentOllama = Omit<StartedOllama, 'isRunning' | 'stop'>
 const lenders = new WeakMap<Lab, () => Promise<LentOllama | undefined>>()
 
+/** For a child process, since a second server would load each model again. */
+export async function lendOllama(lab: Lab): Promise<LentOllama | undefined> {
+  const server = await ownOllama(lab)
+  return server && { url: server.url, file: server.file, modelsFolder: server.modelsFolder }
+}
+
 /** Has a child process use its parent's server, and never start one. It asks at each need, since the port may change. */
 export function borrowOllama(lab: Lab, ask: () => Promise<LentOllama | undefined>): void {
   lenders.set(lab, ask)
