@@ -3,6 +3,6 @@
  * what is left where the chat template opened the block.
  */
 export function withoutReasoning(reply: string): string {
-  const answer = reply.replace(/^[^]*<\/think>/i, '').replace(/^\s*<think>[^]*/i, '')
-  return answer === reply ? reply : answer.trimStart()
+  const answer = reply.replace(/<think>[^]*?(<\/think>|$)/gi, '').replace(/^[^]*<\/think>/i, '')
+  return answer === reply ? reply : answer.trim()
 }

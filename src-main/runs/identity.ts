@@ -35,7 +35,7 @@ export function breakFrom({ manifest }: Run, { data, revision }: Experiment): st
       then.format === now.format &&
       then.users === now.users &&
       then.tokenizer === now.tokenizer &&
-      (then.reading ?? now.reading) === now.reading
+      (then.reading === undefined ? !now.revised : then.reading === now.reading)
     if (!isReadAlike) return `this version of Persona Lab reads its data (${then.name}) differently`
   }
   return undefined

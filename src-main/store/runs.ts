@@ -15,6 +15,8 @@ const manifestSchema = z.object({
       users: z.number(),
       /** The hash of what was read from the file: its users, with their histories and queries. */
       reading: z.string().optional(),
+      /** Whether version 0.1.0, which kept no such hash, read the file otherwise. */
+      revised: z.boolean().optional(),
       tokenizer: z.enum(['compatible', 'unicode']).optional(),
       /** Where a bank says that it comes from. */
       credit: z.string().optional(),

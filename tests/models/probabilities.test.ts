@@ -55,7 +55,9 @@ test.each([
   ['<think>Perhaps 4.</think>\n\nIt is 5.', 'It is 5.'],
   ['Perhaps 4.\n</think>\nIt is 5.', 'It is 5.'],
   ['<think></think>It is 5.', 'It is 5.'],
-  ['Models write <think> before they reason.', 'Models write <think> before they reason.'],
+  ['It is 5. <think>Or perhaps', 'It is 5.'],
+  ['It is <think>4?</think>5.', 'It is 5.'],
+  ['It is 5. <think>Surely.</think>', 'It is 5.'],
 ])('the answer of %j is %j', async (reply, answer) => {
   await useFakeServer({ reply: () => reply })
   expect(valueOf(await openGateway(scratchLab()).generate(ask('Hi'))).text).toBe(answer)

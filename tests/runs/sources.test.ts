@@ -148,6 +148,7 @@ test.each([
 ])('%s keeps its released hash and sample', async (name, hash, sample) => {
   const [source] = await load({ file: fixture(name), users: 3 })
   expect([source.hash, hashOf(source.name, source.tokenizer, source.users)]).toEqual([hash, sample])
+  expect(source.revised).toBe(false)
 })
 
 test.each([
@@ -159,8 +160,8 @@ test.each([
   'instruction-and-input.json',
   'python-nan.jsonl',
   'r-missing-values.csv',
-])('%s, which version 0.1.0 read otherwise, has another hash', async (name) => {
+])('%s, which version 0.1.0 read otherwise, is marked as revised', async (name) => {
   const file = fixture(`cases/${name}`)
   const [source] = await load(name.includes('bank') ? { bank: file } : { file })
-  expect(source.hash).not.toBe(await hashData(file))
+  expect(source.revised).toBe(true)
 })

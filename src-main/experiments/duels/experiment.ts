@@ -1,4 +1,3 @@
-import { hashData } from '../../datasets/fingerprint.ts'
 import { hashOf } from '../../foundation/hash.ts'
 import { frozenTemplate, templatesOf } from '../../foundation/prompts.ts'
 import { referencePrompts } from '../../judges/model.ts'
@@ -24,7 +23,6 @@ export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
   }))
   const isLive = spec.data.some(({ file }) => file !== undefined)
   const isJudged = conditionsOf(spec).some(({ models }) => models.judge ?? models.evaluator)
-  const hashes = await Promise.all(spec.data.map(({ file, bank }) => hashData(file ?? bank!)))
   const models = modelsNeeded(spec, sources)
   const units = async (gateway: Gateway): Promise<Unit[]> => unitsOf(spec, sources, await pinModels(gateway, models))
   return {
@@ -36,10 +34,11 @@ export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
       ...Object.fromEntries(sources.filter(({ task }) => task).map(({ name, task }) => [`task of ${name}`, task])),
     },
     revision: resultsRevision,
-    data: sources.map(({ name, format, users, skipped, tokenizer, credit }, index) => ({
+    data: sources.map(({ name, format, users, skipped, tokenizer, credit, hash, revised }) => ({
       name,
       format,
-      hash: hashes[index],
+      hash,
+      ...(revised && { revised }),
       users: users.length,
       reading: hashOf(users.map(({ id, history, queries }) => hashOf(id, history, queries))),
       tokenizer,

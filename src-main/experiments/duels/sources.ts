@@ -20,12 +20,9 @@ export interface SourceUser extends DatasetUser {
 }
 
 /** One entry of a spec's `data`, read and sampled. */
-export interface Source extends Omit<Dataset, 'users' | 'totals' | 'decision' | 'revised'> {
+export interface Source extends Omit<Dataset, 'users' | 'totals' | 'decision'> {
   name: string
-  /**
-   * The data's part of a run's identity: the hash of its bytes, and another where version 0.1.0 made other users,
-   * queries or tokens of them. A run of that version then neither goes on nor stands for the spec.
-   */
+  /** Of its bytes. */
   hash: string
   users: SourceUser[]
   tokenizer: Tokenizer
@@ -82,11 +79,11 @@ export async function loadSources(spec: DuelsSpec): Promise<Source[]> {
         `${name}: no word is in ${wordless} of ${references.length} references. Every method scores 0 there, as in rouge-score.`,
       ...remarks.map((remark) => `${name}: ${remark}`),
     ].filter((each) => typeof each === 'string')
-    const revised = read.revised || forAccents || users.length < sampled.length
     sources.push({
       ...read,
       name,
-      hash: revised ? hashOf(hash, 'revised reading') : hash,
+      hash,
+      revised: read.revised || forAccents || users.length < sampled.length,
       users,
       task: entry.task ?? read.task,
       responseTokens: spec.responses.tokens ?? read.responseTokens,
@@ -105,7 +102,7 @@ function withFirstQueries(user: SourceUser, most?: number): SourceUser {
   }
 }
 
-type ReadSource = Omit<Source, 'hash' | 'tokenizer' | 'warnings'> & Pick<Dataset, 'revised'>
+type ReadSource = Omit<Source, 'hash' | 'tokenizer' | 'warnings'>
 
 async function fileSource({ file, users, seed, columns, encoding, sheet }: DataEntry): Promise<ReadSource> {
   const dataset = await readDataset(file!, { users, seed, columns, encoding, sheet })

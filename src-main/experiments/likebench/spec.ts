@@ -141,12 +141,12 @@ const filledSpec = z
     })
   })
 
-export const likebenchSpec = z.preprocess(
-  (given: z.input<typeof filledSpec>) =>
-    settingOf(given, 'rescore') === undefined
-      ? given
-      : { inherit: judgeKeys.filter((key) => settingOf(given, key) === undefined), ...given },
-  filledSpec,
-)
+/** A stored spec has its list, to which a key that came later than the spec is added. */
+export const likebenchSpec = z.preprocess((given: z.input<typeof filledSpec>) => {
+  const listed: unknown = settingOf(given, 'inherit') ?? []
+  if (settingOf(given, 'rescore') === undefined || !Array.isArray(listed)) return given
+  const isLeftOut = (key: string): boolean => settingOf(given, key) === undefined && !listed.includes(key)
+  return { ...given, inherit: [...judgeKeys.filter(isLeftOut), ...listed] }
+}, filledSpec)
 
 export type LikeBenchSpec = z.output<typeof likebenchSpec>

@@ -79,8 +79,10 @@ async function livePool(gateway: Gateway, unit: Unit, onPersona?: () => void): P
 async function recordedPool(gateway: Gateway, unit: Unit): Promise<StoredPool> {
   const { pool, poolHash } = unit.user.recorded!
   const owner = `bank:${poolHash}`
-  const embeddings = await embedded(gateway, unit, owner, pool.personas)
-  const personas = pool.personas.map(({ text }, index) => ({ text, embedding: embeddings[index] }))
+  const embeddings = await unlessRefused(embedded(gateway, unit, owner, pool.personas))
+  if (embeddings.status === 'failed')
+    return { id: unit.poolId, owner, cause: embeddings.cause, keywords: [], personas: [] }
+  const personas = pool.personas.map(({ text }, index) => ({ text, embedding: embeddings.value[index] }))
   return { id: unit.poolId, owner, cause: null, keywords: [], personas }
 }
 
