@@ -16,10 +16,11 @@ export const occasions: Partial<Record<Metric, number>> = { emotion: 0.5, refere
 
 /**
  * On these, a small model lets its own taste override the person's, unless the question states theirs. So it is first
- * asked for that taste, and where it is at least `sureOfTaste` of its answer, it gets the question for such a person.
+ * asked for that taste, and where its answer is clear, it gets the question for such a person.
  */
-export const statedTastes: readonly Metric[] = ['emotion', 'humor']
-const sureOfTaste = 0.75
+export const statedTastes: readonly Metric[] = ['emotion', 'formality', 'length', 'humor']
+/** The least chances that make an answer clear. Models lean towards yes. */
+const clearFrom = { yes: 0.75, no: 0.6 }
 
 type Taste = 'yes' | 'no' | undefined
 
@@ -113,7 +114,7 @@ export function probabilityJudge(speaker: Speaker, profile: string): Probability
         const shares = await speaker.probabilities(questions.taste(moment, metric), yesOrNo)
         if (shares.status === 'failed') return shares
         const [yes, no] = shares.value
-        tastes.set(metric, yes >= sureOfTaste ? 'yes' : no >= sureOfTaste ? 'no' : undefined)
+        tastes.set(metric, yes >= clearFrom.yes ? 'yes' : no >= clearFrom.no ? 'no' : undefined)
       }
       return speaker.probabilities(questions.rate(moment, dialogue, metric, tastes.get(metric)), digits)
     },
