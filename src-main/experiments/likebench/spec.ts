@@ -141,12 +141,12 @@ const filledSpec = z
     })
   })
 
-/** A stored spec has its list, to which a key that came later than the spec is added. */
 export const likebenchSpec = z.preprocess((given: z.input<typeof filledSpec>) => {
-  const listed: unknown = settingOf(given, 'inherit') ?? []
-  if (settingOf(given, 'rescore') === undefined || !Array.isArray(listed)) return given
-  const isLeftOut = (key: string): boolean => settingOf(given, key) === undefined && !listed.includes(key)
-  return { ...given, inherit: [...judgeKeys.filter(isLeftOut), ...listed] }
+  if (settingOf(given, 'rescore') === undefined) return given
+  const leftOut = judgeKeys.filter((key) => settingOf(given, key) === undefined)
+  // The list in a spec that version 0.1.0 stored cannot name "judging".
+  const isOlder = Array.isArray(given.inherit) && leftOut.includes('judging') && !given.inherit.includes('judging')
+  return { ...given, inherit: isOlder ? ['judging', ...given.inherit!] : (given.inherit ?? leftOut) }
 }, filledSpec)
 
 export type LikeBenchSpec = z.output<typeof likebenchSpec>
