@@ -1,7 +1,7 @@
 // What every kind of run warns of, and when its failures rule out a ranking.
 import { z } from 'zod'
 import { counted } from '../figures/format.ts'
-import { refusedCalls } from '../store/calls.ts'
+import { lostCalls } from '../store/calls.ts'
 import type { Database } from '../store/database.ts'
 import { readRunDocument, type Run } from '../store/runs.ts'
 
@@ -28,9 +28,10 @@ export function runWarnings(db: Database, { id, manifest }: Run): string[] {
       .array(z.string())
       .default([])
       .parse(readRunDocument(db, id, serverWarningsDocument)),
-    ...refusedCalls(db, id).map(
-      ({ model, purpose, calls, detail }) =>
-        `The server refused ${counted(calls, `"${purpose}" call`)} to ${model}: ${detail}`,
+    ...lostCalls(db, id).map(({ model, purpose, cause, calls, detail }) =>
+      cause === 'refused'
+        ? `The server refused ${counted(calls, `"${purpose}" call`)} to ${model}: ${detail}`
+        : `${counted(calls, `"${purpose}" call`)} to ${model} gave no text. ${detail}`,
     ),
   ]
 }

@@ -8,7 +8,7 @@ import { withPrompts } from '../foundation/prompts.ts'
 import { dropFailedConversations, failedSteps } from '../experiments/likebench/failures.ts'
 import { judgeCheckDocument } from '../experiments/likebench/judge/check.ts'
 import { openGateway } from '../models/gateway.ts'
-import { refusedCalls, unlinkRefusedCalls } from '../store/calls.ts'
+import { lostCalls, unlinkRefusedCalls } from '../store/calls.ts'
 import type { Database } from '../store/database.ts'
 import { dropFailedTrials, hasFailedTrials } from '../store/failed-trials.ts'
 import { removeJudgedItem } from '../store/judged-items.ts'
@@ -62,7 +62,7 @@ export function canRetry(db: Database, run: Run): boolean {
   const { exist, check } = failuresByKind[run.kind as Spec['kind']]
   const checked = check ? (storedCheck.parse(readRunDocument(db, run.id, check))?.table.rows ?? []) : []
   const checkFailed = checked.some(({ cells: { failed } }) => Number(isEstimate(failed) ? failed.mean : failed) > 0)
-  return checkFailed || exist(db, run) || refusedCalls(db, run.id).length > 0
+  return checkFailed || exist(db, run) || lostCalls(db, run.id).length > 0
 }
 
 /** Leaves the run paused, to ask again for the failures stored before `before`. False if nothing failed. */

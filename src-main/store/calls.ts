@@ -82,6 +82,10 @@ export function forgetCalls(db: Database, keys: string[], before: string): void 
   )
 }
 
+export function forgetFailedEmbeddings(db: Database): void {
+  db.exec("DELETE FROM calls WHERE kind = 'embed' AND cause IS NOT NULL")
+}
+
 /** How many numbers a model's stored vectors have, which each batch notes as its reply. */
 export function embeddingLength(db: Database, { name, digest }: { name: string; digest: string }): number | undefined {
   return db
@@ -132,16 +136,17 @@ export function unlinkRefusedCalls(db: Database, runId: string): void {
   )
 }
 
-/** A run's calls that a server refused, by model and purpose, with its words for one of them. */
-export function refusedCalls(
+/** A run's calls that a server refused, and its responses that were blank, by model and purpose, with one's detail. */
+export function lostCalls(
   db: Database,
   runId: string,
-): { model: string; purpose: string; calls: number; detail: string }[] {
+): { model: string; purpose: string; cause: Failure['cause']; calls: number; detail: string }[] {
   return prepared(
     db,
-    `SELECT model, purpose, count(*) AS calls, min(detail) AS detail FROM calls CROSS JOIN run_calls USING (key)
-     WHERE cause = 'refused' AND run_id = ? GROUP BY model, purpose ORDER BY model, purpose`,
-  ).all(runId) as ReturnType<typeof refusedCalls>
+    `SELECT model, purpose, cause, count(*) AS calls, min(detail) AS detail FROM calls CROSS JOIN run_calls USING (key)
+     WHERE cause IN ('refused', 'empty-reply') AND (cause = 'refused' OR purpose = 'response') AND run_id = ?
+     GROUP BY model, purpose, cause ORDER BY model, purpose, cause`,
+  ).all(runId) as ReturnType<typeof lostCalls>
 }
 
 /** Over the calls to `model` that succeeded. */

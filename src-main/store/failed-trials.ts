@@ -1,16 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import type { Database } from './database.ts'
-import { scoreSql } from './results.ts'
 import { dropCache } from './runs.ts'
 
-/** A refused embedding can cost a similarity, which leaves no cause in the answer. */
-const hasFailure = `EXISTS (
-  SELECT 1 FROM answers WHERE trial_id = trials.id AND (
-    cause IS NOT NULL OR win_cause IS NOT NULL OR undecided > 0 OR (
-      ${scoreSql('answers', 'similarity')} IS NULL AND (SELECT owner FROM subjects WHERE id = trials.subject_id) IN (
-        SELECT owner FROM calls CROSS JOIN run_calls USING (key) WHERE cause = 'refused' AND kind = 'embed' AND run_id = @run
-      )
-    )
+/** A failed call can leave no cause in an answer: an embedding costs a metric, and a response one of scout's candidates. */
+const hasFailure = `(
+  EXISTS (SELECT 1 FROM answers WHERE trial_id = trials.id AND (cause IS NOT NULL OR win_cause IS NOT NULL OR undecided > 0))
+  OR (SELECT owner FROM subjects WHERE id = trials.subject_id) IN (
+    SELECT owner FROM calls CROSS JOIN run_calls USING (key)
+    WHERE cause IS NOT NULL AND (kind = 'embed' OR purpose = 'response') AND run_id = @run
   )
 )`
 const failedOfRun = `SELECT id FROM trials WHERE id IN (SELECT trial_id FROM run_trials WHERE run_id = @run) AND ${hasFailure}`

@@ -14,7 +14,7 @@ import { recordOf } from './results/records.ts'
 
 export const sides = { first: 'left', second: 'right', tie: 'tie', none: 'failed' } as const
 
-/** Asks the model judge about each pair that a finished participant answered, unless it has been asked already. */
+/** Asks the model judge about each pair that a finished participant answered, unless it has given a verdict already. */
 export async function judgeStudy(
   lab: Lab,
   masterKey: MasterKey,
@@ -46,9 +46,12 @@ async function judgeParticipant(
     const person = writing
       ? prompt('studies/known-by-writing', { writing: sample.join('\n\n') })
       : prompt('studies/unknown')
-    const open = pairs.filter(({ choice, judged }) => choice !== null && choice !== 'skip' && judged === null)
+    const open = pairs.filter(
+      ({ choice, judged }) => choice !== null && choice !== 'skip' && (judged ?? 'failed') === 'failed',
+    )
     if (open.length === 0) return
-    const gateway = openGateway(lab, { db, signal, pinned: await pinJudge(lab, participant, signal) })
+    const pinned = await pinJudge(lab, participant, signal)
+    const gateway = openGateway(lab, { db, signal, pinned, retryBefore: new Date().toISOString() })
     for (const [index, pair] of open.entries()) {
       report(index / open.length)
       const evidence = { profile: person, input: pair.request }

@@ -18,13 +18,13 @@ test('pooled over both orders, a judge that always says B finds what the exact j
   const server = await useFakeServer({ tokens: biasedRouge, reply: () => 'It is closer.' })
   const lab = scratchLab()
   const bank = writeJson(scratchFolder(), 'bank.json', generatedBank({ users: 2, queries: 2 }))
-  const spec = { kind: 'duels', data: { bank }, methods: ['knockout'], rounds: 4, judgeCheckPairs: 0 }
+  const spec = { kind: 'duels', data: { bank }, methods: ['knockout'], rounds: 8, judgeCheckPairs: 0 }
   const exact = await runSpec(lab, spec)
   const byModel = { judging: 'probabilities', feedback: { judge: 'model' }, models: { judge: fakeModels.judge } }
   const run = await runSpec(lab, { ...spec, ...byModel })
   const scores = (id: string) => duelRows(lab.db, id).answers.map((answer) => answer.rouge_l)
   expect(scores(run.id)).toEqual(scores(exact.id))
-  expect(server.requests).toHaveLength(2 * 2 * 4 * 2)
+  expect(server.requests).toHaveLength(2 * 2 * 8 * 2)
 
   const duels = lab.db.prepare('SELECT verdict, chance FROM duels JOIN run_trials USING (trial_id) WHERE run_id = ?')
   for (const { verdict, chance } of duels.all(run.id))

@@ -1,12 +1,14 @@
 import { cpSync, readFileSync } from 'node:fs'
 import path from 'node:path'
+import Sqlite from 'better-sqlite3'
 import { expect, onTestFinished, test } from 'vitest'
+import { likebenchSpec } from '../../src-main/experiments/likebench/spec.ts'
 import { promptTemplates } from '../../src-main/foundation/prompts.ts'
 import { runFor } from '../../src-main/runs/registry.ts'
 import { reportOf } from '../../src-main/runs/report.ts'
 import { getRun, updateRun } from '../../src-main/store/runs.ts'
 import { cliJson, startCli } from '../support/cli.ts'
-import { duelRows, liveSpec, runSpec, writeJson } from '../support/experiments.ts'
+import { dataFixture, duelRows, liveSpec, runSpec, writeJson } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels } from '../support/fake-server.ts'
 import { likeServer, likeSpec, threeAssistants } from '../support/likebench.ts'
@@ -14,9 +16,10 @@ import { scratchFolder, scratchLab } from '../support/scratch.ts'
 import { nextView, passphrase, startEngine } from '../support/studies.ts'
 
 /** A lab that 12a5507 left paused, and what that release then made of a copy of it. Its texts are a fake server's. */
-function releasedLab() {
+function releasedLab(sql = '') {
   const folder = scratchFolder()
   cpSync(path.join(import.meta.dirname, 'fixtures', 'paused-format-5'), folder, { recursive: true })
+  new Sqlite(path.join(folder, 'lab.db')).exec(sql).close()
   const engine = startEngine(folder)
   onTestFinished(() => engine.lab.close())
   return { ...engine, expected: JSON.parse(readFileSync(path.join(folder, 'expected.json'), 'utf8')) }
@@ -46,6 +49,37 @@ test.each(['duels', 'likebench'])("a %s run that the release paused ends with th
   const run = await runSpec(lab, spec)
   expect(run).toMatchObject({ id, status: 'finished', sitting: { liveCalls } })
   expect(reportOf(lab.db, run).tidy).toMatchObject(tidy)
+})
+
+test('reasoning that the release stored as a response is warned of, and enters no new run', async () => {
+  await useFakeServer()
+  const { lab, expected } = releasedLab(`
+    UPDATE responses SET text = '<think>Hm.</think>' || text;
+    INSERT INTO run_trials SELECT runs.id, '', 'notices', 'first', method, seed, trials.id FROM runs, trials WHERE kind = 'duels'`)
+  const { spec, id, tidy } = expected.runs.duels
+  expect(getRun(lab.db, id).manifest.warnings).toContainEqual(expect.stringContaining("a model's reasoning"))
+  const fresh = await runFor(lab, spec, { fresh: true })
+  expect(await runSpec(lab, spec)).toMatchObject({ id: fresh.id, status: 'finished' })
+  expect(reportOf(lab.db, getRun(lab.db, fresh.id)).tidy).toMatchObject(tidy.map((row) => ({ ...row, run: fresh.id })))
+  const shown =
+    'SELECT text FROM run_trials JOIN trials ON id = trial_id JOIN queries USING (subject_id) JOIN responses USING (response_set)'
+  expect(lab.db.prepare(`${shown} WHERE run_id = ?`).pluck().all(fresh.id).join()).not.toContain('think>')
+})
+
+test('a run of a file that the release misread makes way for a new one, which says why', async () => {
+  const lab = scratchLab()
+  const spec = liveSpec({ data: { file: dataFixture('cases/instruction-and-input.json') } })
+  const { id, manifest } = await runFor(lab, spec)
+  const data = manifest.data.map((entry) => ({ ...entry, reading: undefined, revised: undefined }))
+  updateRun(lab.db, id, { manifest: { ...manifest, data } })
+  expect((await runFor(lab, spec)).manifest.warnings[0]).toMatch(/reads its data .* differently/)
+})
+
+test('a re-scoring spec as the release stored it means what its file means today', () => {
+  const written = { kind: 'likebench', rescore: 'abc', seed: 3 }
+  const { judging: _, inherit, ...rest } = likebenchSpec.parse(written)
+  const released = { ...rest, inherit: inherit!.filter((key) => key !== 'judging') }
+  expect(likebenchSpec.parse(released)).toEqual(likebenchSpec.parse(written))
 })
 
 test('a participant whom the release left half-way gets the pairs that it would have shown', async () => {

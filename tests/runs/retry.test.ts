@@ -11,7 +11,7 @@ import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
 import { saveReviewSample } from '../../src-main/store/reviews.ts'
 import { getRun } from '../../src-main/store/runs.ts'
 import { cliJson } from '../support/cli.ts'
-import { duelRows, liveSpec, runSpec, writeJson } from '../support/experiments.ts'
+import { duelRows, generatedBank, liveSpec, runSpec, writeJson } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels, refusing } from '../support/fake-server.ts'
 import { scratchFolder, scratchLab } from '../support/scratch.ts'
@@ -87,6 +87,44 @@ test('a run finishes around a refused prompt and names it, and --retry-failed as
   expect(asked.map(({ text }) => text.includes('lighthouses'))).toEqual([true, true, true, true])
   expect(figuresOf(lab, run)).toEqual(expected)
   expect(await reopenFailed(lab, run.id, new Date())).toBe(false)
+})
+
+test.each([
+  ['refused', (pattern) => ({ intercept: refusing(pattern, 400, /chat/) }), /refused 1 "response" call/],
+  [
+    'blank',
+    (pattern) => ({ reply: ({ text }) => (pattern.test(text) ? '' : undefined) }),
+    /1 "response" call .* no text/,
+  ],
+])("one of scout's candidates that was %s is warned of, and asked for again", async (_, fault, warning) => {
+  const server = await useFakeServer()
+  const spec = duels({ methods: ['scout'], rounds: 3, personas: { count: 8 } })
+  const expected = await undisturbed(spec)
+  const hit = server.requests.findLast(({ kind, text }) => kind === 'generate' && text.includes('lighthouses')).text
+  Object.assign(server.settings, fault({ test: (text) => text === hit || text.includes(JSON.stringify(hit)) }))
+  const lab = scratchLab()
+  const run = await runSpec(lab, spec)
+  expect(figuresOf(lab, run).warnings).toContainEqual(expect.stringMatching(warning))
+  Object.assign(server.settings, { intercept: () => undefined, reply: () => undefined })
+  await retry(lab, run)
+  expect(figuresOf(lab, run)).toEqual(expected)
+})
+
+test("a bank's persona that the embedder refuses fails its pool and not the run, and is asked for again", async () => {
+  const bank = generatedBank({ users: 1, personas: 3, queries: 1 })
+  bank.pools[0].personas = bank.pools[0].personas.map(({ id }) => ({ id, text: `Persona ${id}` }))
+  delete bank.pools[0].queries[0].embedding
+  const data = { bank: writeJson(scratchFolder(), 'bank.json', bank) }
+  const spec = { kind: 'duels', data, methods: ['knockout'], rounds: 1, models: { embedder: fakeModels.embedder } }
+  const server = await useFakeServer()
+  const expected = await undisturbed(spec)
+  server.settings.intercept = refusing(/Persona p1/, 400)
+  const lab = scratchLab()
+  const run = await runSpec(lab, spec)
+  expect(figuresOf(lab, run).warnings).toContainEqual(expect.stringContaining('1 of 1 answer'))
+  server.settings.intercept = () => undefined
+  await retry(lab, run)
+  expect(figuresOf(lab, run)).toEqual(expected)
 })
 
 const judged = () => duels({ models: fakeModels, feedback: { judge: 'model' }, judgeCheckPairs: 2 })

@@ -5,7 +5,7 @@ import { studyRoutes } from '../../src-main/api/studies.ts'
 import { readPassphrase } from '../../src-main/cli/passphrase.ts'
 import { hashOf } from '../../src-main/foundation/hash.ts'
 import { readVault, vaultsFolder, unlockMasterKey } from '../../src-main/studies/privacy/vaults.ts'
-import { fakeModels } from '../support/fake-server.ts'
+import { fakeModels, refusing } from '../support/fake-server.ts'
 import { filesHolding, marker, nextView, passphrase, smallDesign, takePart } from '../support/studies.ts'
 import { engineOn, openStudy } from './fixture.ts'
 
@@ -39,6 +39,27 @@ test.each([
   expect((await takePart(call, study)).views.at(-1).stage).toBe('problem')
   await call('participant.leave', { passphrase })
   expect(await call('studies.get', { study })).toMatchObject({ finished: 0, problem: expect.stringContaining(cause) })
+})
+
+test('a prompt that the embedder refused, and a verdict that failed, are asked for again', async () => {
+  const { call, study, server } = await openStudy({ rounds: 1 }, { intercept: refusing(/tides/, 400, /embed/) })
+  expect((await takePart(call, study)).views.at(-1).stage).toBe('problem')
+  server.settings.intercept = () => undefined
+  await call('participant.retry')
+  expect((await nextView(call)).stage).toBe('pair')
+  await call('participant.leave', { passphrase })
+
+  const { code } = await takePart(call, study)
+  await call('participant.leave', { passphrase })
+  const verdicts = async () => {
+    await call('studies.judge', { study })
+    await vi.waitUntil(async () => (await call('studies.get', { study })).job?.status !== 'running', 60_000)
+    return (await call('studies.record', { study, code })).pairs.map(({ judged }) => judged)
+  }
+  server.settings.reply = () => 'No idea.'
+  expect(new Set(await verdicts())).toEqual(new Set(['failed']))
+  server.settings.reply = () => undefined
+  expect(await verdicts()).not.toContain('failed')
 })
 
 test('the place of someone who abandons goes to the next person, and they are counted apart', async () => {

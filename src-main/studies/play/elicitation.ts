@@ -5,6 +5,7 @@ import type { Progress } from '../../foundation/progress.ts'
 import { timeLeftEstimator } from '../../foundation/time-left.ts'
 import { openGateway } from '../../models/gateway.ts'
 import type { Gateway } from '../../models/types.ts'
+import { forgetFailedEmbeddings } from '../../store/calls.ts'
 import type { Database } from '../../store/database.ts'
 import type { Lab } from '../../store/lab.ts'
 import { countShowing, findQuery, saveChoice, saveShowing, shortenQuery, type DuelKey } from '../../store/person.ts'
@@ -54,6 +55,7 @@ export class Elicitation {
   /** Takes up new queries, or tries again after a problem. */
   playOn(): void {
     if (this.#state.stage !== 'idle' && this.#state.stage !== 'problem') return
+    forgetFailedEmbeddings(this.db)
     this.#chosenAt = null
     this.#wait()
     this.#playing = this.#play()
