@@ -30,6 +30,6 @@ test('pooled over both orders, a judge that always says B finds what the exact j
   for (const { verdict, chance } of duels.all(run.id))
     expect(verdict).toBe(Math.abs(chance - 0.5) < 1e-6 ? 'tie' : chance > 0.5 ? 'champion' : 'challenger')
   const { user, query, round } = duelRows(lab.db, run.id).duels.find(({ verdict }) => verdict === 'challenger')!
-  expect(await duelReason(lab, run, { user, query }, round + 1)).toBe('It is closer.')
+  expect(await duelReason(lab, run, { user, query: query + 1 }, round + 1)).toBe('It is closer.')
   expect(server.requests.at(-1)!.messages[1].content).toBe('B')
 })
