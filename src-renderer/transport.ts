@@ -1,4 +1,4 @@
-import type { Answer } from '../src-main/api/dispatch.ts'
+import type { RouteResult } from '../src-main/api/dispatch.ts'
 import type { Bridge } from '../src-main/desktop/bridge.ts'
 import type { Identity } from '../src-main/studies/participant-mode.ts'
 import { tabState, type SharedState } from './shared-state.ts'
@@ -24,7 +24,7 @@ if (!bridge) {
   addEventListener('hashchange', takeTokenFromLink)
 }
 
-export async function send(name: string, input: unknown): Promise<Answer> {
+export async function send(name: string, input: unknown): Promise<RouteResult> {
   // Through JSON in both hosts, so that they treat `undefined` alike.
   const body = JSON.stringify(input)
   if (bridge) return bridge.call(name, JSON.parse(body))
@@ -32,7 +32,7 @@ export async function send(name: string, input: unknown): Promise<Answer> {
   const response = await fetch(`/api/${name}`, { method: 'POST', headers, body }).catch((cause: unknown) => {
     throw new Error('The lab does not answer. Start "persona-lab serve" again, and open its new link.', { cause })
   })
-  const answer = (await response.json()) as Answer & { token?: string }
+  const answer = (await response.json()) as RouteResult & { token?: string }
   if (answer.token) changeHands(answer.token, name === 'participant.leave' ? '/' : '/participant')
   return answer
 }

@@ -14,10 +14,10 @@ export interface Fault {
   fields?: FieldProblem[]
 }
 
-export type Answer = { ok: true; value: unknown } | { ok: false; fault: Fault }
+export type RouteResult = { ok: true; value: unknown } | { ok: false; fault: Fault }
 
 /** Never rejects. The host, and never the page, says who is calling. */
-export type Dispatch = (name: string, input: unknown, audience: Audience) => Promise<Answer>
+export type Dispatch = (name: string, input: unknown, audience: Audience) => Promise<RouteResult>
 
 /** `labFile` is named when the database is at fault. */
 export function dispatcher(routes: object, labFile = 'lab.db'): Dispatch {
@@ -43,6 +43,6 @@ export function dispatcher(routes: object, labFile = 'lab.db'): Dispatch {
   }
 }
 
-function refusal(kind: Fault['kind'], message: string, fields?: FieldProblem[]): Answer {
+function refusal(kind: Fault['kind'], message: string, fields?: FieldProblem[]): RouteResult {
   return { ok: false, fault: { kind, message, ...(fields && { fields }) } }
 }

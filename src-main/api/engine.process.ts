@@ -1,13 +1,13 @@
 import { messageOf } from '../foundation/errors.ts'
 import { tellParent } from '../runs/child.ts'
 import { openLab } from '../store/lab.ts'
-import { dispatcher, type Answer, type Audience } from './dispatch.ts'
+import { dispatcher, type RouteResult, type Audience } from './dispatch.ts'
 import { createRoutes } from './routes.ts'
 
 export type ToEngine = { type: 'call'; id: number; name: string; input: unknown; audience: Audience }
 
 export type FromEngine =
-  { type: 'ready' } | { type: 'refused'; message: string } | { type: 'answer'; id: number; answer: Answer }
+  { type: 'ready' } | { type: 'refused'; message: string } | { type: 'answer'; id: number; answer: RouteResult }
 
 const tell = tellParent<FromEngine>
 

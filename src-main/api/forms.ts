@@ -3,6 +3,7 @@ import { homedir } from 'node:os'
 import path from 'node:path'
 import { z } from 'zod'
 import { editableSpec } from '../runs/editable-spec.ts'
+import { allKinds } from '../runs/kinds.ts'
 import { parseSpec } from '../runs/spec.ts'
 import type { Lab } from '../store/lab.ts'
 import { getRun } from '../store/runs.ts'
@@ -11,14 +12,13 @@ import { nothing, route } from '../foundation/route.ts'
 export function formRoutes(lab: Lab) {
   return {
     /** The least spec of each kind with its defaults filled in, for a form to show in its empty fields. */
-    'specs.defaults': route(nothing, () => ({
-      // The sweep brings out the default judge model, and leaves the default feedback as it is.
-      duels: parseSpec(
-        { kind: 'duels', data: { file: 'any' }, sweep: { feedback: { judge: ['model'] } } },
-        'The defaults',
+    'specs.defaults': route(nothing, () =>
+      Object.fromEntries(
+        allKinds.flatMap(({ name, formSpec }) =>
+          formSpec ? [[name, parseSpec({ kind: name, ...formSpec }, 'The defaults')]] : [],
+        ),
       ),
-      likebench: parseSpec({ kind: 'likebench', assistants: [{ model: 'any', mode: 'duels' }] }, 'The defaults'),
-    })),
+    ),
     'specs.ofRun': route(z.object({ id: z.string() }), ({ id }) => editableSpec(getRun(lab.db, id))),
     /** What a path typed or pasted in a browser means on this machine. */
     'paths.resolve': route(z.object({ typed: z.string().min(1) }), ({ typed }) => {

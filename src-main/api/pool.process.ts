@@ -1,6 +1,7 @@
 import type { Progress } from '../foundation/progress.ts'
 import { borrowOllama } from '../models/ollama/local.ts'
 import { answerJobs } from '../runs/child.ts'
+import { allKinds } from '../runs/kinds.ts'
 import type { Task, TaskCallbacks, TaskRequest } from '../runs/tasks.ts'
 import { storeFault } from '../store/faults.ts'
 import { openLab, type Lab } from '../store/lab.ts'
@@ -8,7 +9,9 @@ import { dataTasks } from './data.ts'
 import { reportTasks } from './reports.ts'
 import { runTasks } from './run-tasks.ts'
 
-const tasks: Task[] = [dataTasks, reportTasks, runTasks].flatMap(Object.values)
+const tasks: Task[] = [dataTasks, reportTasks, runTasks, ...allKinds.map((kind) => kind.tasks ?? [])].flatMap(
+  Object.values,
+)
 const progressMilliseconds = 100
 
 // A process whose task was cancelled is not used again.

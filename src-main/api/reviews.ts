@@ -1,17 +1,14 @@
 import { z } from 'zod'
 import { reportFormats } from '../reports/formats/formats.ts'
-import { metrics } from '../experiments/likebench/cohort/types.ts'
 import type { Lab } from '../store/lab.ts'
 import { removeReview } from '../store/reviews.ts'
 import { reviewReport } from '../studies/review/agreement.ts'
-import { listReviews, nextTask, rateTurn, startReview } from '../studies/review/review.ts'
+import { listReviews, nextTask, rateTurn, ratings, startReview } from '../studies/review/review.ts'
 import { reportFiles } from './report-files.ts'
 import { route } from '../foundation/route.ts'
 
 const ofRun = z.strictObject({ run: z.string() })
 const ofReview = ofRun.extend({ reviewer: z.string() })
-/** Every metric, with null for NA. */
-const scores = z.record(z.enum(metrics), z.int().min(1).max(5).nullable())
 
 export function reviewRoutes({ db }: Lab) {
   return {
@@ -20,8 +17,9 @@ export function reviewRoutes({ db }: Lab) {
       reviewer: startReview(db, run, turns),
     })),
     'reviews.next': route(ofReview, (key) => nextTask(db, key)),
-    'reviews.rate': route(ofReview.extend({ position: z.int().min(0), scores }), ({ position, scores, ...key }) =>
-      rateTurn(db, key, position, scores),
+    'reviews.rate': route(
+      ofReview.extend({ position: z.int().min(0), scores: ratings }),
+      ({ position, scores, ...key }) => rateTurn(db, key, position, scores),
     ),
     'reviews.delete': route(ofReview, (key) => removeReview(db, key)),
     'reviews.report': route(ofRun, ({ run }) => reviewReport(db, run)),

@@ -1,8 +1,6 @@
 import { z } from 'zod'
-import { duelMethods } from '../methods/index.ts'
 import { InputError } from '../foundation/errors.ts'
 import { resourcePath } from '../foundation/locations.ts'
-import { directMethods } from '../experiments/duels/direct-methods.ts'
 import { requireLocal } from '../runs/launch.ts'
 import { planTable } from '../runs/plan.ts'
 import { runQueue } from '../runs/queue.ts'
@@ -30,18 +28,6 @@ export function runRoutes(lab: Lab) {
   const queue = runQueue(lab)
   const located = (run: Run): Run & { here: boolean } => ({ ...run, here: queue.holds(run) })
   return {
-    'methods.list': route(nothing, () =>
-      [...directMethods, ...duelMethods.map((method) => ({ ...method, needs: null }))].map(
-        ({ name, summary, needs, options }) => ({
-          name,
-          summary,
-          needs,
-          duels: !directMethods.some((method) => method.name === name),
-          /** JSON Schema, with defaults. */
-          options: z.toJSONSchema(options, { io: 'input' }),
-        }),
-      ),
-    ),
     'specs.load': route(z.object({ path }), (input) => readSpecFile(input.path)),
     'specs.save': route(withSpec.extend({ path }), (input) => saveSpec(input.path, input.spec as SpecInput)),
     'specs.check': route(withSpec, ({ spec }) => parseSpec(writtenOf(spec), 'The spec')),

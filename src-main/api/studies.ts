@@ -1,6 +1,5 @@
 import { z } from 'zod'
 import { reportFormats } from '../reports/formats/formats.ts'
-import { loadCohort } from '../experiments/likebench/cohort/file.ts'
 import type { Lab } from '../store/lab.ts'
 import { listParticipants, listReceipts, listStudies, roles } from '../store/studies.ts'
 import { assignedConditions } from '../studies/assignment.ts'
@@ -24,7 +23,7 @@ import {
   summarise,
   versionsOf,
 } from '../studies/registry.ts'
-import { rehearse } from '../studies/rehearsal.ts'
+import { rehearsalProfiles, rehearse } from '../studies/rehearsal.ts'
 import { recordOf } from '../studies/results/records.ts'
 import { studyReport } from '../studies/results/report.ts'
 import { participantRoutes, passphraseChange, withPassphrase } from './participant.ts'
@@ -114,9 +113,7 @@ export function studyRoutes(lab: Lab) {
         await Promise.all([personal.lock(), ...others.map(lock)])
       },
     ),
-    'studies.profiles': route(nothing, async () =>
-      (await loadCohort()).profiles.map(({ id, name, type }) => ({ id, name, type })),
-    ),
+    'studies.profiles': route(nothing, rehearsalProfiles),
     'studies.rehearse': route(ofStudy.extend({ profile: z.string() }), ({ study, profile }) => {
       const masterKey = masterKeyOf(study)
       jobs.start(study.id, 'Rehearsing', (work) => rehearse(lab, masterKey, study.id, profile, work))

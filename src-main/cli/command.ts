@@ -1,23 +1,10 @@
 import type { Command } from 'commander'
 import { Interruption } from '../foundation/errors.ts'
 import { defaultLabFolder } from '../foundation/locations.ts'
-import type { Work } from '../foundation/progress.ts'
+import type { CommandContext, CommandResult } from '../runs/command-line.ts'
 import { storeFault } from '../store/faults.ts'
-import { openLab, type Lab } from '../store/lab.ts'
+import { openLab } from '../store/lab.ts'
 import { progressBar } from './progress-bar.ts'
-
-/** Ctrl-C aborts the signal. A second one ends the process at once. */
-export interface CommandContext<Options> extends Work {
-  lab: Lab
-  args: string[]
-  options: Options
-}
-
-export interface CommandResult {
-  json: unknown
-  text: string
-  exitCode?: number
-}
 
 /** Gives a command `--lab` and `--json`, an open lab and a progress bar, and prints what it returns. */
 export function labAction<Options = object>(

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net'
 import path from 'node:path'
 import { json } from 'node:stream/consumers'
 import sirv from 'sirv'
-import type { Answer, Dispatch, Fault } from '../api/dispatch.ts'
+import type { RouteResult, Dispatch, Fault } from '../api/dispatch.ts'
 import { contentPolicy } from '../foundation/content-policy.ts'
 import { InputError, messageOf } from '../foundation/errors.ts'
 import { packageFolder } from '../foundation/locations.ts'
@@ -88,7 +88,7 @@ export async function startServer(dispatch: Dispatch, port: number): Promise<Ser
 }
 
 /** A `token` replaces the one that the tab holds. */
-function send(response: ServerResponse, status: number, answer: Answer & { token?: string }): void {
+function send(response: ServerResponse, status: number, answer: RouteResult & { token?: string }): void {
   const body = JSON.stringify(answer)
   response.writeHead(status, { 'Content-Type': 'application/json' }).end(body)
 }

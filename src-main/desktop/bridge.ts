@@ -1,4 +1,4 @@
-import type { Answer } from '../api/dispatch.ts'
+import type { RouteResult } from '../api/dispatch.ts'
 
 export interface FileQuestion {
   title: string
@@ -15,7 +15,7 @@ export type ShellEvent =
 
 /** What the preload gives the page as `window.personaLab`. A browser has none. */
 export interface Bridge {
-  call(name: string, input: unknown): Promise<Answer>
+  call(name: string, input: unknown): Promise<RouteResult>
   pickFile(question: FileQuestion): Promise<string | null>
   pickSavePath(name: string): Promise<string | null>
   saveFile(name: string, bytes: Uint8Array): Promise<boolean>

@@ -1,6 +1,6 @@
 import { fork, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
-import type { Answer, Dispatch } from '../api/dispatch.ts'
+import type { RouteResult, Dispatch } from '../api/dispatch.ts'
 import type { FromEngine, ToEngine } from '../api/engine.process.ts'
 import { computeEnvironment } from '../methods/backend/index.ts'
 import { processScript } from '../foundation/locations.ts'
@@ -21,14 +21,14 @@ interface EngineEvents {
 const crashLimit = { count: 5, milliseconds: 30_000 }
 const stopMilliseconds = 15_000
 
-const interrupted: Answer = {
+const interrupted: RouteResult = {
   ok: false,
   fault: { kind: 'interruption', message: 'The engine stopped before it answered. Try again.' },
 }
 
 /** Runs under the Node that launched the app or, in a packaged app, under Electron as Node. */
 export function startEngine(lab: string, events: EngineEvents): Engine {
-  const waiting = new Map<number, (answer: Answer) => void>()
+  const waiting = new Map<number, (answer: RouteResult) => void>()
   const crashes: number[] = []
   let lastId = 0
   let stopping = false
@@ -60,7 +60,7 @@ export function startEngine(lab: string, events: EngineEvents): Engine {
     return started
   }
 
-  function settle(id: number, answer: Answer): void {
+  function settle(id: number, answer: RouteResult): void {
     waiting.get(id)?.(answer)
     waiting.delete(id)
   }

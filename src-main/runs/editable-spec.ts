@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util'
 import { InputError } from '../foundation/errors.ts'
 import { resourcePath } from '../foundation/locations.ts'
 import type { Run } from '../store/runs.ts'
-import { parseSpec, withAbsolutePaths, type Spec, type SpecInput } from './spec.ts'
+import type { Spec } from './kind.ts'
+import { parseSpec, withAbsolutePaths, type SpecInput } from './spec.ts'
 
 type Node = Record<string, unknown>
 
@@ -14,7 +15,7 @@ export function editableSpec({ id, spec: stored, origin }: Run): SpecInput {
   const parsed = parseSpec(stored, `Run ${id}`)
   // A run file names no folders. A sample's data lies beside it.
   const spec = origin === 'sample' ? withAbsolutePaths(parsed, resourcePath('samples')) : parsed
-  const draft: Node = structuredClone(spec)
+  const draft: Node = structuredClone({ ...spec })
 
   /** Whether the keys could go without changing what the spec means. If not, they stay. */
   function drop(places: [Node, string][]): boolean {
@@ -31,7 +32,7 @@ export function editableSpec({ id, spec: stored, origin }: Run): SpecInput {
   }
 
   // This list says which keys were left out, so it can only go together with them.
-  if ('inherit' in spec && spec.inherit) drop(['inherit', ...spec.inherit].map((path) => placeOf(draft, path)))
+  if (Array.isArray(draft.inherit)) drop(['inherit', ...draft.inherit].map((path) => placeOf(draft, path)))
   prune(draft)
   return asJson(draft) as SpecInput
 }

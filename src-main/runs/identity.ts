@@ -5,11 +5,11 @@ import { mapPaths } from '../foundation/spec-paths.ts'
 import { changeOf } from '../models/locate.ts'
 import type { Lab } from '../store/lab.ts'
 import type { Manifest, Run } from '../store/runs.ts'
-import type { Experiment } from './kind.ts'
-import { parseSpec, type Spec, type SpecInput } from './spec.ts'
+import type { Experiment, Spec } from './kind.ts'
+import { parseSpec, type SpecInput } from './spec.ts'
 
 /** Wherever its files lie. */
-export function specHash(spec: Spec | SpecInput): string {
+export function specHash(spec: SpecInput): string {
   return hashOf(mapPaths(spec, () => ''))
 }
 

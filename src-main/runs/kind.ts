@@ -1,18 +1,59 @@
-import type { Table } from '../figures/types.ts'
-import type { ReportProgress } from '../foundation/progress.ts'
+// What a kind of experiment gives the rest of Persona Lab, which names none.
+import type { Command } from 'commander'
+import type { ZodType } from 'zod'
+import type { Report, Table } from '../figures/types.ts'
+import type { Work } from '../foundation/progress.ts'
 import type { Gateway, Workload } from '../models/types.ts'
 import type { Database } from '../store/database.ts'
+import type { Lab } from '../store/lab.ts'
 import type { Manifest, Run } from '../store/runs.ts'
+import type { CommandLine } from './command-line.ts'
+import type { Task } from './tasks.ts'
+
+/** The keys that every kind's spec has, once its defaults are filled in. */
+export interface Spec {
+  kind: string
+  name?: string
+  contextTokens: number
+}
+
+/** One kind's definition, which its folder's index.ts exports and experiments/index.ts lists. */
+export interface Kind<Own extends Spec = Spec> {
+  /** The `kind` of its specs. */
+  name: Own['kind']
+  spec: ZodType<Own>
+  /** The least spec that shows every default, if the kind has a form. */
+  formSpec?: object
+  /** Reads a spec's data, to plan or run it. */
+  prepare(spec: Own): Promise<Experiment>
+  /** The tables and figures, from what is stored. The run may be unfinished. */
+  report(db: Database, run: Run, options: { against?: string }): Report
+  /** The kind's part of what `--json` prints. */
+  summary(db: Database, run: Run, options: { against?: string }): { warnings: string[] }
+  /** A retry drops the results that rest on failed calls, and resumes the run. */
+  failures: { exist(db: Database, runId: string): boolean; drop(db: Database, runId: string): void }
+  /** The name of the run's document that holds its `JudgeCheck`. */
+  judgeCheckDocument?: string
+  /** For kinds of version 0.1.0, whose run files state no row counts: holds the one finished run in `db` against its spec. */
+  tallies?(db: Database, run: Run, spec: Own): Tally[]
+  /** Describes resources/samples/NAME.plrun. */
+  sample?: { title: string; description: string }
+  /** By name. The window's types derive from them. */
+  routes?(lab: Lab): object
+  /** Those that its routes hand to the pool. */
+  tasks?: Task[]
+  commands?(program: Command, commandLine: CommandLine): void
+}
+
+export type Tally = [what: string, found: number, expected: number]
 
 export interface ModelAccess {
   db: Database
   gateway: Gateway
 }
 
-export interface RunContext extends ModelAccess {
+export interface RunContext extends ModelAccess, Work {
   runId: string
-  progress: ReportProgress
-  signal: AbortSignal
 }
 
 export interface JudgeCheck {
@@ -32,6 +73,7 @@ export interface Experiment extends Pick<Manifest, 'data' | 'departures' | 'warn
   workload(access: ModelAccess, pilot: boolean): Promise<Workload[]>
   /** What would make the run quicker on these servers. */
   advice?(gateway: Gateway): Promise<string[]>
+  /** Null if no model judges. */
   checkJudge(gateway: Gateway): Promise<JudgeCheck | null>
   /** Resumable. */
   execute(context: RunContext): Promise<void>

@@ -1,28 +1,15 @@
-import { judgesExperiment } from '../experiments/judges/experiment.ts'
-import {
-  checkLikeBenchJudge,
-  describeLikeBench,
-  likebenchAdvice,
-  likebenchWorkload,
-  runLikeBench,
-} from '../experiments/likebench/experiment.ts'
-import { likebenchPrompts } from '../experiments/likebench/prompts.ts'
-import { duelExperiment } from '../experiments/duels/experiment.ts'
-import type { Experiment } from './kind.ts'
-import type { Spec } from './spec.ts'
+import { kinds } from '../experiments/index.ts'
+import { InputError } from '../foundation/errors.ts'
+import type { Experiment, Kind, Spec } from './kind.ts'
 
-export async function experimentOf(spec: Spec): Promise<Experiment> {
-  if (spec.kind === 'duels') return duelExperiment(spec)
-  if (spec.kind === 'judges') return judgesExperiment(spec)
-  return {
-    source: 'live',
-    prompts: likebenchPrompts(spec),
-    revision: 1,
-    warnings: [],
-    ...(await describeLikeBench(spec)),
-    workload: (access) => likebenchWorkload(spec, access),
-    advice: (gateway) => likebenchAdvice(spec, gateway),
-    checkJudge: (gateway) => checkLikeBenchJudge(spec, gateway),
-    execute: (context) => runLikeBench(spec, context),
-  }
+export const allKinds: readonly Kind[] = kinds
+
+export function kindOf({ kind }: { kind: string }): Kind {
+  const found = allKinds.find(({ name }) => name === kind)
+  if (!found) throw new InputError(`This Persona Lab has no kind of experiment "${kind}". Update Persona Lab.`)
+  return found
+}
+
+export function experimentOf(spec: Spec): Promise<Experiment> {
+  return kindOf(spec).prepare(spec)
 }

@@ -4,7 +4,7 @@ import type { Lab } from '../store/lab.ts'
 import type { Run } from '../store/runs.ts'
 import { ask, exitOf, forkCompute } from './child.ts'
 import { currentRun, stopRun } from './registry.ts'
-import type { Sitting } from './sitting.ts'
+import type { Attempt } from './attempt.ts'
 
 export function requireLocal(run: Run): void {
   if (run.origin !== 'local')
@@ -14,13 +14,13 @@ export function requireLocal(run: Run): void {
 }
 
 /** Works on a run in a process of its own, so that neither its computing nor its crash reaches the caller. */
-export async function launchRun(lab: Lab, runId: string, signal: AbortSignal): Promise<Sitting> {
+export async function launchRun(lab: Lab, runId: string, signal: AbortSignal): Promise<Attempt> {
   const child = forkCompute('runs/run.process', await ownOllamaEnvironment(lab))
   const pause = (): boolean => child.kill('SIGTERM')
   signal.addEventListener('abort', pause)
   if (signal.aborted) pause()
   try {
-    return await ask<Sitting>(child, { folder: lab.folder, runId })
+    return await ask<Attempt>(child, { folder: lab.folder, runId })
   } catch (error) {
     if (!(error instanceof Interruption)) throw error
     // Reading a run marks it as paused once its process has gone, unless that was before it started.

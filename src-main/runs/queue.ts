@@ -18,7 +18,7 @@ export interface RunQueue {
 export function runQueue(lab: Lab): RunQueue {
   const queue = new PQueue({ concurrency: 1 })
   let active: string | undefined
-  /** Asked for since their last sitting began. */
+  /** Asked for since their last attempt began. */
   const resumed = new Set<string>()
 
   async function take(runId: string, signal: AbortSignal): Promise<void> {

@@ -10,10 +10,10 @@ import type { Lab } from '../store/lab.ts'
 import { removeRun } from '../store/run-removal.ts'
 import { findRun, getRun, insertRun, listRuns, updateRun, type Manifest, type Run } from '../store/runs.ts'
 import { isOfSpec, specHash, whyOutdated } from './identity.ts'
-import type { Experiment } from './kind.ts'
+import type { Experiment, Spec } from './kind.ts'
 import { experimentOf } from './kinds.ts'
 import { lockRun } from './lock.ts'
-import { parseSpec, type Spec, type SpecInput } from './spec.ts'
+import { parseSpec, type SpecInput } from './spec.ts'
 
 export function newRunId(): string {
   return randomBytes(4).toString('hex')

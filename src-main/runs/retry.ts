@@ -1,49 +1,20 @@
 // A retry drops the results that rest on failures, and resumes the run. Its gateway then asks for each failure again.
 import { z } from 'zod'
 import { tableSchema } from '../reports/table-schema.ts'
-import { failedItems } from '../experiments/judges/failures.ts'
 import { isEstimate } from '../figures/format.ts'
 import { InputError } from '../foundation/errors.ts'
 import { withPrompts } from '../foundation/prompts.ts'
-import { dropFailedConversations, failedSteps } from '../experiments/likebench/failures.ts'
-import { judgeCheckDocument } from '../experiments/likebench/judge/check.ts'
 import { openGateway } from '../models/gateway.ts'
 import { lostCalls, unlinkRefusedCalls } from '../store/calls.ts'
 import type { Database } from '../store/database.ts'
-import { dropFailedTrials, hasFailedTrials } from '../store/failed-trials.ts'
-import { removeJudgedItem } from '../store/judged-items.ts'
 import type { Lab } from '../store/lab.ts'
 import { getRun, readRunDocument, removeRunDocument, saveRunDocument, updateRun, type Run } from '../store/runs.ts'
 import { breakFrom } from './identity.ts'
-import { experimentOf } from './kinds.ts'
+import { experimentOf, kindOf } from './kinds.ts'
 import { requireLocal } from './launch.ts'
 import { pinModels } from './pins.ts'
 import { requireNoOtherRunning } from './registry.ts'
-import { parseSpec, type Spec } from './spec.ts'
-
-interface Failures {
-  exist(db: Database, run: Run): boolean
-  drop(db: Database, run: Run): void
-  /** The document that holds the run's judge check. */
-  check?: string
-}
-
-const failuresByKind: Record<Spec['kind'], Failures> = {
-  duels: {
-    exist: (db, { id }) => hasFailedTrials(db, id),
-    drop: (db, { id }) => dropFailedTrials(db, id),
-    check: 'judge-check',
-  },
-  likebench: {
-    exist: (db, run) => failedSteps(db, run).length > 0,
-    drop: dropFailedConversations,
-    check: judgeCheckDocument,
-  },
-  judges: {
-    exist: (db, run) => failedItems(db, run).length > 0,
-    drop: (db, run) => failedItems(db, run).forEach((key) => removeJudgedItem(db, key)),
-  },
-}
+import { parseSpec } from './spec.ts'
 
 const retryDocument = 'retry-before'
 const storedCheck = z.object({ table: tableSchema }).optional()
@@ -59,10 +30,10 @@ export function retryTime(db: Database, runId: string): string | undefined {
 /** Whether it is a finished run of this lab's own, with failures that a model could mend. */
 export function canRetry(db: Database, run: Run): boolean {
   if (run.origin !== 'local' || run.status !== 'finished' || Object.keys(run.manifest.models).length === 0) return false
-  const { exist, check } = failuresByKind[run.kind as Spec['kind']]
+  const { failures, judgeCheckDocument: check } = kindOf(run)
   const checked = check ? (storedCheck.parse(readRunDocument(db, run.id, check))?.table.rows ?? []) : []
   const checkFailed = checked.some(({ cells: { failed } }) => Number(isEstimate(failed) ? failed.mean : failed) > 0)
-  return checkFailed || exist(db, run) || lostCalls(db, run.id).length > 0
+  return checkFailed || failures.exist(db, run.id) || lostCalls(db, run.id).length > 0
 }
 
 /** Leaves the run paused, to ask again for the failures stored before `before`. False if nothing failed. */
@@ -83,12 +54,12 @@ export async function reopenFailed(lab: Lab, id: string, before: Date): Promise<
     experiment.models,
   )
 
-  const { drop, check } = failuresByKind[spec.kind]
+  const { failures, judgeCheckDocument: check } = kindOf(run)
   db.transaction(() => {
     // Another process may have begun the same retry.
     if (getRun(db, id).status !== 'finished') return
     requireNoOtherRunning(lab, id, 'retry')
-    drop(db, run)
+    failures.drop(db, id)
     if (check) removeRunDocument(db, id, check)
     unlinkRefusedCalls(db, id)
     saveRunDocument(db, id, retryDocument, before.toISOString())

@@ -4,29 +4,27 @@ import path from 'node:path'
 import { stringify } from 'yaml'
 import { z } from 'zod'
 import { readDocument, validate } from '../datasets/document.ts'
-import { judgesSpec } from '../experiments/judges/spec.ts'
 import { saveFile } from '../foundation/save-file.ts'
 import { mapPaths } from '../foundation/spec-paths.ts'
-import { likebenchSpec } from '../experiments/likebench/spec.ts'
-import { duelsSpec } from '../experiments/duels/spec.ts'
+import type { Spec } from './kind.ts'
+import { allKinds, kindOf } from './kinds.ts'
 import { respelled } from './spelling.ts'
 
-const schemas = { duels: duelsSpec, likebench: likebenchSpec, judges: judgesSpec }
-const withKind = z.looseObject({ kind: z.enum(['duels', 'likebench', 'judges']) })
+const withKind = z.looseObject({ kind: z.enum(allKinds.map(({ name }) => name)) })
 const specBytes = 1_000_000
 
-export type Spec = z.output<(typeof schemas)[keyof typeof schemas]>
-export type SpecInput = z.input<(typeof schemas)[keyof typeof schemas]>
+/** A spec as its author wrote it. */
+export type SpecInput = { kind: string }
 
 /** Fills in defaults. `source` names the spec in errors. Paths stay as they are. */
 export function parseSpec(value: unknown, source: string): Spec {
-  return validate(schemas[validate(withKind, value, source).kind], value, source)
+  return validate(kindOf(validate(withKind, value, source)).spec, value, source)
 }
 
 /** The spec as its author wrote it, once it is known to be valid, but with absolute paths. */
 export async function readSpecFile(file: string): Promise<SpecInput> {
   const typed = respelled(withKind, await readDocument(file, specBytes))
-  const written = respelled(schemas[validate(withKind, typed, file).kind], typed)
+  const written = respelled(kindOf(validate(withKind, typed, file)).spec, typed)
   parseSpec(written, file)
   return withAbsolutePaths(written as SpecInput, path.dirname(file))
 }
@@ -43,6 +41,6 @@ export async function saveSpec(file: string, spec: SpecInput): Promise<void> {
   await saveFile(file, (partial) => writeFile(partial, text))
 }
 
-export function withAbsolutePaths<Shape extends SpecInput | Spec>(spec: Shape, folder: string): Shape {
+export function withAbsolutePaths<Shape extends SpecInput>(spec: Shape, folder: string): Shape {
   return mapPaths(spec, (file) => path.resolve(folder, file.trim().replace(/^~(?=[/\\])/, homedir())))
 }

@@ -16,8 +16,9 @@ import { migrations } from '../store/migrations/index.ts'
 import { copyRun, listPartialImports, removePartialImport } from '../store/partial-imports.ts'
 import { countRunRows, isCallTable, rehomed, rowInserter, runRows, type Row } from '../store/run-rows.ts'
 import { dropCache, getRun, listRuns, updateRun, type Run } from '../store/runs.ts'
+import type { Tally } from './kind.ts'
+import { kindOf } from './kinds.ts'
 import { lockRun } from './lock.ts'
-import { talliesOf, type Tally } from './missing-rows.ts'
 import { newRunId } from './registry.ts'
 import { reportOf, runDocument } from './report.ts'
 import { parseSpec } from './spec.ts'
@@ -35,6 +36,7 @@ const header = z.object({
 type Contents = z.output<typeof header> & { found: Map<string, number> }
 const bytes = z.strictObject({ base64: z.base64() }).transform(({ base64 }) => Buffer.from(base64, 'base64'))
 const entry = z.tuple([z.string(), z.record(z.string(), z.union([z.string(), z.number(), z.null(), bytes]))])
+const chunkSize = 1 << 18
 const mostBytes = 2_000_000_000
 const mostLineBytes = 50_000_000
 
@@ -69,7 +71,7 @@ export async function exportRun(
   const source = lines()
   try {
     await saveFile(file, (partial) =>
-      pipeline(Readable.from(source), createGzip(), createWriteStream(partial), { signal }),
+      pipeline(Readable.from(inChunks(source)), createGzip(), createWriteStream(partial), { signal }),
     )
   } catch (error) {
     throw signal?.aborted ? signal.reason : error
@@ -78,6 +80,18 @@ export async function exportRun(
     source.return(undefined)
     snapshot.close()
   }
+}
+
+/** Each piece that is compressed makes a round trip to another thread, which takes longer than a row does. */
+function* inChunks(lines: Iterable<string>): Generator<string> {
+  let chunk = ''
+  for (const line of lines) {
+    chunk += line
+    if (chunk.length < chunkSize) continue
+    yield chunk
+    chunk = ''
+  }
+  yield chunk
 }
 
 /** The file is untrusted: it enters the lab only after it has loaded into a scratch database and drawn its report. */
@@ -98,7 +112,9 @@ export async function importRun(
   try {
     await refuseOversized(file, signal)
     const [bytes, total] = [createReadStream(file), statSync(file).size]
-    const loading = pipeline(bytes, createGunzip(), (chunks) => load(scratch, chunks, id, identity), { signal })
+    const loading = pipeline(bytes, createGunzip({ chunkSize }), (chunks) => load(scratch, chunks, id, identity), {
+      signal,
+    })
     bytes.on('data', () => progress?.({ stage: 'Reading the file', done: bytes.bytesRead, total }))
     const contents = await loading
     progress?.({ stage: 'Checking its results', done: 0, total: 1 })
@@ -158,7 +174,7 @@ async function refuseOversized(file: string, signal?: AbortSignal): Promise<void
       done(total > mostBytes ? new Error('it unpacks to more than 2 GB') : null)
     },
   })
-  await pipeline(createReadStream(file), createGunzip({ chunkSize: 1 << 20 }), count, { signal })
+  await pipeline(createReadStream(file), createGunzip({ chunkSize }), count, { signal })
 }
 
 async function load(scratch: Database, chunks: AsyncIterable<Buffer>, id: string, identity: string): Promise<Contents> {
@@ -212,9 +228,14 @@ function vet(scratch: Database, id: string, origin: Run['origin'], { withCalls, 
   if (!run) throw new Error('it holds no run')
   const spec = parseSpec(run.spec, 'its spec')
   if (spec.kind !== run.kind) throw new Error('its spec is of another kind than its results')
-  const tallies = rows
-    ? Object.entries(rows).map(([table, count]): Tally => [`rows of "${table}"`, found.get(table) ?? 0, count])
-    : talliesOf(scratch, run, spec)
+  const kind = kindOf(run)
+  if (!rows && !kind.tallies) throw new Error('its header lacks the row counts')
+  const tallies = Object.entries(rows ?? {}).map(([table, count]): Tally => [
+    `rows of "${table}"`,
+    found.get(table) ?? 0,
+    count,
+  ])
+  if (!rows && run.status === 'finished') tallies.push(...kind.tallies!(scratch, run, spec))
   const wrong = tallies.find(([, has, expected]) => has !== expected)
   if (wrong)
     throw new Error(`it is incomplete or was altered: it has ${wrong[1]} ${wrong[0]}, and should have ${wrong[2]}`)

@@ -60,7 +60,7 @@ export interface Run {
   cause: string | null
   request: 'pause' | 'cancel' | null
   progress: TimedProgress | null
-  /** Totals over every sitting. */
+  /** Totals over every attempt. */
   liveCalls: number
   storedCalls: number
   seconds: number

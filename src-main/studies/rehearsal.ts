@@ -26,6 +26,11 @@ interface SimulatedParticipant {
 
 const agreement = z.object({ agreement: z.enum(['1', '2', '3', '4', '5']) })
 
+/** Those whom a rehearsal can play. */
+export async function rehearsalProfiles(): Promise<{ id: string; name?: string; type: string }[]> {
+  return (await loadCohort()).profiles.map(({ id, name, type }) => ({ id, name, type }))
+}
+
 /** The judge model plays a shipped LikeBench profile through the latest version. One that is cut short leaves nothing. */
 export async function rehearse(
   lab: Lab,

@@ -282,7 +282,7 @@ test('a run that can outgrow its window is refused by the plan, and before its f
   const lab = scratchLab()
   const spec = likeSpec({ ...tight, tokens: { message: 20, reply: 200 } })
   await expect(workload(lab, spec)).rejects.toThrow(/window of 2400 tokens.*from session \d.*contextPolicy/)
-  expect((await runSpec(lab, spec)).sitting).toMatchObject({ status: 'failed', badInput: true })
+  expect((await runSpec(lab, spec)).attempt).toMatchObject({ status: 'failed', badInput: true })
   expect(server.requests).toEqual([])
   await expect(workload(lab, { ...spec, contextTokens: 1024, contextPolicy: 'drop-oldest-sessions' })).rejects.toThrow(
     /even without earlier sessions/,

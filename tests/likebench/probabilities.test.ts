@@ -1,7 +1,7 @@
 import { greatest, range } from 'd3'
 import { expect, test, vi } from 'vitest'
 import { dispatcher } from '../../src-main/api/dispatch.ts'
-import { likebenchRoutes } from '../../src-main/api/likebench.ts'
+import { likebenchRoutes } from '../../src-main/experiments/likebench/routes.ts'
 import { likebenchReport, likebenchSummary } from '../../src-main/experiments/likebench/report.ts'
 import { readTranscript } from '../../src-main/experiments/likebench/transcripts.ts'
 import { runSpec } from '../support/experiments.ts'

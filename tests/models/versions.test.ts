@@ -24,7 +24,7 @@ async function openAiLab(settings: Parameters<typeof useFakeServer>[0]) {
 test.each([
   ['replaces the old one', ['repacked']],
   ['is listed beside the old one', ['repacked', 'first']],
-])('a model whose repacked digest %s stays the same model, also in a later sitting', async (_, digests) => {
+])('a model whose repacked digest %s stays the same model, also in a later attempt', async (_, digests) => {
   const server = await useFakeServer({ version: '0.40.0' })
   server.settings.intercept = (path) =>
     path === '/api/tags' && server.requests.length > 0

@@ -5,7 +5,7 @@ import { recordBank } from '../../src-main/experiments/duels/record-bank.ts'
 import { duelsSpec } from '../../src-main/experiments/duels/spec.ts'
 import { explainQuery } from '../../src-main/experiments/duels/inspector/explain.ts'
 import { requestRun, runFor, stopRun } from '../../src-main/runs/registry.ts'
-import { sitRun } from '../../src-main/runs/sitting.ts'
+import { attemptRun } from '../../src-main/runs/attempt.ts'
 import { reportOf } from '../../src-main/runs/report.ts'
 import { dataFixture, duelRows, generatedBank, liveSpec, runSpec, writeJson } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
@@ -284,6 +284,6 @@ test('a run cancelled before its process takes it stays cancelled', async () => 
   const { id } = await runFor(lab, duelsSpec.parse(liveSpec()))
   requestRun(lab, id)
   stopRun(lab, id, 'cancel')
-  expect(await sitRun(lab, id, new AbortController().signal)).toMatchObject({ status: 'cancelled' })
+  expect(await attemptRun(lab, id, new AbortController().signal)).toMatchObject({ status: 'cancelled' })
   expect(server.requests).toEqual([])
 })

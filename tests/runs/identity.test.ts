@@ -47,7 +47,7 @@ test.each(['duels', 'likebench'])("a %s run that the release paused ends with th
   const { lab, expected } = releasedLab()
   const { spec, id, liveCalls, tidy } = expected.runs[kind]
   const run = await runSpec(lab, spec)
-  expect(run).toMatchObject({ id, status: 'finished', sitting: { liveCalls } })
+  expect(run).toMatchObject({ id, status: 'finished', attempt: { liveCalls } })
   expect(reportOf(lab.db, run).tidy).toMatchObject(tidy)
 })
 
@@ -176,6 +176,6 @@ test('a paused run that moves with its calls goes on in another lab and asks not
   expect(asked.filter((body) => stored.has(body))).toEqual([])
 
   const atHome = await runSpec(lab, liveSpec())
-  expect(asked).toHaveLength(atHome.sitting.liveCalls)
+  expect(asked).toHaveLength(atHome.attempt.liveCalls)
   expect(duelRows(elsewhere.db, moved.run)).toEqual(duelRows(lab.db, run.id))
 })

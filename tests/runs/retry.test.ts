@@ -6,7 +6,7 @@ import { planSpec } from '../../src-main/runs/plan.ts'
 import { deleteRun, requestRun } from '../../src-main/runs/registry.ts'
 import { reportOf, runDocument } from '../../src-main/runs/report.ts'
 import { canRetry, reopenFailed } from '../../src-main/runs/retry.ts'
-import { sitRun } from '../../src-main/runs/sitting.ts'
+import { attemptRun } from '../../src-main/runs/attempt.ts'
 import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
 import { saveReviewSample } from '../../src-main/store/reviews.ts'
 import { getRun } from '../../src-main/store/runs.ts'
@@ -58,7 +58,7 @@ async function undisturbed(spec) {
 async function retry(lab, { id }) {
   expect(await reopenFailed(lab, id, new Date())).toBe(true)
   requestRun(lab, id)
-  expect(await sitRun(lab, id, new AbortController().signal)).toMatchObject({ status: 'finished', cause: null })
+  expect(await attemptRun(lab, id, new AbortController().signal)).toMatchObject({ status: 'finished', cause: null })
 }
 
 test('a run finishes around a refused prompt and names it, and --retry-failed asks for that alone', async () => {

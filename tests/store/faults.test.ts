@@ -72,7 +72,7 @@ test('a run pauses while another program holds the lab, and finishes afterwards'
   lab.db.pragma('busy_timeout = 10')
   const other = new Sqlite(lab.file)
   const server = await useFakeServer({ reply: () => void (other.inTransaction || other.exec('BEGIN IMMEDIATE')) })
-  expect((await runSpec(lab, spec)).sitting).toMatchObject({
+  expect((await runSpec(lab, spec)).attempt).toMatchObject({
     status: 'paused',
     cause: expect.stringContaining(`${lab.file} is busy`),
   })

@@ -4,7 +4,7 @@ import { range } from 'd3'
 import { packageFolder } from '../../src-main/foundation/locations.ts'
 import { pick, randomFor } from '../../src-main/foundation/random.ts'
 import { requestRun, runFor } from '../../src-main/runs/registry.ts'
-import { sitRun } from '../../src-main/runs/sitting.ts'
+import { attemptRun } from '../../src-main/runs/attempt.ts'
 import type { SpecInput } from '../../src-main/runs/spec.ts'
 import type { Database } from '../../src-main/store/database.ts'
 import type { Lab } from '../../src-main/store/lab.ts'
@@ -37,8 +37,8 @@ export function liveSpec(changes: object = {}) {
 export async function runSpec(lab: Lab, spec: object, signal = new AbortController().signal) {
   const { id } = await runFor(lab, spec as SpecInput)
   requestRun(lab, id)
-  const sitting = await sitRun(lab, id, signal)
-  return { ...getRun(lab.db, id), sitting }
+  const attempt = await attemptRun(lab, id, signal)
+  return { ...getRun(lab.db, id), attempt }
 }
 
 /** A bank of random words, in which all users share one pool. */

@@ -1,7 +1,8 @@
 import type { Command } from 'commander'
 import { suggestion } from '../../datasets/validate.ts'
 import { InputError } from '../../foundation/errors.ts'
-import { labAction, type CommandContext, type CommandResult } from '../command.ts'
+import type { CommandContext, CommandResult } from '../../runs/command-line.ts'
+import { labAction } from '../command.ts'
 import { showWindow } from '../electron.ts'
 import { serve } from './serve.ts'
 

@@ -4,34 +4,30 @@ import { terminalReport } from '../../reports/formats/terminal.ts'
 import { runWarnings } from '../../reports/warnings.ts'
 import type { ReportProgress } from '../../foundation/progress.ts'
 import type { JudgeCheck } from '../../runs/kind.ts'
+import { kindOf } from '../../runs/kinds.ts'
 import { launchRun } from '../../runs/launch.ts'
 import { requestRun, runFor } from '../../runs/registry.ts'
 import { reportOf, runDocument } from '../../runs/report.ts'
 import { canRetry, reopenFailed } from '../../runs/retry.ts'
-import type { Sitting } from '../../runs/sitting.ts'
+import type { Attempt } from '../../runs/attempt.ts'
 import { readSpecFile, type SpecInput } from '../../runs/spec.ts'
 import type { Lab } from '../../store/lab.ts'
 import { findRun, getRun, readRunDocument, type Run } from '../../store/runs.ts'
-import { labAction, type CommandContext, type CommandResult } from '../command.ts'
+import type { CommandContext, CommandResult, RunOptions } from '../../runs/command-line.ts'
+import { labAction } from '../command.ts'
 
-interface RunOptions {
-  fresh?: boolean
-  retryFailed?: boolean
+export function withRunOptions(command: Command): Command {
+  return command
+    .option('--fresh', 'start a new run even if this spec has one; stored replies and trials are still reused')
+    .option('--retry-failed', 'ask again for the replies that were blank, refused or invalid')
 }
-
-export const retryFailedOption = [
-  '--retry-failed',
-  'ask again for the replies that were blank, refused or invalid',
-] as const
 
 export function runCommand(program: Command): void {
   const command = program
     .command('run')
     .description('run a spec; the same command again resumes it, or prints the finished result')
     .argument('<spec>', 'a YAML or JSON spec')
-    .option('--fresh', 'start a new run even if this spec has one; stored replies and trials are still reused')
-    .option(...retryFailedOption)
-  labAction<RunOptions>(command, (context) => runSpecFile(context, context.args[0]))
+  labAction<RunOptions>(withRunOptions(command), (context) => runSpecFile(context, context.args[0]))
 }
 
 export async function runSpecFile(context: CommandContext<RunOptions>, file: string): ReturnType<typeof runSpec> {
@@ -52,12 +48,12 @@ export async function runSpec(
       warned.add(warning)
     }
   }
-  let sitting = await follow(lab, begun, { progress, signal, warn })
-  if (options.retryFailed && sitting.status === 'finished' && (await reopenFailed(lab, begun.id, started))) {
+  let attempt = await follow(lab, begun, { progress, signal, warn })
+  if (options.retryFailed && attempt.status === 'finished' && (await reopenFailed(lab, begun.id, started))) {
     const retried = await follow(lab, getRun(lab.db, begun.id), { progress, signal, warn })
-    sitting = { ...retried, liveCalls: sitting.liveCalls + retried.liveCalls }
+    attempt = { ...retried, liveCalls: attempt.liveCalls + retried.liveCalls }
   }
-  const { status, cause, badInput, liveCalls } = sitting
+  const { status, cause, badInput, liveCalls } = attempt
   const run = { ...getRun(lab.db, begun.id), status, cause }
   const json = runDocument(lab.db, run, { liveCalls })
   if (status === 'finished') {
@@ -79,11 +75,12 @@ async function follow(
   lab: Lab,
   run: Run,
   { progress, signal, warn }: { progress: ReportProgress; signal: AbortSignal; warn(warnings: string[]): void },
-): Promise<Sitting> {
+): Promise<Attempt> {
   if (run.status === 'finished') return { status: 'finished', cause: null, badInput: false, liveCalls: 0 }
   requestRun(lab, run.id)
+  const { judgeCheckDocument: document } = kindOf(run)
   const watch = setInterval(() => {
-    const check = readRunDocument(lab.db, run.id, 'judge-check') as Partial<JudgeCheck> | undefined
+    const check = document ? (readRunDocument(lab.db, run.id, document) as JudgeCheck | undefined) : undefined
     warn([...runWarnings(lab.db, run), ...(check?.warnings ?? [])])
     const current = findRun(lab.db, run.id)
     if (current?.status === 'running' && current.progress) progress(current.progress)

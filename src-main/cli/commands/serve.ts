@@ -2,7 +2,8 @@ import { once } from 'node:events'
 import { InvalidArgumentError, type Command } from 'commander'
 import { dispatcher } from '../../api/dispatch.ts'
 import { createRoutes } from '../../api/routes.ts'
-import { labAction, type CommandContext, type CommandResult } from '../command.ts'
+import type { CommandContext, CommandResult } from '../../runs/command-line.ts'
+import { labAction } from '../command.ts'
 import { startServer } from '../server.ts'
 
 export function serveCommand(program: Command): void {

@@ -1,9 +1,9 @@
-import { sum } from 'd3'
 import { dialogueQuestion } from '../../judges/dialogue.ts'
 import { duelQuestion } from '../../judges/model.ts'
 import { pairDemands, type Demand } from '../likebench/plan/demands.ts'
 import { promptTokens } from '../likebench/play/speaker.ts'
 import type { Workload } from '../../models/types.ts'
+import { workloadOf } from '../../runs/workload.ts'
 import type { Item, LabelledSet } from './items.ts'
 import { likebenchDefaults } from './play.ts'
 import type { JudgesSpec } from './spec.ts'
@@ -23,16 +23,11 @@ export function judgesWorkload({ judges, judging, contextTokens }: JudgesSpec, s
   const items = sets.flatMap((set) => set.items)
   const pairs = items.flatMap((item) => (item.kind === 'rubric' ? item.pair : []))
   const all = [...items.flatMap(callsOf), ...pairDemands({ ...likebenchDefaults, judging }, '', pairs)]
-  const total = (size: (calls: Calls) => number): number => Math.round(sum(all, (each) => each.calls * size(each)))
-  return judges.map((model) => ({
+  const batches = all.map((each) => ({
+    ...each,
     purpose: 'judge check',
-    model,
-    kind: 'generate',
-    calls: total(() => 1),
-    stored: 0,
-    promptTokens: total(({ prompt }) => prompt),
-    freshPromptTokens: total(({ fresh }) => fresh),
-    replyTokens: total((calls) => calls.reply),
-    overflows: total((calls) => Number(calls.prompt + calls.reply > contextTokens)),
+    fresh: each.calls * each.fresh,
+    overflows: each.prompt + each.reply > contextTokens,
   }))
+  return workloadOf(judges.flatMap((model) => batches.map((batch) => ({ ...batch, model }))))
 }

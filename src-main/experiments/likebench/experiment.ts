@@ -1,7 +1,7 @@
 import { sort, sum } from 'd3'
 import { hashOf } from '../../foundation/hash.ts'
-import type { ReportProgress } from '../../foundation/progress.ts'
 import type { Gateway, Workload } from '../../models/types.ts'
+import type { Experiment, ModelAccess, RunContext } from '../../runs/kind.ts'
 import { readMemories, readTurnOutcomes } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
 import { getRun, readRunDocument, saveRunDocument, type Manifest } from '../../store/runs.ts'
@@ -18,23 +18,28 @@ import {
   storeDesign,
   type Design,
 } from './design.ts'
-import { checkJudge, checkPairs, judgeCheckDocument, type JudgeCheck } from './judge/check.ts'
+import { checkJudge, checkPairs, judgeCheckDocument } from './judge/check.ts'
 import { shippedPeople } from './judge/labelled-pairs.ts'
 import { rubrics } from './judge/rubrics.ts'
+import { likebenchPrompts } from './prompts.ts'
 import type { LikeBenchSpec } from './spec.ts'
 import { planWorkload, rereadsPrefixes } from './plan/workload.ts'
 
-export interface LikeBenchRunContext {
-  db: Database
-  gateway: Gateway
-  runId: string
-  progress: ReportProgress
-  signal: AbortSignal
+export async function likebenchExperiment(spec: LikeBenchSpec): Promise<Experiment> {
+  return {
+    source: 'live',
+    prompts: likebenchPrompts(spec),
+    revision: 1,
+    warnings: [],
+    ...(await describe(spec)),
+    workload: (access) => likebenchWorkload(spec, access),
+    advice: (gateway) => advice(spec, gateway),
+    checkJudge: (gateway) => checkJudge(spec, gateway),
+    execute: (context) => runLikeBench(spec, context),
+  }
 }
 
-export async function describeLikeBench(
-  spec: LikeBenchSpec,
-): Promise<{ models: string[]; data: Manifest['data']; departures: string[] }> {
+async function describe(spec: LikeBenchSpec): Promise<Pick<Experiment, 'models' | 'data' | 'departures'>> {
   // The rubrics and the judge check decide the result as much as the profiles do.
   const dataOf = (name: string, profiles: Profile[]): Manifest['data'] => [
     { name, format: 'cohort', hash: hashOf(profiles, rubrics, shippedPeople), users: profiles.length, skipped: [] },
@@ -57,31 +62,24 @@ export async function describeLikeBench(
   }
 }
 
-export async function likebenchWorkload(
-  spec: LikeBenchSpec,
-  context: { db: Database; gateway: Gateway },
-): Promise<Workload[]> {
+export async function likebenchWorkload(spec: LikeBenchSpec, context: ModelAccess): Promise<Workload[]> {
   const { db } = context
   const { spec: settled, design, profiles } = await resolveDesign(spec, db)
   return planWorkload(settled, { ...context, design, profiles })
 }
 
-export async function likebenchAdvice(spec: LikeBenchSpec, gateway: Gateway): Promise<string[]> {
+async function advice(spec: LikeBenchSpec, gateway: Gateway): Promise<string[]> {
   if (!(await rereadsPrefixes(spec, gateway))) return []
   return [
     `${spec.models.user} plays both user and assistant on a server that is known to keep only one prompt, so each reads its whole prompt again at every turn. Set OLLAMA_NUM_PARALLEL=2 for both Ollama and Persona Lab, or stop Ollama so that Persona Lab starts its own.`,
   ]
 }
 
-export function checkLikeBenchJudge(spec: LikeBenchSpec, gateway: Gateway): Promise<JudgeCheck> {
-  return checkJudge(spec, gateway)
-}
-
 /**
  * Scores never feed back, so a profile's conversations are played first, one model after another, and then scored.
  * Each call thus extends a prompt that the server has cached, and a paused run holds whole, paired profiles.
  */
-export async function runLikeBench(given: LikeBenchSpec, context: LikeBenchRunContext): Promise<void> {
+export async function runLikeBench(given: LikeBenchSpec, context: RunContext): Promise<void> {
   const { db, gateway, runId, progress, signal } = context
   if (!readDesign(db, runId)) {
     const { spec, design, profiles } = await resolveDesign(given, db)

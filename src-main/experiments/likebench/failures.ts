@@ -3,24 +3,28 @@ import { failureCauses } from '../../foundation/outcome.ts'
 import { countIncidents, dropConversation, type IncidentCount } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
 import { readReviewItems } from '../../store/reviews.ts'
-import type { Run } from '../../store/runs.ts'
+import { getRun } from '../../store/runs.ts'
 import { judgeSteps } from './play/speaker.ts'
 import { likebenchSpec } from './spec.ts'
 
 const isOfJudge = ({ step }: IncidentCount): boolean => judgeSteps.some((each) => each === step)
 
+export function hasFailedSteps(db: Database, runId: string): boolean {
+  return failedSteps(db, runId).length > 0
+}
+
 /** A run that scores another's conversations cannot play them again. */
-export function failedSteps(db: Database, run: Run): IncidentCount[] {
-  const plays = likebenchSpec.parse(run.spec).rescore === undefined
-  return countIncidents(db, run.id).filter(
+function failedSteps(db: Database, runId: string): IncidentCount[] {
+  const plays = likebenchSpec.parse(getRun(db, runId).spec).rescore === undefined
+  return countIncidents(db, runId).filter(
     (incident) => failureCauses.some((cause) => cause === incident.kind) && (plays || isOfJudge(incident)),
   )
 }
 
 /** A conversation is replayed from its stored calls, and takes a new course from the first failure that is mended. */
-export function dropFailedConversations(db: Database, run: Run): void {
-  const reviewed = readReviewItems(db, run.id)
-  for (const failure of failedSteps(db, run)) {
+export function dropFailedConversations(db: Database, runId: string): void {
+  const reviewed = readReviewItems(db, runId)
+  for (const failure of failedSteps(db, runId)) {
     const { assistant, profile } = failure
     const review = reviewed.find((item) => item.assistant === assistant && item.profile === profile)
     if (review && !isOfJudge(failure)) {
@@ -28,6 +32,6 @@ export function dropFailedConversations(db: Database, run: Run): void {
         `The review by "${review.reviewer}" holds turns that a retry would change. Delete that review, or duplicate the run and retry the copy.`,
       )
     }
-    dropConversation(db, { runId: run.id, assistant, profile }, judgeSteps, !isOfJudge(failure))
+    dropConversation(db, { runId, assistant, profile }, judgeSteps, !isOfJudge(failure))
   }
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { sort } from 'd3'
+import { z } from 'zod'
 import { InputError } from '../../foundation/errors.ts'
 import { randomFor, shuffled } from '../../foundation/random.ts'
 import { describePrior, describeProfile } from '../../experiments/likebench/cohort/describe.ts'
@@ -12,6 +13,9 @@ import type { Database } from '../../store/database.ts'
 import { readReviewItems, saveRating, saveReviewSample, type ReviewItem, type ReviewKey } from '../../store/reviews.ts'
 import type { Run } from '../../store/runs.ts'
 import { newCode } from '../privacy/codes.ts'
+
+/** Every metric, with null for NA. */
+export const ratings = z.record(z.enum(metrics), z.int().min(1).max(5).nullable())
 
 export interface ReviewSummary {
   reviewer: string

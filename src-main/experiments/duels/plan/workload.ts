@@ -1,4 +1,4 @@
-import { mean, sum } from 'd3'
+import { mean } from 'd3'
 import { critiqueTokens, rehearsals } from '../../../methods/persona-agent.ts'
 import { duelMethodNamed, expectedGenerations } from '../../../methods/method-choice.ts'
 import { templateOf } from '../../../foundation/prompts.ts'
@@ -6,6 +6,7 @@ import { estimateTokens } from '../../../models/tokens.ts'
 import type { Workload } from '../../../models/types.ts'
 import { formatHistory } from '../../../personas/history.ts'
 import { chainLength } from '../../../personas/pool.ts'
+import { workloadOf, type Batch as AnyBatch } from '../../../runs/workload.ts'
 import type { Database } from '../../../store/database.ts'
 import type { Manifest } from '../../../store/runs.ts'
 import { countResponses, hasPool } from '../../../store/subjects.ts'
@@ -14,16 +15,7 @@ import { checkItems, judgeModels } from '../play/judge-check.ts'
 import { sampleKey, type SampledLengths } from './pilot.ts'
 import type { PlannedTrial, Unit } from '../play/units.ts'
 
-/** Calls that are alike. Token figures are per call, but for `fresh`, which is their total. */
-interface Batch {
-  purpose: string
-  model: string
-  calls: number
-  stored?: number
-  prompt: number
-  /** Prompt tokens outside the server's cache. Default: all. */
-  fresh?: number
-  reply: number
+interface Batch extends AnyBatch {
   /** The cap on the reply, which must fit the window too. */
   cap: number
 }
@@ -82,29 +74,9 @@ export function duelWorkload(
     }
   }
 
-  return [
-    ...Map.groupBy(
-      batches.filter(({ calls }) => calls > 0),
-      ({ purpose, model }) => `${purpose} ${model}`,
-    ).values(),
-  ].map((alike) => {
-    const [{ purpose, model }] = alike
-    const total = (value: (batch: Batch) => number): number => Math.round(sum(alike, value))
-    const kind = purpose === 'embedding' ? 'embed' : 'generate'
-    const overflows = ({ prompt, cap }: Batch): boolean =>
-      kind === 'generate' && prompt + cap > pinned[model].contextTokens
-    return {
-      purpose,
-      model,
-      kind,
-      calls: total(({ calls }) => calls),
-      stored: total(({ stored = 0 }) => stored),
-      promptTokens: total(({ calls, prompt }) => calls * prompt),
-      freshPromptTokens: total(({ calls, prompt, fresh = calls * prompt }) => fresh),
-      replyTokens: total(({ calls, reply }) => calls * reply),
-      overflows: total((batch) => (overflows(batch) ? batch.calls : 0)),
-    }
-  })
+  const overflows = ({ calls, model, prompt, cap }: Batch): boolean =>
+    calls > 0 && prompt + cap > pinned[model].contextTokens
+  return workloadOf(batches.map((batch) => ({ ...batch, overflows: overflows(batch) })))
 }
 
 function poolBatches(unit: Unit, sizes: Sizes, built: boolean, shared: number): Batch[] {

@@ -1,7 +1,8 @@
-import { cross, max, range, sum } from 'd3'
+import { cross, max, range } from 'd3'
 import { fieldError } from '../../../foundation/field-errors.ts'
 import { estimateTokens } from '../../../models/tokens.ts'
 import type { Gateway, Workload } from '../../../models/types.ts'
+import { workloadOf, type Batch } from '../../../runs/workload.ts'
 import { callStatistics } from '../../../store/calls.ts'
 import { readMemory, readTurns } from '../../../store/conversations.ts'
 import type { Database } from '../../../store/database.ts'
@@ -36,31 +37,28 @@ export async function planWorkload(
     }),
   ].filter(({ calls }) => calls > 0)
 
-  const workloads: Workload[] = []
+  const batches: Batch[] = []
   for (const [model, ofModel] of Map.groupBy(demands, (demand) => demand.model)) {
     const window = (await gateway.describe(model)).contextTokens
     refuseOverflow(spec, model, window, ofModel)
     const measured = callStatistics(db, model)
     const rereads = await rereadsPrefixes(spec, gateway, model)
     const isEvicted = (purpose: string): boolean => rereads && (purpose === 'message' || purpose === 'reply')
-    for (const [purpose, group] of Map.groupBy(ofModel, (demand) => demand.purpose)) {
-      const total = (size: (demand: Demand) => number): number =>
-        Math.round(sum(group, (demand) => demand.calls * size(demand)))
+    for (const { purpose, calls, stored, whole, fresh, reply, prompt, maxTokens } of ofModel) {
       const usual = measured.find((statistics) => statistics.purpose === purpose)?.replyTokens
-      workloads.push({
+      batches.push({
         purpose,
         model,
-        kind: 'generate',
-        calls: total(() => 1),
-        stored: Math.round(sum(group, (demand) => demand.stored)),
-        promptTokens: total(({ whole }) => Math.min(whole, window)),
-        freshPromptTokens: total(({ fresh, whole }) => Math.min(isEvicted(purpose) ? whole : fresh, window)),
-        replyTokens: total(({ reply, maxTokens }) => Math.min(usual ?? reply, maxTokens)),
-        overflows: total(({ prompt, maxTokens }) => Number(prompt + maxTokens > window)),
+        calls,
+        stored,
+        prompt: Math.min(whole, window),
+        fresh: calls * Math.min(isEvicted(purpose) ? whole : fresh, window),
+        reply: Math.min(usual ?? reply, maxTokens),
+        overflows: prompt + maxTokens > window,
       })
     }
   }
-  return [...workloads, ...embeddingWorkload(spec, profiles, stored)]
+  return workloadOf([...batches, ...embeddingBatches(spec, profiles, stored)])
 }
 
 /** Whether user and assistant take turns in one slot of a server, so that each reads its whole prompt at every turn. */
@@ -99,33 +97,17 @@ function refuseOverflow(spec: LikeBenchSpec, model: string, window: number, dema
   )
 }
 
-function embeddingWorkload(spec: LikeBenchSpec, profiles: Profile[], stored: StoredWork): Workload[] {
+/** Each message is embedded from the second session on, and the pool at its start. */
+function embeddingBatches(spec: LikeBenchSpec, profiles: Profile[], stored: StoredWork): Batch[] {
   const duelists = spec.assistants.filter((assistant) => assistant.mode === 'duels')
-  if (duelists.length === 0) return []
-  // Each message is embedded from the second session on, and the pool at its start.
-  const parts = cross(duelists, profiles).flatMap(([assistant, profile]) => {
+  return cross(duelists, profiles).flatMap(([assistant, profile]) => {
     const share = stored.of(assistant, profile)
-    return range(2, spec.sessions + 1).map((session) => {
-      const personas = session === 2 ? assistant.personas.count : 0
-      return {
-        texts: personas + spec.turns,
-        tokens: personas * assistant.personas.tokens + spec.turns * spec.tokens.message,
-        share: share({ purpose: 'embedding', session }),
-      }
+    return range(2, spec.sessions + 1).flatMap((session) => {
+      const like = { purpose: 'embedding', model: spec.models.embedder, reply: 0, session }
+      return [
+        { calls: session === 2 ? assistant.personas.count : 0, prompt: assistant.personas.tokens },
+        { calls: spec.turns, prompt: spec.tokens.message },
+      ].map((texts) => ({ ...like, ...texts, stored: texts.calls * share(like) }))
     })
   })
-  const tokens = sum(parts, (part) => part.tokens)
-  return [
-    {
-      purpose: 'embedding',
-      model: spec.models.embedder,
-      kind: 'embed',
-      calls: sum(parts, ({ texts }) => texts),
-      stored: Math.round(sum(parts, ({ texts, share }) => texts * share)),
-      promptTokens: tokens,
-      freshPromptTokens: tokens,
-      replyTokens: 0,
-      overflows: 0,
-    },
-  ]
 }

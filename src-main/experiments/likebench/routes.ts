@@ -1,14 +1,15 @@
 import { z } from 'zod'
-import { metricNames, metrics, profileTypes } from '../experiments/likebench/cohort/types.ts'
-import { ownerOf } from '../experiments/likebench/play/conversation.ts'
-import { designOf, judgedSpec, likebenchRun, readDesign } from '../experiments/likebench/design.ts'
-import { loadResults } from '../experiments/likebench/scores/results.ts'
-import { judgementOf } from '../experiments/likebench/judge/reasons.ts'
-import { isControl, likebenchSpec } from '../experiments/likebench/spec.ts'
-import { listConversations, readTranscript } from '../experiments/likebench/transcripts.ts'
-import { askReason } from '../runs/reasons.ts'
-import type { Lab } from '../store/lab.ts'
-import { route } from '../foundation/route.ts'
+import { metricNames, metrics, profileTypes } from './cohort/types.ts'
+import { cohortRoutes } from './cohort/routes.ts'
+import { ownerOf } from './play/conversation.ts'
+import { designOf, judgedSpec, likebenchRun, readDesign } from './design.ts'
+import { loadResults } from './scores/results.ts'
+import { judgementOf } from './judge/reasons.ts'
+import { isControl, likebenchSpec } from './spec.ts'
+import { listConversations, readTranscript } from './transcripts.ts'
+import { askReason } from '../../runs/reasons.ts'
+import type { Lab } from '../../store/lab.ts'
+import { route } from '../../foundation/route.ts'
 
 const ofRun = z.strictObject({ run: z.string() })
 const position = z.int().min(1).optional()
@@ -16,6 +17,7 @@ const position = z.int().min(1).optional()
 /** The tables and figures of a LikeBench run come from `results.report`. */
 export function likebenchRoutes(lab: Lab) {
   return {
+    ...cohortRoutes(lab),
     'likebench.outline': route(ofRun, ({ run }) => {
       const design = readDesign(lab.db, run) ?? designOf(likebenchSpec.parse(likebenchRun(lab.db, run).spec))
       return {

@@ -1,18 +1,19 @@
 import { z } from 'zod'
-import { InputError } from '../foundation/errors.ts'
-import { describeProfile } from '../experiments/likebench/cohort/describe.ts'
-import { distributions, similarityMap } from '../experiments/likebench/cohort/figures.ts'
-import { cohortText } from '../experiments/likebench/cohort/file.ts'
-import { generationRequest } from '../experiments/likebench/cohort/generate.ts'
-import { importCohort, listCohorts, openCohort, shippedName } from '../experiments/likebench/cohort/library.ts'
-import { filterMenus, searchProfiles } from '../experiments/likebench/cohort/search.ts'
-import { byLikeness } from '../experiments/likebench/cohort/similarity.ts'
-import { traitLevels } from '../experiments/likebench/cohort/tags.ts'
-import { taxonomy } from '../experiments/likebench/cohort/taxonomy.ts'
-import { metricNames, type Profile } from '../experiments/likebench/cohort/types.ts'
-import type { Lab } from '../store/lab.ts'
-import { backgroundGeneration } from './cohort-generation.ts'
-import { nothing, route } from '../foundation/route.ts'
+import { InputError } from '../../../foundation/errors.ts'
+import { describeProfile } from './describe.ts'
+import { distributions, similarityMap } from './figures.ts'
+import { cohortText } from './file.ts'
+import { generationRequest } from './generate.ts'
+import { importCohort, listCohorts, openCohort, shippedName } from './library.ts'
+import { filterMenus, searchProfiles } from './search.ts'
+import { byLikeness } from './similarity.ts'
+import { traitLevels } from './tags.ts'
+import { taxonomy } from './taxonomy.ts'
+import { metricNames, type Profile } from './types.ts'
+import { inPool, task } from '../../../runs/tasks.ts'
+import type { Lab } from '../../../store/lab.ts'
+import { backgroundGeneration } from './background.ts'
+import { nothing, route } from '../../../foundation/route.ts'
 
 const named = z.strictObject({ cohort: z.string().default(shippedName) })
 const filtered = named.extend({ text: z.string().max(500).default(''), tags: z.array(z.string()).max(100).default([]) })
@@ -26,6 +27,8 @@ function rowOf(profile: Profile): ProfileRow {
   const { id, type, name = id, archetype, demographics, summary, interests } = profile
   return { id, type, name, archetype, demographics, summary, interests, traits: traitLevels(profile) }
 }
+
+export const importTask = task('Importing the cohort', (lab, path: string) => importCohort(lab, path))
 
 export function cohortRoutes(lab: Lab) {
   const generation = backgroundGeneration(lab)
@@ -56,7 +59,7 @@ export function cohortRoutes(lab: Lab) {
       }
     }),
     'cohorts.export': route(named, async ({ cohort }) => cohortText(await openCohort(lab, cohort))),
-    'cohorts.import': route(z.strictObject({ path: z.string() }), ({ path }) => importCohort(lab, path)),
+    'cohorts.import': route(z.strictObject({ path: z.string() }), ({ path }) => inPool(lab, importTask, path)),
     'cohorts.generate': route(generationRequest, generation.start),
     'cohorts.generation': route(nothing, generation.state),
     'cohorts.stop': route(z.object({ id: z.string().optional() }), generation.stop),

@@ -1,17 +1,19 @@
 import PQueue from 'p-queue'
 import { z } from 'zod'
-import { ablations, outline, trajectories } from '../experiments/duels/dashboards.ts'
-import { poolView, queryView } from '../experiments/duels/inspector/inspection.ts'
-import { measuresIn } from '../experiments/duels/scores/measures.ts'
-import { responsePage } from '../experiments/duels/inspector/responses.ts'
-import { loadResults, type Results } from '../experiments/duels/scores/results.ts'
-import { InputError } from '../foundation/errors.ts'
-import { duelReason } from '../experiments/duels/inspector/reasons.ts'
-import { explainQuery } from '../experiments/duels/inspector/explain.ts'
-import { answerOrders } from '../store/inspection.ts'
-import type { Lab } from '../store/lab.ts'
-import { getRun, type Run } from '../store/runs.ts'
-import { route } from '../foundation/route.ts'
+import { ablations, outline, trajectories } from './dashboards.ts'
+import { poolView, queryView } from './inspector/inspection.ts'
+import { measuresIn } from './scores/measures.ts'
+import { responsePage } from './inspector/responses.ts'
+import { loadResults, type Results } from './scores/results.ts'
+import { InputError } from '../../foundation/errors.ts'
+import { duelReason } from './inspector/reasons.ts'
+import { explainQuery } from './inspector/explain.ts'
+import { answerOrders } from '../../store/inspection.ts'
+import { duelMethods } from '../../methods/index.ts'
+import { directMethods } from './direct-methods.ts'
+import type { Lab } from '../../store/lab.ts'
+import { getRun, type Run } from '../../store/runs.ts'
+import { nothing, route } from '../../foundation/route.ts'
 
 /** Queries, rounds and pages count from 1. */
 const position = z.int().min(1)
@@ -20,7 +22,7 @@ const ofRun = z.strictObject({ run: z.string() })
 const ofScope = ofRun.extend({ condition: name, dataset: name, user: name })
 const ofTrial = ofScope.extend({ label: name, seed: z.int().optional() })
 
-export function resultsRoutes(lab: Lab) {
+export function duelRoutes(lab: Lab) {
   const metric = z.enum(measuresIn('main')).default('rougeL')
   function duelRun(id: string): Run {
     const run = getRun(lab.db, id)
@@ -33,6 +35,18 @@ export function resultsRoutes(lab: Lab) {
   lab.onClose(() => replays.onIdle())
 
   return {
+    'methods.list': route(nothing, () =>
+      [...directMethods, ...duelMethods.map((method) => ({ ...method, needs: null }))].map(
+        ({ name, summary, needs, options }) => ({
+          name,
+          summary,
+          needs,
+          duels: !directMethods.some((method) => method.name === name),
+          /** JSON Schema, with defaults. */
+          options: z.toJSONSchema(options, { io: 'input' }),
+        }),
+      ),
+    ),
     'results.outline': route(ofRun, ({ run }) => outline(resultsOf(run))),
     'results.trajectories': route(
       ofScope.extend({ metric, others: z.array(z.string()).max(4).default([]) }),

@@ -1,10 +1,10 @@
 import { z } from 'zod'
-import { itemOutcomes, itemViews, judgementAt } from '../experiments/judges/exhibits.ts'
-import { ownerOfSet } from '../experiments/judges/items.ts'
-import { askReason } from '../runs/reasons.ts'
-import type { Lab } from '../store/lab.ts'
-import { getRun } from '../store/runs.ts'
-import { route } from '../foundation/route.ts'
+import { itemOutcomes, itemViews, judgementAt } from './exhibits.ts'
+import { ownerOfSet } from './items.ts'
+import { askReason } from '../../runs/reasons.ts'
+import type { Lab } from '../../store/lab.ts'
+import { getRun } from '../../store/runs.ts'
+import { route } from '../../foundation/route.ts'
 
 /** Files and items count from 0, and pages from 1. */
 const index = z.int().min(0)

@@ -4,11 +4,11 @@ import type { Command } from 'commander'
 import { InputError } from '../../foundation/errors.ts'
 import { saveFile } from '../../foundation/save-file.ts'
 import { openGateway } from '../../models/gateway.ts'
-import { recordBank } from '../../experiments/duels/record-bank.ts'
-import { loadSpec } from '../../runs/spec.ts'
-import { labAction } from '../command.ts'
+import { recordBank } from './record-bank.ts'
+import type { CommandLine } from '../../runs/command-line.ts'
+import type { DuelsSpec } from './spec.ts'
 
-export function bankCommand(program: Command): void {
+export function bankCommand(program: Command, { labAction, loadSpec }: CommandLine): void {
   const record = program
     .command('bank')
     .description('response banks, on which methods are compared with no model')
@@ -17,7 +17,7 @@ export function bankCommand(program: Command): void {
     .argument('<spec>', 'a duels spec with one data file')
     .requiredOption('--out <file>', 'the bank to write')
   labAction<{ out: string }>(record, async ({ lab, args: [file], options, progress, signal }) => {
-    const spec = await loadSpec(file)
+    const spec = (await loadSpec(file)) as DuelsSpec
     if (spec.kind !== 'duels') throw new InputError(`${file}: kind: a bank is recorded from a "duels" spec.`)
     const gateway = openGateway(lab, { contextTokens: spec.contextTokens, signal })
     const { bank, leftOut, warnings } = await recordBank(

@@ -1,8 +1,8 @@
-import { InputError, messageOf } from '../foundation/errors.ts'
-import type { Job } from '../foundation/job.ts'
-import type { TimedProgress } from '../foundation/progress.ts'
-import { generateCohort, type Generated, type GenerationRequest } from '../experiments/likebench/cohort/generate.ts'
-import type { Lab } from '../store/lab.ts'
+import { InputError, messageOf } from '../../../foundation/errors.ts'
+import type { Job } from '../../../foundation/job.ts'
+import type { TimedProgress } from '../../../foundation/progress.ts'
+import { generateCohort, type Generated, type GenerationRequest } from './generate.ts'
+import type { Lab } from '../../../store/lab.ts'
 
 export type Generation =
   | { id: string; status: 'running'; progress: TimedProgress }

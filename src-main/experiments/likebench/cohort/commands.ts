@@ -1,20 +1,13 @@
 import path from 'node:path'
 import type { Command } from 'commander'
-import { terminalTable } from '../../reports/formats/terminal.ts'
-import { validate } from '../../datasets/document.ts'
-import { counted, printable } from '../../figures/format.ts'
-import { Interruption } from '../../foundation/errors.ts'
-import { cohortText, saveCohort } from '../../experiments/likebench/cohort/file.ts'
-import { generateCohort, generationRequest } from '../../experiments/likebench/cohort/generate.ts'
-import {
-  importCohort,
-  listCohorts,
-  openCohort,
-  shippedName,
-  type CohortEntry,
-  type KeepOptions,
-} from '../../experiments/likebench/cohort/library.ts'
-import { labAction } from '../command.ts'
+import { terminalTable } from '../../../reports/formats/terminal.ts'
+import { validate } from '../../../datasets/document.ts'
+import { counted, printable } from '../../../figures/format.ts'
+import { Interruption } from '../../../foundation/errors.ts'
+import { cohortText, saveCohort } from './file.ts'
+import { generateCohort, generationRequest } from './generate.ts'
+import { importCohort, listCohorts, openCohort, shippedName, type CohortEntry, type KeepOptions } from './library.ts'
+import type { CommandLine } from '../../../runs/command-line.ts'
 
 const defaults = generationRequest.parse({})
 
@@ -31,7 +24,7 @@ function withKeepOptions(command: Command, defaultName: string): Command {
     .option('--replace', 'overwrite a cohort of that name, instead of adding a number to the name')
 }
 
-function registerList(cohort: Command): void {
+function registerList(cohort: Command, { labAction }: CommandLine): void {
   labAction(cohort.command('list').description("list the shipped cohort and the lab's own"), async ({ lab }) => {
     const json = await listCohorts(lab)
     const titles = { name: 'Name', profiles: 'Profiles', social: 'Social', sessions: 'Sessions', file: 'File' }
@@ -41,7 +34,7 @@ function registerList(cohort: Command): void {
   })
 }
 
-function registerGenerate(cohort: Command): void {
+function registerGenerate(cohort: Command, { labAction }: CommandLine): void {
   const command = cohort
     .command('generate')
     .description('sample profiles, and have a local model write their lives and priors; the same command again resumes')
@@ -66,7 +59,7 @@ function registerGenerate(cohort: Command): void {
   )
 }
 
-function registerExport(cohort: Command): void {
+function registerExport(cohort: Command, { labAction }: CommandLine): void {
   const command = cohort
     .command('export')
     .description('write a cohort as JSON')
@@ -81,7 +74,7 @@ function registerExport(cohort: Command): void {
   })
 }
 
-function registerImport(cohort: Command): void {
+function registerImport(cohort: Command, { labAction }: CommandLine): void {
   const command = cohort
     .command('import')
     .description('check a cohort file and keep it in the lab')
@@ -92,7 +85,7 @@ function registerImport(cohort: Command): void {
   })
 }
 
-export function cohortCommand(program: Command): void {
+export function cohortCommand(program: Command, commandLine: CommandLine): void {
   const cohort = program.command('cohort').description('list, generate, export and import LikeBench cohorts')
-  for (const register of [registerList, registerGenerate, registerExport, registerImport]) register(cohort)
+  for (const register of [registerList, registerGenerate, registerExport, registerImport]) register(cohort, commandLine)
 }

@@ -17,7 +17,7 @@ import { retryTime } from './retry.ts'
 import { parseSpec } from './spec.ts'
 
 /** How one stretch of work on a run ended. */
-export interface Sitting {
+export interface Attempt {
   status: Run['status']
   cause: string | null
   /** Whether the user's input is at fault. */
@@ -31,7 +31,7 @@ const tickMilliseconds = 400
  * Works on a requested run until it finishes or stops. If another process has it, waits for that one, and takes over
  * only if it has died.
  */
-export async function sitRun(lab: Lab, runId: string, signal: AbortSignal): Promise<Sitting> {
+export async function attemptRun(lab: Lab, runId: string, signal: AbortSignal): Promise<Attempt> {
   let release = lockRun(lab, runId)
   while (!release) {
     if (signal.aborted)
@@ -50,7 +50,7 @@ export async function sitRun(lab: Lab, runId: string, signal: AbortSignal): Prom
   }
 }
 
-async function work(lab: Lab, run: Run, outside: AbortSignal): Promise<Sitting> {
+async function work(lab: Lab, run: Run, outside: AbortSignal): Promise<Attempt> {
   const { db } = lab
   const spec = parseSpec(run.spec, `Run ${run.id}`)
   const requested = new AbortController()
@@ -89,7 +89,7 @@ async function work(lab: Lab, run: Run, outside: AbortSignal): Promise<Sitting> 
     }
   }, tickMilliseconds)
 
-  let ending: Omit<Sitting, 'liveCalls'> = { status: 'finished', cause: null, badInput: false }
+  let ending: Omit<Attempt, 'liveCalls'> = { status: 'finished', cause: null, badInput: false }
   try {
     save({ status: 'running', cause: null, request: null })
     await withPrompts(run.manifest.prompts, () =>
@@ -127,7 +127,7 @@ async function execute(
   await experiment.execute({ db: lab.db, gateway, runId: run.id, signal, progress })
 }
 
-function endingOf(lab: Lab, reason: unknown): Omit<Sitting, 'liveCalls'> {
+function endingOf(lab: Lab, reason: unknown): Omit<Attempt, 'liveCalls'> {
   if (reason === 'pause' || reason === 'cancel')
     return { status: reason === 'pause' ? 'paused' : 'cancelled', cause: null, badInput: false }
   const isFull = (reason as NodeJS.ErrnoException | null)?.code === 'ENOSPC'

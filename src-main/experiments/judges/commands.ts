@@ -1,18 +1,15 @@
 import path from 'node:path'
 import { Option, type Command } from 'commander'
 import { judgings, type Judging } from '../../judges/judging.ts'
-import { labAction } from '../command.ts'
-import { retryFailedOption, runSpec } from './run.ts'
+import type { CommandLine, RunOptions } from '../../runs/command-line.ts'
 
-interface JudgesOptions {
+interface JudgesOptions extends RunOptions {
   judge: string[]
   judging: Judging
   items?: number
-  fresh?: boolean
-  retryFailed?: boolean
 }
 
-export function judgesCommand(program: Command): void {
+export function judgesCommand(program: Command, { labAction, runSpec, withRunOptions }: CommandLine): void {
   const command = program
     .command('judges')
     .description('measure which of your models can judge; the same command again resumes it')
@@ -23,11 +20,10 @@ export function judgesCommand(program: Command): void {
     ])
     .addOption(new Option('--judging <way>', 'how a judgement is read').choices(judgings).default('probabilities'))
     .option('--items <n>', 'judge only the first so many of each file', Number)
-    .option('--fresh', 'start a new run even if there is one; stored replies are still reused')
-    .option(...retryFailedOption)
-  labAction<JudgesOptions>(command, (context) => {
+  labAction<JudgesOptions>(withRunOptions(command), (context) => {
     const { judge: judges, judging, items } = context.options
     const data = context.args.map((file) => ({ file: path.resolve(file) }))
-    return runSpec(context, { kind: 'judges', judges, judging, data, items }, `Judges: ${judges.join(', ')}`)
+    const spec = { kind: 'judges', judges, judging, data, items }
+    return runSpec(context, spec, `Judges: ${judges.join(', ')}`)
   })
 }
