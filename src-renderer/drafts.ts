@@ -1,6 +1,11 @@
 // Typed work that outlasts a reload. It lies unencrypted in the tab's storage, so it is not for passphrases, nor for
 // what a person wrote about themselves: see `useVaultDraft`.
-import { tabState } from './shared-state.ts'
+import { useCallback } from 'react'
+import { useStore } from 'zustand'
+import { tabStore, type TabStore } from './tab-store.ts'
+
+/** A store each, so that a draft too long for the tab's storage costs no other. */
+const stores = new Map<string, TabStore<{ value?: unknown }>>()
 
 export interface Draft<Value> {
   value: Value
@@ -12,12 +17,14 @@ export interface Draft<Value> {
 
 /** Like `useState`, for JSON. The key names the form and what it is about, such as `study ${id}`. */
 export function useDraft<Value>(key: string, initial: Value): Draft<Value> {
-  const state = tabState<Value>(`draft ${key}`)
-  const stored = state.use()
+  if (!stores.has(key)) stores.set(key, tabStore(`draft ${key}`, {}))
+  const store = stores.get(key)!
+  const stored = useStore(store).value as Value | undefined
+  const set = useCallback((value?: Value) => store.setState({ value }), [store])
   return {
     value: stored ?? initial,
-    set: state.set,
-    discard: () => state.set(undefined),
+    set,
+    discard: () => set(undefined),
     isEdited: stored !== undefined,
   }
 }

@@ -1,7 +1,7 @@
 import type { FileQuestion } from '../src-main/desktop/bridge.ts'
 import { call, RouteError } from './api.ts'
 import { askText, askToConfirm } from './components/questions.tsx'
-import { bridge, participantOfTab, send } from './transport.ts'
+import { bridge, useParticipantOfTab, send } from './transport.ts'
 
 export const isDesktop: boolean = bridge !== undefined
 
@@ -42,7 +42,7 @@ export function pathOfDropped(file: File): string | null {
 /** Shows `#/participant` alone, with participant routes only, until a call of `participant.leave` succeeds. */
 export async function enterParticipantMode(): Promise<void> {
   if (bridge) return bridge.admitParticipant()
-  participantOfTab.set(undefined)
+  useParticipantOfTab.setState({ own: undefined })
   const answer = await send('host.admitParticipant', {})
   if (!answer.ok) throw new RouteError(answer.fault)
 }

@@ -1,13 +1,13 @@
 import type { RouteResult } from '../src-main/api/dispatch.ts'
 import type { Bridge } from '../src-main/desktop/bridge.ts'
 import type { Identity } from '../src-main/studies/participant-mode.ts'
-import { tabState, type SharedState } from './shared-state.ts'
+import { tabStore, type TabStore } from './tab-store.ts'
 
 /** Present in the desktop app, absent in a browser. */
 export const bridge: Bridge | undefined = (window as { personaLab?: Bridge }).personaLab
 
 /** The participant whose tab this is, until it is handed over to another. */
-export const participantOfTab: SharedState<Identity | undefined> = tabState('participant')
+export const useParticipantOfTab: TabStore<{ own?: Identity }> = tabStore('participant', {})
 
 const tokenKey = 'persona-lab-token'
 

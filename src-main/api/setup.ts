@@ -1,4 +1,5 @@
-import { backendStatus, installNativeBackend, type BackendStatus } from '../methods/backend/install.ts'
+import { installNativeBackend } from '../methods/backend/install.ts'
+import { backendStatus, type BackendStatus } from '../methods/backend/probe.ts'
 import { Interruption } from '../foundation/errors.ts'
 import type { ReportProgress } from '../foundation/progress.ts'
 import { defaultModels, modelNames, tinyModels } from '../models/catalog.ts'

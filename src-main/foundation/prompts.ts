@@ -1,25 +1,22 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { readdirSync, readFileSync } from 'node:fs'
+import { cached } from './cache.ts'
 import { resourcePath } from './locations.ts'
 
 /** A file of resources/prompts, without its ending. */
 export type PromptName = `${string}/${string}`
 
-const folders = new Map<string, Record<string, string>>()
 const frozen = new AsyncLocalStorage<Record<string, string>>()
 
 /** The templates that this version ships in one folder of resources/prompts, by name. */
-export function promptTemplates(folder: string): Record<string, string> {
-  if (!folders.has(folder)) {
-    const read = (file: string): string =>
-      readFileSync(resourcePath('prompts', folder, file), 'utf8')
-        .replaceAll('\r\n', '\n')
-        .trimEnd()
-    const files = readdirSync(resourcePath('prompts', folder)).filter((file) => file.endsWith('.txt'))
-    folders.set(folder, Object.fromEntries(files.map((file) => [file.slice(0, -'.txt'.length), read(file)])))
-  }
-  return folders.get(folder)!
-}
+export const promptTemplates: (folder: string) => Record<string, string> = cached(100, (folder) => {
+  const read = (file: string): string =>
+    readFileSync(resourcePath('prompts', folder, file), 'utf8')
+      .replaceAll('\r\n', '\n')
+      .trimEnd()
+  const files = readdirSync(resourcePath('prompts', folder)).filter((file) => file.endsWith('.txt'))
+  return Object.fromEntries(files.map((file) => [file.slice(0, -'.txt'.length), read(file)]))
+})
 
 /** Within `act`, these templates stand in for the shipped ones. A run thus goes on with the prompts that it began with. */
 export function withPrompts<Value>(templates: Record<string, string>, act: () => Value): Value {

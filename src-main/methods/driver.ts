@@ -1,4 +1,5 @@
-import { loadBackend, type Backend } from './backend/index.ts'
+import { loadBackend } from './backend/index.ts'
+import type { Backend } from './backend/loaded.ts'
 import { playQuery, type PlayedQuery, type QueryHost, type QueryPlan } from './loop.ts'
 import { createMethod, duelMethodNamed, type MethodChoice } from './method-choice.ts'
 import { withShuffledPool } from './shuffle.ts'

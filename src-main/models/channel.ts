@@ -1,3 +1,4 @@
+import { perOwner } from '../foundation/cache.ts'
 import type { Outcome } from '../foundation/outcome.ts'
 import type { Database } from '../store/database.ts'
 import type { LoadBalancer } from './load-balancer.ts'
@@ -39,12 +40,7 @@ interface Flight {
   signal: AbortSignal
 }
 
-const flights = new WeakMap<Database, Map<string, Flight>>()
-
-function flightsOf(db: Database): Map<string, Flight> {
-  if (!flights.has(db)) flights.set(db, new Map())
-  return flights.get(db)!
-}
+const flightsOf = perOwner<Database, Map<string, Flight>>(() => new Map())
 
 /** Makes known, to every gateway on this store, that `work` will store these keys. */
 export function announce<Value>({ db, signal }: Channel, keys: string[], work: Promise<Value>): Promise<Value> {

@@ -1,3 +1,4 @@
+import { perOwner } from '../foundation/cache.ts'
 import { InputError } from '../foundation/errors.ts'
 import { hashOf } from '../foundation/hash.ts'
 import { unit } from '../foundation/vectors.ts'
@@ -28,7 +29,7 @@ const isRefusal = (piece: Embedded): piece is CallRecord => 'cause' in piece
 /** The length of each model's vectors, known before any is stored. */
 const lengths = new WeakMap<LoadBalancer, number>()
 
-const openBatches = new WeakMap<Channel, Map<string, Batch>>()
+const openBatches = perOwner<Channel, Map<string, Batch>>(() => new Map())
 
 export async function embed(channel: Channel, given: EmbedCall): Promise<Float32Array[]> {
   if (given.texts.length === 0) return []
@@ -61,8 +62,7 @@ export async function embed(channel: Channel, given: EmbedCall): Promise<Float32
 
 /** Texts that one owner's callers ask for at the same moment travel together. */
 function enlist(channel: Channel, call: EmbedCall, key: string, text: string): Promise<void> {
-  if (!openBatches.has(channel)) openBatches.set(channel, new Map())
-  const open = openBatches.get(channel)!
+  const open = openBatches(channel)
   const kind = JSON.stringify([call.owner, call.model, call.purpose])
   let batch = open.get(kind)
   if (!batch || batch.texts.size === batchSize) {

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events'
+import { perOwner } from '../foundation/cache.ts'
 import { forgetCalls, linkCalls } from '../store/calls.ts'
 import type { Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
@@ -85,13 +86,8 @@ export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
   }
 }
 
-const schedulers = new WeakMap<Lab, Scheduler>()
-
 /** A lab's gateways share one scheduler, so that a server's limit holds over all of them. */
-function schedulerOf(lab: Lab): Scheduler {
-  if (!schedulers.has(lab)) schedulers.set(lab, new Scheduler())
-  return schedulers.get(lab)!
-}
+const schedulerOf = perOwner<Lab, Scheduler>(() => new Scheduler())
 
 /** Adds up the time during which at least one timed action is running. */
 function busyClock(): { timeRequest: TimeRequest; milliseconds(): number } {

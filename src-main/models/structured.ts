@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { perOwner } from '../foundation/cache.ts'
 import type { Failure, Outcome } from '../foundation/outcome.ts'
 import { seedFor } from '../foundation/random.ts'
 import type { Channel } from './channel.ts'
@@ -45,26 +46,21 @@ function read<Value>({ text, finish }: Reply, schema: z.ZodType<Value>): Outcome
   return parsed.success ? { status: 'ok', value: parsed.data } : invalid(z.prettifyError(parsed.error))
 }
 
-const formats = new WeakMap<z.ZodType, object>()
-
 /** The part of a schema that a server can safely enforce. The reply is checked against all of it afterwards. */
-export function formatOf(schema: z.ZodType): object {
-  if (!formats.has(schema)) {
-    const { $schema: _, ...format } = z.toJSONSchema(schema, {
-      io: 'input',
-      unrepresentable: 'any',
-      override({ jsonSchema: node }) {
-        delete node.pattern
-        if (node.properties) node.additionalProperties ??= false
-        for (const bound of ['minLength', 'maxLength', 'minItems', 'maxItems'] as const) {
-          if ((node[bound] ?? 0) > longestRepetition) delete node[bound]
-        }
-        for (const bound of ['minimum', 'maximum'] as const) {
-          if (Math.abs(node[bound] ?? 0) >= 2 ** 31) delete node[bound]
-        }
-      },
-    })
-    formats.set(schema, format)
-  }
-  return formats.get(schema)!
-}
+export const formatOf: (schema: z.ZodType) => object = perOwner((schema) => {
+  const { $schema: _, ...format } = z.toJSONSchema(schema, {
+    io: 'input',
+    unrepresentable: 'any',
+    override({ jsonSchema: node }) {
+      delete node.pattern
+      if (node.properties) node.additionalProperties ??= false
+      for (const bound of ['minLength', 'maxLength', 'minItems', 'maxItems'] as const) {
+        if ((node[bound] ?? 0) > longestRepetition) delete node[bound]
+      }
+      for (const bound of ['minimum', 'maximum'] as const) {
+        if (Math.abs(node[bound] ?? 0) >= 2 ** 31) delete node[bound]
+      }
+    },
+  })
+  return format
+})

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { perOwner } from '../foundation/cache.ts'
 import type { Lab } from '../store/lab.ts'
 import type { Connection } from './http.ts'
 import { askServer, type Server } from './servers.ts'
@@ -7,7 +8,7 @@ const graceMilliseconds = 3000
 /** For a server that has already let this process wait in vain. */
 const shortGraceMilliseconds = 250
 
-const silent = new WeakMap<Lab, Set<string>>()
+const silent = perOwner<Lab, Set<string>>(() => new Set())
 
 /**
  * Asks all servers at once. As soon as one has found something, those that have not said a word get only a few more
@@ -19,8 +20,7 @@ export async function survey<Found>(
   { seconds, signal }: { seconds: number; signal: AbortSignal },
   ask: (server: Server, connection: Connection, heard: () => void) => Promise<Found | undefined>,
 ): Promise<PromiseSettledResult<Found | undefined>[]> {
-  const known = silent.get(lab) ?? new Set()
-  silent.set(lab, known)
+  const known = silent(lab)
   const found = Promise.withResolvers<void>()
   return Promise.allSettled(
     servers.map(async (server) => {

@@ -1,16 +1,16 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { sharedState } from '../shared-state.ts'
+import { create } from 'zustand'
 import type { Tone } from './Badge.tsx'
 import { Button } from './Button.tsx'
 import { Callout } from './Callout.tsx'
 
-const notices = sharedState<{ text: string; tone: Tone }[]>([])
+const useNotices = create<{ notices: { text: string; tone: Tone }[] }>(() => ({ notices: [] }))
 
 /** A message in the window's corner. Warnings and failures stay until dismissed. */
 export function notify(text: string, tone: Tone = 'good'): void {
   dismiss(text)
-  notices.set([...notices.get(), { text, tone }])
+  useNotices.setState(({ notices }) => ({ notices: [...notices, { text, tone }] }))
   if (tone !== 'danger' && tone !== 'warning') setTimeout(() => dismiss(text), 5000)
 }
 
@@ -21,7 +21,7 @@ export function reportFailure(error: unknown): void {
 export function Notices(): ReactNode {
   return (
     <div className="notices" role="region" aria-label="Notices" aria-live="polite">
-      {notices.use().map(({ text, tone }) => (
+      {useNotices().notices.map(({ text, tone }) => (
         <Callout
           key={text}
           tone={tone}
@@ -35,5 +35,5 @@ export function Notices(): ReactNode {
 }
 
 function dismiss(text: string): void {
-  notices.set(notices.get().filter((notice) => notice.text !== text))
+  useNotices.setState(({ notices }) => ({ notices: notices.filter((notice) => notice.text !== text) }))
 }

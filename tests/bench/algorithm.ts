@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import path from 'node:path'
 import { computeEnvironment } from '../../src-main/methods/backend/index.ts'
-import { backendStatus } from '../../src-main/methods/backend/install.ts'
+import { backendStatus } from '../../src-main/methods/backend/probe.ts'
 
 type Figures = Record<string, number | string>
 

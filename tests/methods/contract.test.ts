@@ -1,10 +1,24 @@
 import { mean } from 'd3'
-import { describe, expect, test } from 'vitest'
-import { loadedBackend } from '../../src-main/methods/backend/index.ts'
+import { describe, expect, test, vi } from 'vitest'
+import { z } from 'zod'
+import { startDriver } from '../../src-main/methods/driver.ts'
+import { duelMethods } from '../../src-main/methods/index.ts'
+import { loadedBackend } from '../../src-main/methods/backend/loaded.ts'
 import { createMethod, duelMethodChoice, type MethodInput } from '../../src-main/methods/method-choice.ts'
-import type { DuelMethod, Pair } from '../../src-main/methods/types.ts'
+import type { DuelMethod, DuelMethodDefinition, Pair } from '../../src-main/methods/types.ts'
 import { dot } from '../../src-main/foundation/vectors.ts'
 import { contextOf, judgeBy, playRounds, queryOf, unitVectors } from './synthetic-user.ts'
+import { designSchema } from '../../src-main/studies/design.ts'
+import { likebenchSpec } from '../../src-main/experiments/likebench/spec.ts'
+import { duelRows, liveSpec, runSpec } from '../support/experiments.ts'
+import { useFakeServer } from '../support/fake-lab.ts'
+import { scratchLab } from '../support/scratch.ts'
+
+// All that adding a method takes: its file, and its place in the list.
+vi.mock('../../src-main/methods/index.ts', async (original) => {
+  const listed = await original<{ duelMethods: DuelMethodDefinition[] }>()
+  return { duelMethods: [...listed.duelMethods, (await import('./toy-method.ts')).inOrder] }
+})
 
 const size = 6
 const [taste, ...embeddings] = unitVectors(4, size, 'taste and queries')
@@ -16,19 +30,31 @@ async function begun(input: MethodInput, arms: number, stream?: string) {
   return { method, personas: context.personas, judge: judgeBy(context.personas, taste) }
 }
 
-const choices: MethodInput[] = [
-  'knockout',
-  'double-ts',
-  'pohf',
-  { name: 'pohf', setting: 'apohf', contextual: false },
-  { name: 'pohf', setting: 'id-tap' },
-  'id-tap',
-  { name: 'id-tap', challenger: 'random' },
-  { name: 'id-tap', contextual: false, neuralHistory: false, warmStart: false },
-  { name: 'id-tap', training: 'paper' },
-]
+/** A method's defaults, each other value of each option that has few, and all of its switches turned at once. */
+function variantsOf({ name, options }: DuelMethodDefinition): MethodInput[] {
+  const fields = Object.entries(z.toJSONSchema(options, { io: 'input' }).properties ?? {}) as [
+    string,
+    { type?: string; enum?: unknown[]; default?: unknown },
+  ][]
+  const switches = fields.filter(([, { type }]) => type === 'boolean').map(([key, field]) => [key, !field.default])
+  const values = fields.flatMap(([key, field]) =>
+    (field.enum ?? []).filter((value: unknown) => value !== field.default).map((value: unknown) => [key, value]),
+  )
+  const changes = [
+    [],
+    ...[...switches, ...values].map((change) => [change]),
+    ...(switches.length > 1 ? [switches] : []),
+  ]
+  return changes.map((change) => ({ name, ...Object.fromEntries(change) }))
+}
 
-describe.each(choices.map((choice) => [duelMethodChoice.parse(choice).label, choice] as const))('%s', (_, choice) => {
+const labelled = (choices: MethodInput[]) =>
+  choices.map((choice) => [duelMethodChoice.parse(choice).label, choice] as const)
+const choices = duelMethods.flatMap(variantsOf)
+const duelling: MethodInput[] = []
+for (const choice of choices) if (await (await begun(choice, 20)).method.propose()) duelling.push(choice)
+
+describe.each(labelled(choices))('%s', (_, choice) => {
   async function carryOn(method: DuelMethod, judge: ReturnType<typeof judgeBy>) {
     const rest = await playRounds(method, 2, judge)
     await method.begin(queryOf(1, embeddings[1]))
@@ -52,7 +78,9 @@ describe.each(choices.map((choice) => [duelMethodChoice.parse(choice).label, cho
     await resumed.method.propose()
     expect(await carryOn(resumed.method, played.judge)).toEqual(await carryOn(played.method, played.judge))
   })
+})
 
+describe.each(labelled(duelling))('%s in duels', (_, choice) => {
   test('learns nothing without a verdict, offers no such pair again, and starts afresh on the next query', async () => {
     const { method } = await begun(choice, 4)
     const before = method.best()
@@ -87,7 +115,7 @@ test.each(['knockout', 'pohf', 'id-tap'])(
 )
 
 test('neural methods leave no tensor behind', async () => {
-  for (const name of ['pohf', 'id-tap']) {
+  for (const { name } of duelMethods.filter(({ neural }) => neural)) {
     const { method, judge } = await begun(name, 20)
     await playRounds(method, 3, judge)
   }
@@ -115,4 +143,40 @@ test('random plays no duel, and draws every persona about equally often', async 
   }
   expect(await method.propose()).toBeNull()
   expect(Math.min(...counts)).toBeGreaterThan(200)
+})
+
+test('a method that is listed plays in a run, and can be chosen for LikeBench and for a study', async () => {
+  await useFakeServer()
+  const lab = scratchLab()
+  const run = await runSpec(lab, liveSpec({ methods: ['in-order'], rounds: 9 }))
+  expect(run).toMatchObject({ status: 'finished', cause: null })
+  // Two users with two queries each. Six personas take five duels.
+  const played = { label: 'in-order', cause: null, duels: 5, generations: 6 }
+  expect(duelRows(lab.db, run.id).answers).toMatchObject([played, played, played, played])
+
+  const method = { name: 'in-order' }
+  expect(
+    likebenchSpec.parse({ kind: 'likebench', assistants: [{ model: 'any', mode: 'duels', method }] }).assistants,
+  ).toMatchObject([{ method }])
+  const design = { conditions: [method], prompts: ['a'], testPrompts: ['b'], consent: 'I agree.' }
+  expect(designSchema.parse(design).conditions).toMatchObject([method])
+})
+
+test('a driver plays the same duels when everything in and out of it is cloned, as between processes', async () => {
+  async function play(pass: <Value>(value: Value) => Value) {
+    const context = contextOf(20, size)
+    const driver = await startDriver(pass([{ choice: duelMethodChoice.parse('id-tap'), context, shuffle: true }]))
+    const seen: unknown[] = []
+    const { rounds, returned, paid } = pass(
+      await driver.play(pass({ index: 0, input: '', embedding: embeddings[0], rounds: 3 }), {
+        read: async (arm) => `response ${pass(arm)}`,
+        compare: async (duel) => pass({ choice: pass(duel).first > duel.second ? 'first' : 'second' } as const),
+        onState: (state) => seen.push(pass(state)),
+      }),
+    )
+    return { pairs: rounds.map(({ champion, challenger }) => [champion, challenger]), returned, paid, seen }
+  }
+  const direct = await play((value) => value)
+  expect(direct.pairs).toHaveLength(3)
+  expect(await play(structuredClone)).toEqual(direct)
 })

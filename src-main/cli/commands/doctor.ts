@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { terminalTable } from '../../reports/formats/terminal.ts'
 import { machineStatus, type MachineStatus } from '../../api/setup.ts'
-import type { BackendStatus } from '../../methods/backend/install.ts'
+import type { BackendStatus } from '../../methods/backend/probe.ts'
 import { printable } from '../../figures/format.ts'
 import type { Table } from '../../figures/types.ts'
 import { labAction } from '../command.ts'

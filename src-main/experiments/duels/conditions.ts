@@ -1,3 +1,4 @@
+import { duelJudges } from '../../judges/index.ts'
 import { hashOf } from '../../foundation/hash.ts'
 import type { DuelsSpec } from './spec.ts'
 
@@ -35,7 +36,7 @@ export function conditionsOf(spec: DuelsSpec): Condition[] {
 
 /** Under ROUGE feedback the judge model does nothing, so conditions that differ only in it are one. */
 function withoutIdleJudge(condition: Omit<Condition, 'name'>): Omit<Condition, 'name'> {
-  if (condition.feedback.judge === 'model') return condition
+  if (duelJudges[condition.feedback.judge].usesModel) return condition
   const { 'models.judge': _, ...values } = condition.values
   return { ...condition, values, models: { ...condition.models, judge: undefined } }
 }

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { dataEntry } from '../../datasets/entry.ts'
 import { methodChoiceSchema } from '../../methods/method-choice.ts'
 import { duelMethods } from '../../methods/index.ts'
+import { duelJudges, type DuelJudgeName } from '../../judges/index.ts'
 import { judgingKey } from '../../judges/judging.ts'
 import { defaultModels } from '../../models/catalog.ts'
 import { directMethods } from './direct-methods.ts'
@@ -16,7 +17,7 @@ const values = <Value extends z.ZodType>(value: Value): z.ZodOptional<z.ZodArray
     .refine((list) => new Set(list).size === list.length, 'A value is listed twice.')
     .optional()
 
-const judge = z.enum(['rouge', 'model'])
+const judge = z.enum(Object.keys(duelJudges) as DuelJudgeName[])
 const flip = z.number().min(0).max(1)
 const count = whole(2, 10_000)
 const construction = z.enum(['rephrase', 'keywords'])
@@ -129,7 +130,8 @@ export const duelsSpec = z
       models.generator ??= spec.sweep.models?.generator?.[0] ?? defaultModels.generator
       models.embedder ??= defaultModels.embedder
     }
-    if ((spec.sweep.feedback?.judge ?? [spec.feedback.judge]).includes('model')) models.judge ??= defaultModels.judge
+    if ((spec.sweep.feedback?.judge ?? [spec.feedback.judge]).some((name) => duelJudges[name].usesModel))
+      models.judge ??= defaultModels.judge
     return { ...spec, models }
   })
 

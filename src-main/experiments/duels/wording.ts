@@ -1,3 +1,4 @@
+import { duelJudges, type DuelJudgeName } from '../../judges/index.ts'
 // What tables and figures say about their own numbers.
 import { union } from 'd3'
 import { counted } from '../../figures/format.ts'
@@ -11,7 +12,7 @@ export function provenance({ run, users, feedback }: Results): string {
   const origin = { local: '', imported: ' (an imported run)', sample: ' (a shipped sample)' }[run.origin]
   const judges = [...feedback.values()].map(({ judge, flip }) => {
     const noise = flip > 0 ? ` with ${Number((flip * 100).toPrecision(10))}% of verdicts reversed` : ''
-    return `${judge === 'rouge' ? 'ROUGE-L against the reference' : 'a model judge'}${noise}`
+    return `${duelJudges[judge as DuelJudgeName].title}${noise}`
   })
   const backends = [...union(users.flatMap((user) => user.methods.flatMap((scores) => scores.backends)))]
   const written = run.manifest.data.filter((entry) => entry.writtenReferences).map(({ name }) => name)

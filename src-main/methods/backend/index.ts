@@ -3,38 +3,29 @@ import path from 'node:path'
 import type * as TensorFlow from '@tensorflow/tfjs-core'
 import { InputError, messageOf } from '../../foundation/errors.ts'
 import { packageFolder } from '../../foundation/locations.ts'
-import type { Training } from '../network/recipes.ts'
-import { findNativePackage, loadNativePackage, preloadedLibraries } from './native.ts'
-
-export interface Backend {
-  /** The TensorFlow.js back end. */
-  backend: 'tensorflow' | 'wasm'
-  /** Where the arithmetic runs, including any that bypasses the back end. */
-  device: string
-}
-
-export interface LoadedBackend extends Backend {
-  tf: typeof TensorFlow
-  /** The recipes whose steps run in the fused WebAssembly kernel, and not as TensorFlow.js operations. */
-  fused: Training[]
-  /** Why an installed native back end is not in use. */
-  nativeFailure?: string
-}
+import { checkTrainingStep } from '../network/training-check.ts'
+import { setLoadedBackend, type Backend, type LoadedBackend } from './loaded.ts'
+import { findNativePackage, hasNvidiaCard, loadNativePackage, preloadedLibraries } from './native.ts'
+import { backendStatus, type BackendStatus } from './probe.ts'
 
 const fatalEvents = ['uncaughtException', 'unhandledRejection']
 
-let loading: Promise<LoadedBackend> | undefined
-let loaded: LoadedBackend | undefined
+let loading: Promise<Backend> | undefined
 
-/** The native back end if it loads in this process, else WebAssembly. PERSONA_LAB_BACKEND insists on either. */
-export async function loadBackend(): Promise<Backend> {
-  loaded = await (loading ??= chooseBackend())
-  return { backend: loaded.backend, device: loaded.device }
+/** The native back end if it can train, else WebAssembly. PERSONA_LAB_BACKEND insists on either. */
+export function loadBackend(): Promise<Backend> {
+  return (loading ??= probeAndStart())
 }
 
-export function loadedBackend(): LoadedBackend {
-  if (!loaded) throw new Error('A utility network was used before loadBackend() had finished.')
-  return loaded
+async function probeAndStart(): Promise<Backend> {
+  // A fault in CUDA often aborts its process, so with a card another process tries first.
+  const probed = hasNvidiaCard() && !process.env.PERSONA_LAB_BACKEND ? await backendStatus() : undefined
+  const { backend, device, note } = await startBackend(probed?.note ?? null)
+  // The native back end is not expected to load in a process that lacks its libraries.
+  if (!note || Object.entries(computeEnvironment()).some(([name, value]) => process.env[name] !== value))
+    return { backend, device }
+  console.error(note)
+  return { backend, device: `${device}, after the native back end failed` }
 }
 
 /** What a child process needs in its environment to load the native back end. */
@@ -42,25 +33,32 @@ export function computeEnvironment(): Record<string, string> {
   return process.env.PERSONA_LAB_BACKEND === 'wasm' ? {} : preloadedLibraries()
 }
 
-async function chooseBackend(): Promise<LoadedBackend> {
+/** With a `note` of how the native back end failed in a probe, it is not tried again. */
+export async function startBackend(note: string | null): Promise<BackendStatus> {
   const wanted = process.env.PERSONA_LAB_BACKEND || undefined
   if (wanted !== undefined && wanted !== 'wasm' && wanted !== 'tensorflow') {
     throw new InputError(`PERSONA_LAB_BACKEND is "${wanted}". Set it to wasm or tensorflow, or leave it unset.`)
   }
-  const folder = wanted === 'wasm' ? undefined : findNativePackage()
-  let nativeFailure: string | undefined
+  const folder = wanted === 'wasm' || note ? undefined : findNativePackage()
   try {
-    if (folder) return nativeBackend(folder, wanted === 'tensorflow')
+    if (folder) return started(nativeBackend(folder, wanted === 'tensorflow'), null)
   } catch (error) {
-    nativeFailure = messageOf(error)
+    note = `The native back end is installed, but cannot train: ${messageOf(error)}`
   }
   if (wanted === 'tensorflow') {
     throw new InputError(
-      `PERSONA_LAB_BACKEND is tensorflow, but the native back end did not load (${nativeFailure ?? 'it is not installed'}). ` +
+      `PERSONA_LAB_BACKEND is tensorflow. ${note ?? 'The native back end is not installed.'}\n` +
         'Run `persona-lab setup`, or leave the variable unset.',
     )
   }
-  return { ...(await wasmBackend()), nativeFailure }
+  return started(await wasmBackend(), note)
+}
+
+function started(loaded: LoadedBackend, note: string | null): BackendStatus {
+  setLoadedBackend(loaded)
+  // A library can load and still fail at its first operation, as with a CUDA version that the driver lacks.
+  if (loaded.backend === 'tensorflow') checkTrainingStep()
+  return { backend: loaded.backend, device: loaded.device, note }
 }
 
 /** An operation's fixed cost outweighs its arithmetic in all training but `paper`'s on a GPU. */

@@ -4,24 +4,13 @@ import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { promisify } from 'node:util'
 import { Interruption, messageOf } from '../../foundation/errors.ts'
-import { processScript } from '../../foundation/locations.ts'
 import type { ReportProgress } from '../../foundation/progress.ts'
 import { installCondaPackage } from '../../models/conda.ts'
 import { findProgram } from '../../models/programs.ts'
-import type { Backend } from './index.ts'
-import { bindingOf, builtFolder, builtPackage, libraryFolder, nativePackage, preloadedLibraries } from './native.ts'
-
-export interface BackendStatus extends Backend {
-  /** Why an installed native back end is not in use. */
-  note: string | null
-}
+import { bindingOf, builtFolder, builtPackage, hasNvidiaCard, libraryFolder, nativePackage } from './native.ts'
+import { probe, type BackendStatus } from './probe.ts'
 
 const run = promisify(execFile)
-
-/** What a run started now would use. It takes a second or two, because a new process really loads it. */
-export function backendStatus(signal?: AbortSignal): Promise<BackendStatus> {
-  return probe(process.env.PERSONA_LAB_BACKEND, signal).finally(() => signal?.throwIfAborted())
-}
 
 /**
  * Keeps a native back end that works, else builds one against conda-forge's libtensorflow. When that cannot be done it
@@ -29,7 +18,7 @@ export function backendStatus(signal?: AbortSignal): Promise<BackendStatus> {
  */
 export async function installNativeBackend(progress: ReportProgress, signal?: AbortSignal): Promise<BackendStatus> {
   const present = await probe().catch((error: unknown) => ({ backend: null, device: '', note: messageOf(error) }))
-  const wantsGpu = existsSync('/proc/driver/nvidia/version') || findProgram('nvidia-smi') !== undefined
+  const wantsGpu = hasNvidiaCard()
   const build = wantsGpu ? 'cuda' : 'cpu'
   const hasLibrary = await holdsLibrary(build)
   // The package's own download wants CUDA 11.2, so with a newer card it loads and then uses the CPU.
@@ -59,12 +48,6 @@ export async function installNativeBackend(progress: ReportProgress, signal?: Ab
     signal?.throwIfAborted()
     throw unavailable(messageOf(error).trim())
   }
-}
-
-async function probe(backend = '', signal?: AbortSignal): Promise<BackendStatus> {
-  const env = { ...process.env, ...preloadedLibraries(), PERSONA_LAB_BACKEND: backend, ELECTRON_RUN_AS_NODE: '1' }
-  const { stdout } = await run(process.execPath, [processScript('methods/backend/probe.process')], { env, signal })
-  return JSON.parse(stdout)
 }
 
 async function holdsLibrary(build: string): Promise<boolean> {

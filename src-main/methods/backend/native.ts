@@ -4,6 +4,7 @@ import path from 'node:path'
 import util from 'node:util'
 import type * as TensorFlow from '@tensorflow/tfjs-core'
 import { dataFolder, packageFolder } from '../../foundation/locations.ts'
+import { findProgram } from '../../models/programs.ts'
 
 export const nativePackage = '@tensorflow/tfjs-node-gpu'
 
@@ -13,6 +14,10 @@ export const libraryFolder: string = path.join(dataFolder, 'tools', 'tensorflow'
 /** The package as `setup` fetches and builds it. */
 export const builtFolder: string = path.join(dataFolder, 'tools', 'tfjs-node')
 export const builtPackage: string = path.join(builtFolder, 'node_modules', nativePackage)
+
+export function hasNvidiaCard(): boolean {
+  return existsSync('/proc/driver/nvidia/version') || findProgram('nvidia-smi') !== undefined
+}
 
 export function bindingOf(folder: string): string {
   return path.join(folder, 'lib', 'napi-v8', 'tfjs_binding.node')

@@ -1,5 +1,5 @@
 import type { Tensor, Tensor2D } from '@tensorflow/tfjs-core'
-import { loadedBackend } from '../backend/index.ts'
+import { loadedBackend } from '../backend/loaded.ts'
 import type { Shape, Weights } from './types.ts'
 
 /** The network's parts as TensorFlow.js tensors. Call everything here inside `tidy`. */

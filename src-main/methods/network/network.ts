@@ -3,8 +3,8 @@ import { randomFor, type Random } from '../../foundation/random.ts'
 import type { MethodContext, MethodQuery, Pair } from '../types.ts'
 import { networkInputs } from './inputs.ts'
 import { utilities } from './layers.ts'
-import { recipes, train, type Training } from './recipes.ts'
-import type { Example, Shape, Weights } from './types.ts'
+import { recipes, train } from './recipes.ts'
+import type { Example, Shape, Training, Weights } from './types.ts'
 
 export interface NetworkOptions {
   training: Training

@@ -1,11 +1,9 @@
 import { shuffled, type Random } from '../../foundation/random.ts'
-import { loadedBackend } from '../backend/index.ts'
+import { loadedBackend } from '../backend/loaded.ts'
 import { drawMasks } from './dropout.ts'
 import { fusedTrainer } from './fused-trainer.ts'
 import { tensorTrainer } from './tensor-trainer.ts'
-import type { Batch, Example, Trainer, Weights } from './types.ts'
-
-export type Training = 'fast' | 'paper'
+import type { Batch, Example, Trainer, Training, Weights } from './types.ts'
 
 interface Recipe {
   width: number

@@ -1,5 +1,5 @@
 import type { Tensor, Tensor2D } from '@tensorflow/tfjs-core'
-import { loadedBackend } from '../backend/index.ts'
+import { loadedBackend } from '../backend/loaded.ts'
 import { dropoutStrip } from './dropout.ts'
 import { crossProduct, geluWithSlope, layersOf, matrixOf, stack, type Layers } from './layers.ts'
 import { adamUpdate, beta1, beta2, clipping, duelLoss } from './optimiser.ts'

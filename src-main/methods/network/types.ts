@@ -1,3 +1,5 @@
+export type Training = 'fast' | 'paper'
+
 /** The sizes of the two inputs and of the hidden layer, each a multiple of four. A query size of 0 leaves it out. */
 export interface Shape {
   query: number

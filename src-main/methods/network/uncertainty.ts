@@ -1,5 +1,5 @@
 import type { Tensor, Tensor2D } from '@tensorflow/tfjs-core'
-import { loadedBackend } from '../backend/index.ts'
+import { loadedBackend } from '../backend/loaded.ts'
 import type { Arm } from '../types.ts'
 import { crossProduct, encode, geluWithSlope, layersOf, matrixOf, stack, type Layers } from './layers.ts'
 import type { Network } from './network.ts'

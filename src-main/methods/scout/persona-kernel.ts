@@ -1,4 +1,5 @@
 import { mean } from 'd3'
+import { cached } from '../../foundation/cache.ts'
 import { dot, unit } from '../../foundation/vectors.ts'
 import type { Arm } from '../types.ts'
 
@@ -22,14 +23,11 @@ export function personaKernel(personas: Float32Array[]): PersonaKernel {
   const directions = personas.map((persona) => unit(persona.map((value, i) => value - centre[i])))
   const profiles = cosines(directions, directions.slice(0, mostLandmarks))
   const scale = mean(profiles, (profile) => dot(profile, profile)) || 1
-  const rows = new Map<Arm, Float64Array>()
   return {
     diagonal: Float64Array.from(profiles, (profile) => dot(profile, profile) / scale),
-    row(arm) {
-      const row = rows.get(arm) ?? Float64Array.from(profiles, (profile) => dot(profiles[arm], profile) / scale)
-      rows.set(arm, row)
-      return row
-    },
+    row: cached(personas.length, (arm) =>
+      Float64Array.from(profiles, (profile) => dot(profiles[arm], profile) / scale),
+    ),
   }
 }
 

@@ -1,4 +1,5 @@
 import { greatest } from 'd3'
+import { cached, perOwner } from '../../foundation/cache.ts'
 import { addScaled } from '../../foundation/vectors.ts'
 import type { Arm } from '../types.ts'
 import { type PersonaKernel, personaKernel } from './persona-kernel.ts'
@@ -73,7 +74,7 @@ export function remember(reputation: Reputation, ratings: Rating[]): Reputation 
   const variance = reputation.variance.slice()
   const added: Float64Array[] = []
   for (const rating of ratings) {
-    const factor = lastingCovariance(reputation, rating.arm)
+    const factor = lastingCovariance(reputation)(rating.arm).slice()
     added.forEach((earlier, k) => addScaled(factor, earlier, -outlook.factors[k][rating.arm]))
     const { surprise, spread } = condition(outlook, reputation, rating)
     for (let arm = 0; arm < factor.length; arm++) {
@@ -104,7 +105,7 @@ function condition(
   reputation: Reputation,
   { arm, worth, noise }: Rating,
 ): { surprise: number; spread: number } {
-  const factor = lastingCovariance(reputation, arm)
+  const factor = lastingCovariance(reputation)(arm).slice()
   addScaled(factor, reputation.kernel.row(arm), passing.shared)
   factor[arm] += passing.own
   for (const earlier of outlook.factors) addScaled(factor, earlier, -earlier[arm])
@@ -119,18 +120,12 @@ function condition(
   return { surprise, spread }
 }
 
-const covarianceRows = new WeakMap<Reputation, Map<Arm, Float64Array>>()
-
-/** A fresh copy of one row. Rows are kept, because each round of a query asks for the same ones. */
-function lastingCovariance(reputation: Reputation, arm: Arm): Float64Array {
-  const rows = covarianceRows.get(reputation) ?? new Map<Arm, Float64Array>()
-  covarianceRows.set(reputation, rows)
-  let row = rows.get(arm)
-  if (!row) {
-    row = reputation.kernel.row(arm).map((value) => value * lasting.shared)
+/** Rows are kept, because each round of a query asks for the same ones. */
+const lastingCovariance = perOwner(({ kernel, factors, mean }: Reputation) =>
+  cached(mean.length, (arm: Arm) => {
+    const row = kernel.row(arm).map((value) => value * lasting.shared)
     row[arm] += lasting.own
-    for (const factor of reputation.factors) addScaled(row, factor, -factor[arm])
-    rows.set(arm, row)
-  }
-  return row.slice()
-}
+    for (const factor of factors) addScaled(row, factor, -factor[arm])
+    return row
+  }),
+)

@@ -1,4 +1,4 @@
-import { tabState } from '../../shared-state.ts'
+import { tabStore } from '../../tab-store.ts'
 import type { Draft } from './draft.ts'
 
 export type Kind = 'duels' | 'likebench'
@@ -17,27 +17,25 @@ interface Drafts {
   replaced: Partial<Record<Kind, Draft>>
 }
 
-const initial: Drafts = { kind: 'duels', drafts: blankDrafts, replaced: {} }
-const state = tabState<Drafts>('draft new experiment')
-const current = (): Drafts => state.get() ?? initial
+const useDrafts = tabStore<Drafts>('new experiment', { kind: 'duels', drafts: blankDrafts, replaced: {} })
 
 export function useSpecDraft(): { kind: Kind; draft: Draft; previous?: Draft } {
-  const { kind, drafts, replaced } = state.use() ?? initial
+  const { kind, drafts, replaced } = useDrafts()
   return { kind, draft: drafts[kind], previous: replaced[kind] }
 }
 
 export function editDraft(draft: Draft): void {
-  state.set({ ...current(), drafts: { ...current().drafts, [draft.kind as Kind]: draft } })
+  useDrafts.setState(({ drafts }) => ({ drafts: { ...drafts, [draft.kind as Kind]: draft } }))
 }
 
 /** Shows `draft`, and keeps the one that it replaces, to be restored. */
 export function replaceDraft(draft: Draft): void {
   const kind = draft.kind as Kind
-  const { drafts, replaced } = current()
+  const { drafts, replaced } = useDrafts.getState()
   const losesNothing = [draft, blankDrafts[kind]].some(
     (other) => JSON.stringify(other) === JSON.stringify(drafts[kind]),
   )
-  state.set({
+  useDrafts.setState({
     kind,
     drafts: { ...drafts, [kind]: draft },
     replaced: losesNothing ? replaced : { ...replaced, [kind]: drafts[kind] },
@@ -45,5 +43,5 @@ export function replaceDraft(draft: Draft): void {
 }
 
 export function chooseKind(kind: Kind): void {
-  state.set({ ...current(), kind })
+  useDrafts.setState({ kind })
 }

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react'
 import { RouteError, useRoute, type OutputOf } from '../../api.ts'
-import { participantOfTab } from '../../transport.ts'
+import { useParticipantOfTab } from '../../transport.ts'
 
 export type View = OutputOf<'participant.view'> | { stage: 'loading' } | { stage: 'unreachable' }
 
@@ -16,7 +16,7 @@ const pollMilliseconds = 1000
 
 /** A window belongs to the first participant that it shows, and shows no other until it is handed over again. */
 export function useParticipantView(): Shown {
-  const own = participantOfTab.use()
+  const { own } = useParticipantOfTab()
   const code = own?.code ?? ''
   // The host has taken back this tab's token.
   const [hasLeft, setHasLeft] = useState(false)
@@ -38,9 +38,9 @@ export function useParticipantView(): Shown {
 
   const found = current.isFetchedAfterMount ? current.data : undefined
   useEffect(() => {
-    if (!own && found) participantOfTab.set(found)
+    if (!own && found) useParticipantOfTab.setState({ own: found })
     // Remembered, so that the code can be shown while the engine cannot be asked.
-    else if (own && own.enrolled !== enrolled) participantOfTab.set({ ...own, enrolled })
+    else if (own && own.enrolled !== enrolled) useParticipantOfTab.setState({ own: { ...own, enrolled } })
   }, [own, found, enrolled])
   return { view, code, enrolled }
 }

@@ -5,7 +5,7 @@ import { Dialog } from '../../components/Dialog.tsx'
 import { Failed } from '../../components/states.tsx'
 import { useDraft } from '../../drafts.ts'
 import { ModelField } from '../people/ModelField.tsx'
-import type { OpenVault } from './Workspace.tsx'
+import type { OpenVault } from './open-vault.ts'
 
 export function ChangeModels({ workspace, onClose }: { workspace: OpenVault; onClose: () => void }): ReactNode {
   const { vault, model: generator, embedder } = workspace

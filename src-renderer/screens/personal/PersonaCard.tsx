@@ -9,7 +9,7 @@ import { Menu } from '../../components/Menu.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { saveFile } from '../../host.ts'
 import { OllamaModels } from './OllamaModels.tsx'
-import type { OpenVault } from './Workspace.tsx'
+import type { OpenVault } from './open-vault.ts'
 
 export function PersonaCard({ workspace }: { workspace: OpenVault }): ReactNode {
   const { vault, exchanges, model } = workspace

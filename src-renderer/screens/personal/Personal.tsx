@@ -10,7 +10,8 @@ import { Loaded } from '../../components/states.tsx'
 import { ChangePassphrase, Unlock } from '../people/passphrase.tsx'
 import { ChangeModels } from './ChangeModels.tsx'
 import { Setup } from './Setup.tsx'
-import { Workspace, type OpenVault } from './Workspace.tsx'
+import type { OpenVault } from './open-vault.ts'
+import { Workspace } from './Workspace.tsx'
 
 export function Personal(): ReactNode {
   const view = useRoute(

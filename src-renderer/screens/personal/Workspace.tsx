@@ -2,7 +2,7 @@ import { type ReactNode } from 'react'
 import { counted } from '../../../src-main/figures/format.ts'
 import type { ElicitationState } from '../../../src-main/studies/play/elicitation.ts'
 import type { Exchange } from '../../../src-main/studies/personal/workspace.ts'
-import { call, useAction, useRoute, type OutputOf } from '../../api.ts'
+import { call, useAction, useRoute } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Callout } from '../../components/Callout.tsx'
 import { Card } from '../../components/Card.tsx'
@@ -20,8 +20,8 @@ const roundChoices = [0, 2, 4, 6, 10].map((rounds) => ({
   value: String(rounds),
   label: rounds === 0 ? 'No choices: just answer' : `${rounds} choices`,
 }))
+import type { OpenVault } from './open-vault.ts'
 
-export type OpenVault = Extract<OutputOf<'personal.view'>, { state: 'open' }>
 type Vault = OpenVault['vault']
 
 export function Workspace({ workspace }: { workspace: OpenVault }): ReactNode {

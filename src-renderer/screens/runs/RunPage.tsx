@@ -3,12 +3,12 @@ import { Callout } from '../../components/Callout.tsx'
 import { Page } from '../../components/Page.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { useRoute } from '../../api.ts'
-import { resultScreens } from './result-screens.ts'
 import { RetryFailed } from './RetryFailed.tsx'
 import { isActive } from './run-list.ts'
 import { RunControls } from './RunControls.tsx'
 import { RunProgress } from './RunRows.tsx'
 import { describeRun, RunStatus } from './RunStatus.tsx'
+import { resultScreens } from './result-screens.ts'
 
 const back = { href: '/runs', label: 'Runs' }
 

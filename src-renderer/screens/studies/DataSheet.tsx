@@ -7,7 +7,7 @@ import { Facts } from '../../components/Facts.tsx'
 import { Menu } from '../../components/Menu.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { saveFile } from '../../host.ts'
-import type { Study } from './StudyPage.tsx'
+import type { Study } from './study.ts'
 
 const formats = [
   ['html', 'One HTML page'],

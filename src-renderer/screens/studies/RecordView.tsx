@@ -5,7 +5,7 @@ import { Badge } from '../../components/Badge.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Facts } from '../../components/Facts.tsx'
 import { Loaded } from '../../components/states.tsx'
-import type { Study } from './StudyPage.tsx'
+import type { Study } from './study.ts'
 
 const pools = {
   shipped: 'The shipped pool',

@@ -7,7 +7,7 @@ import { Button } from '../../components/Button.tsx'
 import { Checkbox, Segmented, Select } from '../../components/fields.tsx'
 import { ReportView } from '../../components/ReportView.tsx'
 import { Empty, Failed, Loaded } from '../../components/states.tsx'
-import type { Study } from './StudyPage.tsx'
+import type { Study } from './study.ts'
 
 const roles = [
   { value: 'participant', label: 'Participants' },

@@ -7,7 +7,7 @@ import { Failed } from '../../components/states.tsx'
 import { useEdit } from '../../drafts.ts'
 import { DesignForm } from './DesignForm.tsx'
 import type { Draft } from './draft.ts'
-import type { Study } from './StudyPage.tsx'
+import type { Study } from './study.ts'
 
 export function Revision({ study }: { study: Study }): ReactNode {
   const { id, name, version, frozen, revision } = study

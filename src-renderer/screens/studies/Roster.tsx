@@ -13,7 +13,7 @@ import { notify, reportFailure } from '../../components/notices.tsx'
 import { askToConfirm } from '../../components/questions.tsx'
 import { Empty, Failed, Loaded } from '../../components/states.tsx'
 import { enterParticipantMode } from '../../host.ts'
-import type { Study } from './StudyPage.tsx'
+import type { Study } from './study.ts'
 
 const roleTones = { participant: 'accent', pilot: 'warning', rehearsal: 'neutral' } as const
 

@@ -1,7 +1,7 @@
 import { KeyRound, LockKeyhole, Trash2 } from 'lucide-react'
 import { useEffect, useState, type ReactNode } from 'react'
 import { Route, Switch, useLocation } from 'wouter'
-import { call, queryClient, useAction, useRoute, type OutputOf } from '../../api.ts'
+import { call, queryClient, useAction, useRoute } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Callout } from '../../components/Callout.tsx'
 import { Menu } from '../../components/Menu.tsx'
@@ -17,8 +17,7 @@ import { RecordView } from './RecordView.tsx'
 import { Results } from './Results.tsx'
 import { Revision } from './Revision.tsx'
 import { Roster } from './Roster.tsx'
-
-export type Study = OutputOf<'studies.get'>
+import type { Study } from './study.ts'
 
 const back = { href: '/studies', label: 'Studies' }
 

@@ -1,11 +1,12 @@
 import { execFile } from 'node:child_process'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { promisify } from 'node:util'
 import { beforeAll, expect, test } from 'vitest'
 import { computeEnvironment } from '../../../src-main/methods/backend/index.ts'
 import { installNativeBackend } from '../../../src-main/methods/backend/install.ts'
-import { processScript } from '../../../src-main/foundation/locations.ts'
+import { builtPackage, bindingOf, findNativePackage } from '../../../src-main/methods/backend/native.ts'
+import { dataFolder, processScript } from '../../../src-main/foundation/locations.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { largestDifference } from '../synthetic-user.ts'
 
@@ -46,6 +47,35 @@ test('a native back end that is missing or broken gives WebAssembly, with the re
     device: 'CPU',
     note: expect.stringMatching(/tfjs_binding/),
   })
+})
+
+/** The environment of a machine whose native package is the real one, changed by `sabotage`. */
+function sabotaged(sabotage: string) {
+  const PERSONA_LAB_HOME = scratchFolder()
+  const [real, folder] = [findNativePackage()!, path.join(PERSONA_LAB_HOME, path.relative(dataFolder, builtPackage))]
+  mkdirSync(path.dirname(bindingOf(folder)), { recursive: true })
+  symlinkSync(bindingOf(real), bindingOf(folder))
+  const source = `const tf = (module.exports = require(${JSON.stringify(real)}))\n${sabotage}`
+  writeFileSync(path.join(folder, 'index.js'), source)
+  return { PERSONA_LAB_HOME }
+}
+const playOn = (env: Record<string, string>) => printedBy(path.join(import.meta.dirname, 'play-a-user.ts'), env)
+const fellBack = { backend: 'wasm', active: 'wasm', device: 'CPU, after the native back end failed' }
+
+test('a native back end that loads and then trains wrongly gives WebAssembly, with the reason', async () => {
+  // Only the optimiser takes a square root, so scoring alone would not show this.
+  const env = sabotaged(`tf.unregisterKernel('Sqrt', 'tensorflow')
+    tf.registerKernel({ kernelName: 'Sqrt', backendName: 'tensorflow', kernelFunc: ({ inputs }) => tf.mul(inputs.x, NaN) })`)
+  expect(await probe(env)).toMatchObject({ backend: 'wasm', note: expect.stringMatching(/loss from [\d.]+ to NaN/) })
+  const played = await playOn(env)
+  expect(played).toMatchObject(fellBack)
+  expect(played.learned.flat().every(Number.isFinite)).toBe(true)
+})
+
+test('with an NVIDIA card, a native back end that kills its process does not take the run with it', async () => {
+  const env = sabotaged(`process.kill(process.pid, 'SIGKILL')`)
+  writeFileSync(path.join(env.PERSONA_LAB_HOME, 'nvidia-smi'), '', { mode: 0o755 })
+  expect(await playOn({ ...env, PATH: `${env.PERSONA_LAB_HOME}:${process.env.PATH}` })).toMatchObject(fellBack)
 })
 
 test('a back end that was insisted on is never swapped for another', async () => {

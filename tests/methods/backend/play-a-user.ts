@@ -1,5 +1,6 @@
 // Run in a process of its own, since a process has one back end. Prints what a fixed series of duels teaches.
-import { loadedBackend, loadBackend } from '../../../src-main/methods/backend/index.ts'
+import { loadBackend } from '../../../src-main/methods/backend/index.ts'
+import { loadedBackend } from '../../../src-main/methods/backend/loaded.ts'
 import { faceQuery, learn } from '../../../src-main/methods/network/network.ts'
 import { uncertainty } from '../../../src-main/methods/network/uncertainty.ts'
 import { randomFor } from '../../../src-main/foundation/random.ts'

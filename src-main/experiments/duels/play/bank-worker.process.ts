@@ -1,6 +1,7 @@
+import { createJudge } from '../../../judges/index.ts'
 import { answerJobs } from '../../../runs/child.ts'
 import type { BankJob, BankResult, BankUser } from './bank-workers.ts'
-import { cachedScorer, rougeFeedback, withNoise, type Scorer } from './feedback.ts'
+import { cachedScorer, type Scorer } from './scorer.ts'
 import { startPlayer, streamOf } from './player.ts'
 
 let current: BankUser & { scorers: Scorer[] }
@@ -16,7 +17,7 @@ async function playTrial({ trial, user }: BankJob): Promise<BankResult> {
   const player = await startPlayer(subject, trial)
   const records: BankResult['records'] = []
   for (const query of subject.queries.keys()) {
-    const judge = withNoise(rougeFeedback(scorers[query], stream, query), trial.feedback.flip, stream, query)
+    const judge = createJudge(trial.feedback, { stream, query, rougeL: (text) => scorers[query](text).rougeL.f })
     const played = await player.play(query, { judge, read: async (persona) => responses[query][persona] })
     records.push({ ...played, rounds: played.rounds.map((round) => ({ ...round, judgeMilliseconds: 0 })) })
   }

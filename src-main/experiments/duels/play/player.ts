@@ -1,4 +1,4 @@
-import type { Backend } from '../../../methods/backend/index.ts'
+import type { Backend } from '../../../methods/backend/loaded.ts'
 import { startDriver } from '../../../methods/driver.ts'
 import type { PlayedQuery, QueryHost } from '../../../methods/loop.ts'
 import type { Judge, PlayedRound } from '../../../methods/types.ts'

@@ -1,3 +1,4 @@
+import { cached } from '../../../foundation/cache.ts'
 import type { Outcome } from '../../../foundation/outcome.ts'
 import { unlessRefused } from '../../../models/refused-text.ts'
 import type { Gateway, Reply } from '../../../models/types.ts'
@@ -41,7 +42,6 @@ export function liveResponses(
   query: number,
 ): ReadResponse {
   const { pool } = subject
-  const responses = new Map<number, Promise<Response>>()
   let request: Promise<Outcome<ResponseRequest>> | undefined
 
   async function generate(persona: number): Promise<Response> {
@@ -54,10 +54,7 @@ export function liveResponses(
       saveResponses(db, pool.id, subject.queries[query].responseSet, new Map([[persona, response.text]]))
     return response
   }
-  return (persona) => {
-    if (!responses.has(persona)) responses.set(persona, generate(persona))
-    return responses.get(persona)!
-  }
+  return cached(pool.personas.length + 1, generate)
 }
 
 export async function responseRequest(

@@ -1,4 +1,5 @@
 import { greatest, sum } from 'd3'
+import { duelJudges } from '../../../judges/index.ts'
 import { modelJudge } from '../../../judges/model.ts'
 import { randomFor } from '../../../foundation/random.ts'
 import { metrics } from '../../../metrics/index.ts'
@@ -7,7 +8,7 @@ import { unlessRefused } from '../../../models/refused-text.ts'
 import type { Gateway } from '../../../models/types.ts'
 import { naivePersona, type Subject } from '../../../store/subjects.ts'
 import type { Answer, StoredRound } from '../../../store/trials.ts'
-import { cachedScorer, type Scorer } from './feedback.ts'
+import { cachedScorer, type Scorer } from './scorer.ts'
 import { judgeSettings } from './model-judge.ts'
 import { streamOf } from './player.ts'
 import { failedResponse, type ReadResponse, type Response } from './responses.ts'
@@ -120,7 +121,7 @@ export function queryScoring(
       undecided: rounds.filter(({ verdict }) => verdict === 'none').length,
       algorithmMilliseconds: sum(rounds, (round) => round.algorithmMilliseconds),
       modelMilliseconds:
-        recorded && trial.feedback.judge === 'rouge'
+        recorded && !duelJudges[trial.feedback.judge].usesModel
           ? null
           : generationMilliseconds + sum(rounds, (round) => round.judgeMilliseconds),
     }

@@ -1,4 +1,4 @@
-import { modelJudge } from '../../../judges/model.ts'
+import { createJudge, duelJudges } from '../../../judges/index.ts'
 import { duelMethodNamed } from '../../../methods/method-choice.ts'
 import type { Judge } from '../../../methods/types.ts'
 import type { Gateway, Reply } from '../../../models/types.ts'
@@ -7,7 +7,6 @@ import type { Subject } from '../../../store/subjects.ts'
 import { finishTrial, readRounds, saveRounds, saveTrial, type Answer } from '../../../store/trials.ts'
 import type { BankWorkers } from './bank-workers.ts'
 import { playDirectly, type DirectPlay } from './direct-play.ts'
-import { rougeFeedback, withNoise } from './feedback.ts'
 import { judgeSettings } from './model-judge.ts'
 import { startPlayer, streamOf, type Player } from './player.ts'
 import { liveResponses, storedResponses } from './responses.ts'
@@ -25,7 +24,7 @@ export interface UnitTools {
 
 /** Whether the duels need no model, and can be played in other processes. */
 export function playsInWorkers(unit: Unit): boolean {
-  return unit.user.recorded !== undefined && unit.condition.feedback.judge === 'rouge'
+  return unit.user.recorded !== undefined && !duelJudges[unit.condition.feedback.judge].usesModel
 }
 
 export async function playTrials(
@@ -148,16 +147,13 @@ function feedbackJudge(
   trial: PlannedTrial,
   onReply: (reply: Reply) => void,
 ): Judge {
-  const stream = streamOf(subject, trial)
-  const judge =
-    trial.feedback.judge === 'rouge'
-      ? rougeFeedback(scoring.score, stream, query)
-      : modelJudge(gateway, {
-          ...judgeSettings(unit, query, subject.queries[query].reference!),
-          purpose: 'judge',
-          model: unit.condition.models.judge!,
-          bothOrders: trial.feedback.bothOrders,
-          onReply,
-        })
-  return withNoise(judge, trial.feedback.flip, stream, query)
+  const settings = {
+    ...judgeSettings(unit, query, subject.queries[query].reference!),
+    purpose: 'judge',
+    model: unit.condition.models.judge!,
+    bothOrders: trial.feedback.bothOrders,
+    onReply,
+  }
+  const rougeL = (text: string): number => scoring.score(text).rougeL.f
+  return createJudge(trial.feedback, { stream: streamOf(subject, trial), query, rougeL, model: { gateway, settings } })
 }

@@ -1,0 +1,48 @@
+import { randomFor } from '../foundation/random.ts'
+import type { Judge } from '../methods/types.ts'
+import type { Gateway } from '../models/types.ts'
+import { modelJudge, type ModelJudgeSettings } from './model.ts'
+import { noisyJudge } from './noisy.ts'
+import { rougeJudge } from './rouge.ts'
+
+/** What the judge of one query's duels is given. It stands for the user, so it may know the reference. */
+export interface JudgeContext {
+  /** Derive each random stream from these two and the round. */
+  stream: string
+  query: number
+  /** Against the reference. */
+  rougeL(response: string): number
+  /** Present for a judge that uses a model. */
+  model?: { gateway: Gateway; settings: ModelJudgeSettings }
+}
+
+interface DuelJudgeDefinition {
+  /** How reports name it. */
+  title: string
+  usesModel: boolean
+  create(context: JudgeContext): Judge
+}
+
+/** By the name that a spec gives as `feedback.judge`. */
+export const duelJudges = {
+  rouge: {
+    title: 'ROUGE-L against the reference',
+    usesModel: false,
+    create: ({ rougeL, stream, query }) => rougeJudge(rougeL, (round) => randomFor(stream, 'tie', query, round)),
+  },
+  model: {
+    title: 'a model judge',
+    usesModel: true,
+    create: ({ model }) => modelJudge(model!.gateway, model!.settings),
+  },
+} satisfies Record<string, DuelJudgeDefinition>
+
+export type DuelJudgeName = keyof typeof duelJudges
+
+/** The named judge, with a share `flip` of its verdicts reversed. */
+export function createJudge({ judge, flip }: { judge: DuelJudgeName; flip: number }, context: JudgeContext): Judge {
+  const exact = duelJudges[judge].create(context)
+  return flip === 0
+    ? exact
+    : noisyJudge(exact, flip, (round) => randomFor(context.stream, 'flip', context.query, round))
+}

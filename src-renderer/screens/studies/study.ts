@@ -1,0 +1,3 @@
+import type { OutputOf } from '../../api.ts'
+
+export type Study = OutputOf<'studies.get'>
