@@ -24,11 +24,18 @@ export interface Exhibit {
   judged: (Quote & { verdict: string })[]
 }
 
+/** Where the exhibits of a stored judge check's row are read from. */
+export interface ExhibitPlace {
+  run: string
+  check: string
+  row: number
+}
+
 export interface Table {
   id: string
   title: string
   columns: { key: string; title: string; format?: 'score' | 'percent' | 'count' | 'decimal' | 'p' }[]
-  rows: { cells: Record<string, Cell>; selection?: Selection; exhibits?: Exhibit[] }[]
+  rows: { cells: Record<string, Cell>; selection?: Selection; exhibits?: Exhibit[]; exhibitsAt?: ExhibitPlace }[]
   notes: string[]
 }
 

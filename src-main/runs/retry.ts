@@ -1,6 +1,6 @@
 // A retry drops the results that rest on failures, and resumes the run. Its gateway then asks for each failure again.
 import { z } from 'zod'
-import { tableSchema } from '../reports/table-schema.ts'
+import { readJudgeCheck } from '../reports/judge-check.ts'
 import { isEstimate } from '../figures/format.ts'
 import { InputError } from '../foundation/errors.ts'
 import { withPrompts } from '../foundation/prompts.ts'
@@ -17,7 +17,6 @@ import { requireNoOtherRunning } from './registry.ts'
 import { parseSpec } from './spec.ts'
 
 const retryDocument = 'retry-before'
-const storedCheck = z.object({ table: tableSchema }).optional()
 
 /** When the run's failures were last asked for again, as an ISO time. */
 export function retryTime(db: Database, runId: string): string | undefined {
@@ -31,7 +30,7 @@ export function retryTime(db: Database, runId: string): string | undefined {
 export function canRetry(db: Database, run: Run): boolean {
   if (run.origin !== 'local' || run.status !== 'finished' || Object.keys(run.manifest.models).length === 0) return false
   const { failures, judgeCheckDocument: check } = kindOf(run)
-  const checked = check ? (storedCheck.parse(readRunDocument(db, run.id, check))?.table.rows ?? []) : []
+  const checked = check ? (readJudgeCheck(db, run.id, check)?.table.rows ?? []) : []
   const checkFailed = checked.some(({ cells: { failed } }) => Number(isEstimate(failed) ? failed.mean : failed) > 0)
   return checkFailed || failures.exist(db, run.id) || lostCalls(db, run.id).length > 0
 }

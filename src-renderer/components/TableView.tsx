@@ -4,12 +4,14 @@ import { Fragment, useState, type ReactNode } from 'react'
 import { tableToCsv } from '../../src-main/figures/csv.ts'
 import { cellParts, isEstimate, isNumeric, slug } from '../../src-main/figures/format.ts'
 import { tableToLatex } from '../../src-main/figures/latex.ts'
-import type { Selection, Table } from '../../src-main/figures/types.ts'
+import type { ExhibitPlace, Selection, Table } from '../../src-main/figures/types.ts'
 import { tableWithWarnings } from '../../src-main/figures/warnings.ts'
+import { useRoute } from '../api.ts'
 import { saveFile } from '../host.ts'
 import { Card } from './Card.tsx'
 import { Exhibits } from './Exhibits.tsx'
 import { Menu, type MenuItem } from './Menu.tsx'
+import { Loaded } from './states.tsx'
 import { useWarnings } from './Warnings.tsx'
 import './results.css'
 
@@ -21,7 +23,8 @@ interface TableProps {
 
 export function TableView({ table, onSelect, actions }: TableProps & { actions?: ReactNode }): ReactNode {
   const [shown, setShown] = useState<{ row: number; name: string }>()
-  const exhibits = shown && table.rows[shown.row]?.exhibits
+  const { exhibits, exhibitsAt } = (shown && table.rows[shown.row]) ?? {}
+  const panel = { title: `Behind “${shown?.name}”`, onClose: () => setShown(undefined) }
   const menu = <Menu label={`Export ${table.title}`} icon={Download} items={tableExports(table, useWarnings())} />
   return (
     <Card
@@ -36,16 +39,15 @@ export function TableView({ table, onSelect, actions }: TableProps & { actions?:
     >
       <TableGrid table={table} onSelect={onSelect} onExhibit={(row, name) => setShown({ row, name })} />
       {table.notes.length > 0 && <p className="result-notes muted small">{table.notes.join(' ')}</p>}
-      {exhibits && (
-        <Exhibits
-          key={shown.row}
-          title={`Behind “${shown.name}”`}
-          exhibits={exhibits}
-          onClose={() => setShown(undefined)}
-        />
-      )}
+      {exhibits && <Exhibits key={shown!.row} exhibits={exhibits} {...panel} />}
+      {exhibitsAt && <StoredExhibits key={shown!.row} place={exhibitsAt} {...panel} />}
     </Card>
   )
+}
+
+function StoredExhibits({ place, ...panel }: { place: ExhibitPlace; title: string; onClose(): void }): ReactNode {
+  const query = useRoute('results.exhibits', place)
+  return <Loaded query={query}>{(exhibits) => <Exhibits exhibits={exhibits} {...panel} />}</Loaded>
 }
 
 export function tableExports(table: Table, warnings: string[]): MenuItem[] {
@@ -90,10 +92,11 @@ export function TableGrid({ table, onSelect, onExhibit }: GridProps): ReactNode 
           </tr>
         </thead>
         <tbody>
-          {table.rows.map(({ cells, selection, exhibits }, row) => {
-            const open = exhibits?.length
-              ? onExhibit && (() => onExhibit(row, cellParts(cells[columns[nameColumn].key]).value))
-              : onSelect && selection && (() => onSelect(selection))
+          {table.rows.map(({ cells, selection, exhibits, exhibitsAt }, row) => {
+            const open =
+              exhibits?.length || exhibitsAt
+                ? onExhibit && (() => onExhibit(row, cellParts(cells[columns[nameColumn].key]).value))
+                : onSelect && selection && (() => onSelect(selection))
             const repeats = (index: number): boolean =>
               index < nameColumn &&
               columns.slice(0, index + 1).every(({ key }) => cells[key] === table.rows[row - 1]?.cells[key])

@@ -44,7 +44,7 @@ export async function dashboards(): Promise<Record<string, number | string>> {
         spec: { kind: 'duels', data, methods: ['id-tap', 'pohf'], seeds: range(1, 51) },
       })
       let user = 40
-      const busy = await timeScreens(app, id, () => addUser(lab.db, 0, user++))
+      const busy = await timeScreens(app, id, { beforeEach: () => addUser(lab.db, 0, user++) })
       const { status } = await app.call('runs.get', { id: run.id })
       if (status !== 'running') throw new Error(`The run that should load the machine is ${status}.`)
       return [idle, busy]
@@ -58,6 +58,26 @@ export async function dashboards(): Promise<Record<string, number | string>> {
     )
   } finally {
     await lab.close()
+    rmSync(folder, { recursive: true, force: true })
+  }
+}
+
+/** The inspector with its explanation against the Responses screen, on the sample, which is an imported run. */
+export async function inspector(): Promise<Record<string, number>> {
+  const folder = mkdtempSync(path.join(tmpdir(), 'persona-lab-'))
+  try {
+    return await inBrowser(folder, async (app) => {
+      const { id } = await app.call('samples.open', { id: 'duels' })
+      // Straight to the inspector, before anything could be replayed ahead.
+      const [, cold] = await timeScreen(app, id, screens.inspector)
+      const times = await timeScreens(app, id, { names: ['inspector', 'personas', 'responses'] })
+      return {
+        'inspector with its replay, no process started yet, ms': cold,
+        ...Object.fromEntries([...times].map(([name, milliseconds]) => [`${name}, ms`, milliseconds])),
+        'inspector with its replay, times responses': times.get('inspector with its replay')! / times.get('responses')!,
+      }
+    })
+  } finally {
     rmSync(folder, { recursive: true, force: true })
   }
 }
@@ -94,17 +114,17 @@ async function inBrowser<Result>(lab: string, act: (app: App) => Promise<Result>
   }
 }
 
-/** Medians, each from the list of runs in a page that has fetched no result yet, to the frame that shows the screen. */
-async function timeScreens(app: App, runId: string, beforeEach = () => {}) {
+/** Medians. Each opening of a replay is of a trial that has not been replayed before. */
+async function timeScreens(app: App, runId: string, { names = Object.keys(screens), beforeEach = () => {} } = {}) {
   const times = new Map<string, number>()
-  for (const [name, [route, ...stages]] of Object.entries(screens)) {
+  const { users } = (await app.call('results.outline', { run: runId })).conditions[0].datasets[0]
+  for (const name of names) {
+    const [route, ...stages] = screens[name]
     const openings: number[][] = []
     for (const _ of range(repeats)) {
       beforeEach()
-      await app.goto('/runs')
-      await app.page.reload()
-      await app.page.locator(`a[href$="/runs/${runId}"]`).first().waitFor()
-      openings.push(await app.page.evaluate(open, { route: `/runs/${runId}${route}`, stages }))
+      const trial = stages.length > 1 ? `?${nextTrial(runId, users)}` : ''
+      openings.push(await timeScreen(app, runId, [route + trial, ...stages]))
     }
     for (const stage of stages.keys()) {
       times.set(
@@ -114,6 +134,23 @@ async function timeScreens(app: App, runId: string, beforeEach = () => {}) {
     }
   }
   return times
+}
+
+const trialsOpened = new Map<string, number>()
+
+/** Goes through the three seeds of each user but the first, whose trial is replayed ahead. */
+function nextTrial(runId: string, users: string[]) {
+  const count = trialsOpened.get(runId) ?? 0
+  trialsOpened.set(runId, count + 1)
+  return new URLSearchParams({ user: users[1 + Math.floor(count / 3)], seed: String(1 + (count % 3)) })
+}
+
+/** From the list of runs in a page that has fetched no result yet, to the frame that shows each stage of the screen. */
+async function timeScreen(app: App, runId: string, [route, ...stages]: (typeof screens)[string]) {
+  await app.goto('/runs')
+  await app.page.reload()
+  await app.page.locator(`a[href$="/runs/${runId}"]`).first().waitFor()
+  return app.page.evaluate(open, { route: `/runs/${runId}${route}`, stages })
 }
 
 async function open({ route, stages }: { route: string; stages: (string | undefined)[] }) {

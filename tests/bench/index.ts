@@ -1,5 +1,5 @@
 import { algorithm } from './algorithm.ts'
-import { dashboards } from './dashboards.ts'
+import { dashboards, inspector } from './dashboards.ts'
 import { lookahead } from './lookahead.ts'
 import { memory } from './memory.ts'
 import { modelTime } from './model-time.ts'
@@ -20,6 +20,7 @@ export const benchmarks = {
   memory,
   oversized,
   dashboards,
+  inspector,
   stalls,
   lookahead,
 }

@@ -4,7 +4,7 @@ import path from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { openLab } from '../../src-main/store/lab.ts'
-import { updateRun } from '../../src-main/store/runs.ts'
+import { saveRunDocument, updateRun } from '../../src-main/store/runs.ts'
 import { openInBrowser } from '../support/browser.ts'
 import { duelRows, generatedBank, runSpec, writeJson } from '../support/experiments.ts'
 import { storeRun, storeUser } from '../support/stored-run.ts'
@@ -145,4 +145,35 @@ test('curves appear and grow as users join, per data set, by user and beside ano
   await card('Score by round').locator('svg text', { hasText: 'knockout · Words' }).waitFor()
   await page.getByLabel('User', { exact: true }).selectOption({ label: 'news: u' })
   expect(await card('Score by round: news, u').textContent()).toContain('n = 1 user, so intervals are undefined')
+})
+
+test("a saved table or figure has the run's warnings, and the judge check's texts come on a click", async () => {
+  storeRun(lab.db, ['id-tap'], { id: 'checked', identity: 'checked' })
+  storeUser(lab.db, { run: 'checked' }, { 'id-tap': [[0.2, 0.4]] })
+  const exhibits = [{ title: 'Pair 1', context: [{ label: 'Reference', text: 'A lighthouse.' }], judged: [] }]
+  const rows = [{ cells: { judge: 'silent' } }, { cells: { judge: 'coin' }, exhibits }]
+  const table = {
+    id: 'judge-check',
+    title: 'Judge check',
+    columns: [{ key: 'judge', title: 'Judge' }],
+    rows,
+    notes: [],
+  }
+  saveRunDocument(lab.db, 'checked', 'judge-check', { table, warnings: ['The judge is a coin.'] })
+
+  await app.goto('/runs/checked/ablations')
+  expect(String(await save('Export Score by method', 'Save as SVG'))).toContain('coin.')
+  expect(String(await save('Export Results', 'Save as LaTeX'))).toContain('Warning: The judge is a coin.')
+  expect(parse(await save('Export Results', 'Save as CSV'), { columns: true })).toMatchObject([
+    { Method: 'id-tap', warnings: 'The judge is a coin.' },
+  ])
+
+  const [sent] = await Promise.all([page.waitForResponse(/results\.report/), app.goto('/runs/checked/report')])
+  expect(await sent.text()).not.toContain('A lighthouse.')
+  await card('Judge check').getByRole('button', { name: 'coin' }).click()
+  await page.getByText('A lighthouse.').waitFor()
+  expect(await card('Judge check').getByRole('button', { name: 'silent' }).count()).toBe(0)
+  expect(await page.getByText('The judge is a coin.').count()).toBe(1)
+  await app.check('report-with-warning')
+  expect((await app.call('results.report', { run: 'checked' })).tables.at(-1)).toEqual(table)
 })

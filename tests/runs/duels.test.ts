@@ -3,7 +3,7 @@ import { rouge } from '../../src-main/metrics/rouge/rouge.ts'
 import { openGateway } from '../../src-main/models/gateway.ts'
 import { recordBank } from '../../src-main/experiments/duels/record-bank.ts'
 import { duelsSpec } from '../../src-main/experiments/duels/spec.ts'
-import { explainQuery } from '../../src-main/experiments/duels/inspector/explain.ts'
+import { explainer } from '../../src-main/experiments/duels/inspector/explain.ts'
 import { requestRun, runFor, stopRun } from '../../src-main/runs/registry.ts'
 import { attemptRun } from '../../src-main/runs/attempt.ts'
 import { reportOf } from '../../src-main/runs/report.ts'
@@ -241,7 +241,14 @@ test('a replay explains each stored round: the champion has the top utility, the
     methods: ['id-tap'],
     rounds: 4,
   })
-  const states = await explainQuery(lab, lab.db.prepare('SELECT id FROM trials').pluck().get() as string, 2)
+  const trial = lab.db.prepare('SELECT id FROM trials').pluck().get() as string
+  const explain = explainer(lab)
+  const first = await explain(trial, 0)
+  // This one goes on from the first, and a new process starts from nothing.
+  const states = await explain(trial, 2)
+  expect(states).toEqual(await explainer(lab)(trial, 2))
+  expect(await explain(trial, 0)).toEqual(first)
+  await expect(explain(trial, 3)).rejects.toThrow('no such trial or query')
 
   expect(states).toHaveLength(5)
   for (const { round, champion, challenger } of duelRows(lab.db, run.id).duels.filter(({ query }) => query === 2)) {

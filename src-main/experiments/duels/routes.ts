@@ -1,4 +1,3 @@
-import PQueue from 'p-queue'
 import { z } from 'zod'
 import { ablations, outline, trajectories } from './dashboards.ts'
 import { poolView, queryView } from './inspector/inspection.ts'
@@ -7,7 +6,7 @@ import { responsePage } from './inspector/responses.ts'
 import { loadResults, type Results } from './scores/results.ts'
 import { InputError } from '../../foundation/errors.ts'
 import { duelReason } from './inspector/reasons.ts'
-import { explainQuery } from './inspector/explain.ts'
+import { explainer } from './inspector/explain.ts'
 import { answerOrders } from '../../store/inspection.ts'
 import { duelMethods } from '../../methods/index.ts'
 import { directMethods } from './direct-methods.ts'
@@ -30,9 +29,7 @@ export function duelRoutes(lab: Lab) {
     return run
   }
   const resultsOf = (id: string): Results => loadResults(lab.db, duelRun(id))
-  // Each replay is a process of its own.
-  const replays = new PQueue({ concurrency: 2 })
-  lab.onClose(() => replays.onIdle())
+  const explain = explainer(lab)
 
   return {
     'methods.list': route(nothing, () =>
@@ -75,7 +72,7 @@ export function duelRoutes(lab: Lab) {
     ),
     'results.pool': route(ofTrial, ({ run, ...wanted }) => poolView(lab.db, duelRun(run), wanted)),
     'results.explain': route(z.strictObject({ trial: z.string(), query: position }), ({ trial, query }) =>
-      replays.add(() => explainQuery(lab, trial, query - 1)),
+      explain(trial, query - 1),
     ),
   }
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { exhibitSchema } from '../../reports/table-schema.ts'
+import { exhibitSchema } from '../../reports/judge-check.ts'
 import { InputError } from '../../foundation/errors.ts'
 import type { Judgement } from '../../judges/reason.ts'
 import type { Database } from '../../store/database.ts'

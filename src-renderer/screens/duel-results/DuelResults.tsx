@@ -11,6 +11,7 @@ import { FullReport } from './FullReport.tsx'
 import { Inspector } from './Inspector.tsx'
 import { hrefOf, useAddress } from './location.ts'
 import { Personas } from './Personas.tsx'
+import { ReplayAhead } from './ReplayAhead.tsx'
 import { Responses } from './Responses.tsx'
 import { Trajectories } from './Trajectories.tsx'
 import './duel-results.css'
@@ -47,7 +48,10 @@ export function DuelResults({ run }: { run: Run }): ReactNode {
         {(outline) => (
           <Warned warnings={path === 'report' ? [] : outline.warnings}>
             {outline.conditions.length > 0 ? (
-              <Screen run={run} outline={outline} />
+              <>
+                <Screen run={run} outline={outline} />
+                {!ofTrial(path) && <ReplayAhead run={run.id} />}
+              </>
             ) : (
               <Empty icon={Hourglass} title="No results yet">
                 They appear once every method has finished the first user.{' '}

@@ -9,7 +9,7 @@ export function FullReport({ run, outline }: ScreenProps): ReactNode {
   const { text, choose } = useAddress()
   const drillDown = useDrillDown(run)
   const input = { run: run.id, against: outline.compared.find((label) => label === text('against')) }
-  const report = useRoute('results.report', input, { version: outline.version })
+  const report = useRoute('results.report', { ...input, exhibits: false }, { version: outline.version })
   const picker = outline.compared.length > 1 && (
     <Select
       label="Against"

@@ -24,7 +24,7 @@ export function Dashboard({ run, outline, parts, listsWarnings }: DashboardProps
   const drillDown = useDrillDown(run)
   const ranked = outline.assistants.filter((label) => !outline.controls.includes(label))
   const input = { run: run.id, against: ranked.find((label) => label === text('against')) }
-  const query = useRoute('results.report', input, { version: run.updatedAt })
+  const query = useRoute('results.report', { ...input, exhibits: false }, { version: run.updatedAt })
   const picker = ranked.length > 1 && (
     <Select
       label="Against"
@@ -71,7 +71,7 @@ export function Dashboard({ run, outline, parts, listsWarnings }: DashboardProps
 
 /** For a tab that shows no other part of the report. */
 export function RunWarnings({ run }: Pick<ScreenProps, 'run'>): ReactNode {
-  const { data } = useRoute('results.report', { run: run.id }, { version: run.updatedAt })
+  const { data } = useRoute('results.report', { run: run.id, exhibits: false }, { version: run.updatedAt })
   return <Warnings run={run.id} warnings={data?.warnings ?? []} all={false} />
 }
 

@@ -1,30 +1,26 @@
-import type { Explanation } from '../../../methods/types.ts'
+import { ask, forkCompute } from '../../../runs/child.ts'
+import { processPool } from '../../../runs/pool.ts'
 import type { Lab } from '../../../store/lab.ts'
-import { ask, exitOf, forkCompute } from '../../../runs/child.ts'
+import type { States } from './replay.ts'
 
-export interface ExplainJob {
+export interface ExplainRequest {
   folder: string
+  sharedCopy?: string
   trialId: string
   query: number
 }
 
 /**
- * The method's state at each round of a query, and after the last, by persona. Storing these would take far more room
- * than the run itself, so the stored duels are replayed, with no model.
+ * Storing each round's scores by persona would take far more room than the run itself, so the stored duels are
+ * replayed, with no model. Starting a process and loading TensorFlow takes far longer than replaying a query, so
+ * replays keep processes of their own.
  */
-export async function explainQuery(lab: Lab, trialId: string, query: number): Promise<(Explanation | null)[]> {
-  lab.closing.throwIfAborted()
-  const child = forkCompute('experiments/duels/inspector/explain.process')
-  const stop = (): boolean => child.kill('SIGKILL')
-  lab.closing.addEventListener('abort', stop)
-  try {
-    return await ask(child, { folder: lab.folder, trialId, query } satisfies ExplainJob)
-  } catch (error) {
-    lab.closing.throwIfAborted()
-    throw error
-  } finally {
-    lab.closing.removeEventListener('abort', stop)
-    stop()
-    await exitOf(child)
+export function explainer(lab: Lab): (trialId: string, query: number) => Promise<States> {
+  const processes = processPool(2, () => forkCompute('experiments/duels/inspector/explain.process'))
+  lab.onClose(processes.stop)
+  return (trialId, query) => {
+    const sharedCopy = lab.isReadOnly ? lab.db.name : undefined
+    const request: ExplainRequest = { folder: lab.folder, sharedCopy, trialId, query }
+    return lab.start(({ signal }) => processes.use((child) => ask<States>(child, request), signal)).result
   }
 }

@@ -21,7 +21,7 @@ interface CheckPair {
 
 type Judged = CheckPair & JudgedPair
 
-/** Of each kind. Their texts are stored with the table, which every dashboard reads. */
+/** Of each kind. Their texts are stored with the table. */
 const keptPairs = 50
 
 export function judgeModels(units: Unit[]): string[] {

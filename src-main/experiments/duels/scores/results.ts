@@ -4,7 +4,8 @@ import type { Table } from '../../../figures/types.ts'
 import { InputError } from '../../../foundation/errors.ts'
 import type { Database } from '../../../store/database.ts'
 import { readRunDocument, type Run } from '../../../store/runs.ts'
-import { tableSchema } from '../../../reports/table-schema.ts'
+import { readJudgeCheck } from '../../../reports/judge-check.ts'
+import { parseStored } from '../../../reports/stored.ts'
 import { runWarnings } from '../../../reports/warnings.ts'
 import { scoresByUser } from './cache.ts'
 import { ceilingMethod } from './measures.ts'
@@ -34,18 +35,10 @@ type Feedback = z.infer<typeof feedbackSchema>
 const feedbackSchema = z.object({ judge: z.string(), flip: z.number() })
 const specSchema = z.object({ methods: z.array(z.object({ label: z.string() })), feedback: feedbackSchema })
 const conditionsSchema = z.array(z.object({ condition: z.string(), feedback: feedbackSchema })).default([])
-const judgeCheckSchema = z.object({ table: tableSchema, warnings: z.array(z.string()) }).optional()
 
 export function loadResults(db: Database, run: Run): Results {
-  const parse = <Value>(name: string, schema: z.ZodType<Value>, document: unknown): Value => {
-    const parsed = schema.safeParse(document)
-    if (parsed.success) return parsed.data
-    throw new InputError(
-      `The "${name}" of run ${run.id} is damaged. Delete the run, then import or run it again.\n${z.prettifyError(parsed.error)}`,
-    )
-  }
-  const spec = parse('spec', specSchema, run.spec)
-  const planned = parse('conditions', conditionsSchema, readRunDocument(db, run.id, 'conditions'))
+  const spec = parseStored(run.id, 'spec', specSchema, run.spec)
+  const planned = parseStored(run.id, 'conditions', conditionsSchema, readRunDocument(db, run.id, 'conditions'))
   const users = scoresByUser(db, run.id)
   const methods = new Map(users.flatMap((user) => user.methods.map(({ label, method }) => [label, { label, method }])))
   const conditions = sort(union(users.map((user) => user.condition)), (name) =>
@@ -63,7 +56,7 @@ export function loadResults(db: Database, run: Run): Results {
     ),
     methods: sort(methods.values(), (name) => spec.methods.findIndex(({ label }) => label === name.label)),
     feedback: new Map(conditions.map((condition) => [condition, feedbackOf(condition)])),
-    judgeCheck: parse('judge-check', judgeCheckSchema, readRunDocument(db, run.id, 'judge-check')),
+    judgeCheck: readJudgeCheck(db, run.id, 'judge-check'),
   }
 }
 

@@ -1,6 +1,5 @@
 import { group, index } from 'd3'
-import { z } from 'zod'
-import { tableSchema } from '../../../reports/table-schema.ts'
+import { readJudgeCheck } from '../../../reports/judge-check.ts'
 import { runWarnings } from '../../../reports/warnings.ts'
 import {
   countIncidents,
@@ -12,7 +11,7 @@ import {
 } from '../../../store/conversations.ts'
 import type { Database } from '../../../store/database.ts'
 import { listRunProfiles, type ProfileEntry } from '../../../store/run-profiles.ts'
-import { readRunDocument, type Run } from '../../../store/runs.ts'
+import type { Run } from '../../../store/runs.ts'
 import { designOf, judgedSpec, readDesign, type Design } from '../design.ts'
 import { judgeCheckDocument, type JudgeCheck } from '../judge/check.ts'
 import type { AssistantSpec, LikeBenchSpec } from '../spec.ts'
@@ -41,8 +40,6 @@ export interface Results {
   judgeCheck?: JudgeCheck
 }
 
-const storedCheck = z.object({ table: tableSchema, warnings: z.array(z.string()) }).optional()
-
 /** All that the measures need, and no text. */
 export function loadResults(db: Database, run: Run): Results {
   const spec = judgedSpec(db, run)
@@ -64,7 +61,7 @@ export function loadResults(db: Database, run: Run): Results {
       }))
       .filter((conversation) => conversation.turns.length > 0),
   }))
-  const judgeCheck = storedCheck.parse(readRunDocument(db, run.id, judgeCheckDocument))
+  const judgeCheck = readJudgeCheck(db, run.id, judgeCheckDocument)
   return { run, runWarnings: runWarnings(db, run), spec, design, profiles, assistants, judgeCheck }
 }
 

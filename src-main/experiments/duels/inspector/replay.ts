@@ -1,0 +1,58 @@
+import { LRUCache } from 'lru-cache'
+import { validate } from '../../../datasets/document.ts'
+import { InputError } from '../../../foundation/errors.ts'
+import { hashOf } from '../../../foundation/hash.ts'
+import { duelMethodNamed } from '../../../methods/method-choice.ts'
+import type { Explanation, Judge } from '../../../methods/types.ts'
+import type { Database } from '../../../store/database.ts'
+import { listQueryInputs } from '../../../store/inspection.ts'
+import { findSubject } from '../../../store/subjects.ts'
+import { findTrial, readRounds, type StoredRound, type Trial } from '../../../store/trials.ts'
+import { startPlayer } from '../play/player.ts'
+import { storedResponses } from '../play/responses.ts'
+
+/** The method's state before each round of a query, and after the last. */
+export type States = (Explanation | null)[]
+
+/** Asked only if the method would play on where the stored trial stopped early. */
+const absentJudge: Judge = { compare: async () => ({ choice: 'none', cause: 'not played' }) }
+
+/** A method learns from query to query, so a recent trial's replay goes on from where it stopped. */
+const replays = new LRUCache<string, { done: States[]; rest: AsyncGenerator<States, void> }>({ max: 8 })
+
+/** Call it for one query at a time. */
+export async function replayedStates(db: Database, trialId: string, query: number): Promise<States> {
+  const trial = findTrial(db, trialId)
+  const rounds = trial ? listQueryInputs(db, trial.subjectId).map((each) => readRounds(db, trialId, each.query)) : []
+  if (!trial || !rounds[query]) throw new InputError('This lab has no such trial or query.')
+  // A retry plays a trial again under the same id.
+  const key = hashOf(trialId, rounds)
+  const { done, rest } = replays.get(key) ?? { done: [], rest: replay(db, trial, rounds) }
+  // One that throws cannot go on, and is not put back.
+  replays.delete(key)
+  while (done.length <= query) done.push((await rest.next()).value!)
+  replays.set(key, { done, rest })
+  return done[query]
+}
+
+async function* replay(db: Database, trial: Trial, rounds: StoredRound[][]): AsyncGenerator<States, void> {
+  const subject = findSubject(db, trial.subjectId)!
+  const definition = subject.pool.cause === null && duelMethodNamed(trial.method)
+  const options = definition && (validate(definition.options, trial.options, 'The stored trial') as Trial['options'])
+  const player = options && (await startPlayer(subject, { ...trial, options }))
+  for (const [query, { responseSet, reference }] of subject.queries.entries()) {
+    if (!player || reference === null) {
+      yield [null]
+      continue
+    }
+    const states: States = []
+    const read = storedResponses(db, responseSet)
+    await player.play(query, {
+      judge: absentJudge,
+      stored: rounds[query],
+      read: async (persona) => (await read(persona)).text,
+      onState: (state) => states.push(state),
+    })
+    yield states.slice(0, rounds[query].length + 1)
+  }
+}
