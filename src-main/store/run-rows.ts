@@ -31,7 +31,7 @@ const documents = "run_id = @run AND name NOT LIKE 'cache:%' AND name NOT LIKE '
 const sharedIds = ['id', 'pool_id', 'subject_id', 'trial_id', 'response_set']
 
 /** The tables that hold a run's results, each with its columns: the shared ones, and all that have a run_id. */
-export function runTables(db: Database): Map<string, string[]> {
+function runTables(db: Database): Map<string, string[]> {
   const columnsOf = (table: string): string[] =>
     db.prepare<[string], string>('SELECT name FROM pragma_table_info(?)').pluck().all(table)
   const all = db.prepare<[], string>("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid").pluck().all()
