@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { readText } from '../datasets/text.ts'
+import { readText } from '../foundation/text-file.ts'
 import { InputError } from '../foundation/errors.ts'
 import type { Lab } from '../store/lab.ts'
 import { modelfile } from '../studies/persona-export.ts'
@@ -19,8 +19,8 @@ export function personalRoutes(lab: Lab, personal: Personal) {
   return {
     'personal.view': route(nothing, personal.view),
     'personal.identify': route(nothing, () => ({ vault: personal.id() })),
-    'personal.readWriting': route(z.strictObject({ path: z.string().min(1) }), async ({ path }) => {
-      const text = await readText(path, 2 ** 20)
+    'personal.readWriting': route(z.strictObject({ path: z.string().min(1) }), ({ path }) => {
+      const text = readText(path, 2 ** 20)
       if (text.length <= limits.writing) return text
       throw new InputError(
         `${path} has ${text.length} characters, and the limit is ${limits.writing}. Paste a part of it.`,

@@ -1,8 +1,8 @@
 import { sum } from 'd3'
 import { z } from 'zod'
 import { InputError, messageOf } from '../foundation/errors.ts'
-import { limits } from './limits.ts'
-import { readText } from './text.ts'
+import { limits } from '../foundation/limits.ts'
+import { readText } from '../foundation/text-file.ts'
 import type { Bank, BankPool } from './types.ts'
 import { validateData } from './validate.ts'
 
@@ -56,7 +56,7 @@ const checkedBank = z.custom<Bank>().superRefine((bank, context) => {
 })
 
 export async function readBank(path: string): Promise<Bank> {
-  const text = await readText(path, limits.bankBytes)
+  const text = readText(path, limits.bankBytes)
   let value: { format?: unknown; version?: unknown } | null
   try {
     value = JSON.parse(text)

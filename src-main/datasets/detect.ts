@@ -10,7 +10,7 @@ import type { ReadingChoices } from './entry.ts'
 import type { DataFile } from './files.ts'
 import { layouts } from './layouts/index.ts'
 import type { Layout } from './layouts/types.ts'
-import { limits } from './limits.ts'
+import { limits } from '../foundation/limits.ts'
 import { glimpse } from './text.ts'
 
 /** A file, and all that was decided about how to read it. */

@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs'
 import { glob, readdir } from 'node:fs/promises'
 import path from 'node:path'
 import { InputError } from '../foundation/errors.ts'
-import { limits } from './limits.ts'
-import { fileError, statOf } from './text.ts'
+import { limits } from '../foundation/limits.ts'
+import { fileError } from '../foundation/text-file.ts'
+import { statOf } from './text.ts'
 
 export interface DataFile {
   path: string

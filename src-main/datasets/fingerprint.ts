@@ -1,6 +1,6 @@
 import { hashOf, sha256Of } from '../foundation/hash.ts'
 import { dataFiles } from './files.ts'
-import { fileError } from './text.ts'
+import { fileError } from '../foundation/text-file.ts'
 
 /** The identity of the bytes that a path stands for, in the order they are read. Where they lie plays no part. */
 export async function hashData(path: string): Promise<string> {

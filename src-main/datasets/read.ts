@@ -7,7 +7,7 @@ import { detect, type DetectedFile } from './detect.ts'
 import type { ReadingChoices } from './entry.ts'
 import { filesAt, splitsOf } from './files.ts'
 import type { Row } from './layouts/types.ts'
-import { limits } from './limits.ts'
+import { limits } from '../foundation/limits.ts'
 import { createTally, type Tally } from './tally.ts'
 import type { Dataset } from './types.ts'
 

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, renameSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
-import { parse, stringify } from 'yaml'
+import { stringify } from 'yaml'
 import { z } from 'zod'
-import { InputError, messageOf } from '../foundation/errors.ts'
+import { InputError } from '../foundation/errors.ts'
+import { readYaml } from '../foundation/yaml.ts'
 import { serverUrl } from './hosts.ts'
 import { providers, type ProviderName } from './providers/index.ts'
 
@@ -49,14 +50,7 @@ export function serverListFile(labFolder: string): string {
 
 export function readServerList(labFolder: string): ServerList {
   const file = serverListFile(labFolder)
-  let document: unknown
-  try {
-    if (existsSync(file) && statSync(file).size > maxBytes) throw new Error('it is over the limit of 1 MB')
-    document = existsSync(file) ? parse(readFileSync(file, 'utf8')) : undefined
-  } catch (error) {
-    throw new InputError(`${file} cannot be read: ${messageOf(error).split('\n')[0]} Mend or delete it.`)
-  }
-  const result = serverListSchema.safeParse(document ?? {})
+  const result = serverListSchema.safeParse(existsSync(file) ? readYaml(file, maxBytes, {}) : {})
   if (result.success) return result.data
   const [issue] = result.error.issues
   throw new InputError(

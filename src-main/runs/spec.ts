@@ -3,7 +3,8 @@ import { homedir } from 'node:os'
 import path from 'node:path'
 import { stringify } from 'yaml'
 import { z } from 'zod'
-import { readDocument, validate } from '../datasets/document.ts'
+import { readYaml } from '../foundation/yaml.ts'
+import { validate } from '../datasets/validate.ts'
 import { saveFile } from '../foundation/save-file.ts'
 import { mapPaths } from '../foundation/spec-paths.ts'
 import type { Spec } from './kind.ts'
@@ -23,7 +24,7 @@ export function parseSpec(value: unknown, source: string): Spec {
 
 /** The spec as its author wrote it, once it is known to be valid, but with absolute paths. */
 export async function readSpecFile(file: string): Promise<SpecInput> {
-  const typed = respelled(withKind, await readDocument(file, specBytes))
+  const typed = respelled(withKind, readYaml(file, specBytes))
   const written = respelled(kindOf(validate(withKind, typed, file)).spec, typed)
   parseSpec(written, file)
   return withAbsolutePaths(written as SpecInput, path.dirname(file))

@@ -3,7 +3,8 @@ import { range } from 'd3'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { readBank } from '../../src-main/datasets/bank.ts'
-import { readDocument, validate } from '../../src-main/datasets/document.ts'
+import { readYaml } from '../../src-main/foundation/yaml.ts'
+import { validate } from '../../src-main/datasets/validate.ts'
 import { hashData } from '../../src-main/datasets/fingerprint.ts'
 import { inspectData } from '../../src-main/datasets/inspect.ts'
 import { readDataset } from '../../src-main/datasets/read.ts'
@@ -59,7 +60,7 @@ test.skipIf(withoutShared)('the shared bank has 36 users with 10 queries each', 
 })
 
 test.each(['\uFEFF---\r\na: [1]\r\n', '{\n\t"a": [1]\n}'])('the document %j is read', async (text) => {
-  expect(await readDocument(fileWith(text), 100)).toEqual({ a: [1] })
+  expect(readYaml(fileWith(text), 100)).toEqual({ a: [1] })
 })
 
 test.each([
@@ -69,7 +70,7 @@ test.each([
   ['['.repeat(70), /nested more than 64/],
   ['a'.repeat(300), /limit/],
 ])('a bad document is refused (%#)', async (text, message) => {
-  await expect(readDocument(fileWith(text), 200)).rejects.toMatchObject(refusal(message))
+  expect(() => readYaml(fileWith(text), 200)).toThrow(expect.objectContaining(refusal(message)))
 })
 
 const repeated = (count: number, item: (n: number) => string, separator = '\n') =>
@@ -83,14 +84,14 @@ test.each([
   ['2,000 aliases', repeated(2000, (n) => `- [&a${n} 1, *a${n}]`), /more than 1000 aliases, by line 1001\./],
   ['80,000 nested lists', '- '.repeat(80_000), /nested more than 64/],
 ])('a document with %s is refused where it passes the limit', async (_, text, message) => {
-  await expect(readDocument(fileWith(text), 1_000_000)).rejects.toMatchObject(refusal(message))
+  expect(() => readYaml(fileWith(text), 1_000_000)).toThrow(expect.objectContaining(refusal(message)))
 })
 
 test('a document at the limits is read', async () => {
   const keys = `${repeated(200, (n) => `k${n}: ${n}`)}\n# The end.\n`
-  expect(await readDocument(fileWith(keys), 100_000)).toMatchObject({ k0: 0, k199: 199 })
-  expect(await readDocument(fileWith(range(5000)), 100_000)).toEqual(range(5000))
-  expect(await readDocument(fileWith(`${'['.repeat(64)}1${']'.repeat(64)}`), 200)).toHaveLength(1)
+  expect(readYaml(fileWith(keys), 100_000)).toMatchObject({ k0: 0, k199: 199 })
+  expect(readYaml(fileWith(range(5000)), 100_000)).toEqual(range(5000))
+  expect(readYaml(fileWith(`${'['.repeat(64)}1${']'.repeat(64)}`), 200)).toHaveLength(1)
 })
 
 test('validation names the file and field, and suggests the near miss', () => {

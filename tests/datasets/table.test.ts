@@ -3,7 +3,7 @@ import { stringify } from 'csv-stringify/sync'
 import { range } from 'd3'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { limits } from '../../src-main/datasets/limits.ts'
+import { limits } from '../../src-main/foundation/limits.ts'
 import { readDataset } from '../../src-main/datasets/read.ts'
 import { fileWith, fixture, jsonLines, outputs, references, refusal } from './files.ts'
 

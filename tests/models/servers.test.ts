@@ -153,7 +153,7 @@ test.each([
   ['servers:\n  - url: localhost\n    paralel: 2', /servers\[0\].*paralel/],
   ['servers:\n  - url: not an address', /servers\[0\]\.url.*no server address/],
   ['servers:\n  - url: localhost\n  - url: http://localhost:11434/', /listed twice/],
-  ['servers: [', /cannot be read/],
+  ['servers: [', /is not valid YAML.*line 1/],
 ])('a faulty server list names the file and the field', (text, message) => {
   const { folder } = scratchLab()
   writeFileSync(serverListFile(folder), text)

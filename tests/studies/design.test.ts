@@ -1,6 +1,6 @@
 import { pairs, range, rollups } from 'd3'
 import { expect, test } from 'vitest'
-import { validate } from '../../src-main/datasets/document.ts'
+import { validate } from '../../src-main/datasets/validate.ts'
 import { assignedConditions, balancedOrders, queriesFor } from '../../src-main/studies/assignment.ts'
 import { designSchema } from '../../src-main/studies/design.ts'
 import { modelfile } from '../../src-main/studies/persona-export.ts'

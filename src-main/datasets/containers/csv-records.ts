@@ -2,7 +2,7 @@ import { Readable } from 'node:stream'
 import { CsvError, parse, type Options } from 'csv-parse'
 import { parse as parseText } from 'csv-parse/sync'
 import { InputError } from '../../foundation/errors.ts'
-import { limits, rowTooLong } from '../limits.ts'
+import { limits, rowTooLong } from '../../foundation/limits.ts'
 import { textChunks, type TextFile } from '../text.ts'
 
 export interface CsvRecord {

@@ -1,6 +1,6 @@
 import { InputError } from '../../foundation/errors.ts'
 import { listed } from '../decision.ts'
-import { limits } from '../limits.ts'
+import { limits } from '../../foundation/limits.ts'
 import type { TextFile } from '../text.ts'
 import { checkNames } from './header.ts'
 import { jsonEntries } from './json.ts'

@@ -1,4 +1,4 @@
-import { asJsonLines, checkNesting, limits, rowTooLong } from '../limits.ts'
+import { asJsonLines, checkNesting, limits, rowTooLong } from '../../foundation/limits.ts'
 import { textChunks, type TextFile } from '../text.ts'
 import { longInteger } from './json.ts'
 import { withNulls } from './non-finite.ts'

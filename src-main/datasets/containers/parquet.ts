@@ -7,7 +7,7 @@ import {
 } from 'hyparquet'
 import { compressors } from 'hyparquet-compressors'
 import { InputError, messageOf } from '../../foundation/errors.ts'
-import { limits, megabytes } from '../limits.ts'
+import { limits, megabytes } from '../../foundation/limits.ts'
 import type { Entry } from './types.ts'
 
 /** Holds one row group at a time. */

@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { InputError, messageOf } from '../../foundation/errors.ts'
 import { hashOf } from '../../foundation/hash.ts'
-import { limits } from '../limits.ts'
+import { limits } from '../../foundation/limits.ts'
 import type { Tally } from '../tally.ts'
-import { readText } from '../text.ts'
+import { readText } from '../../foundation/text-file.ts'
 import { validateData } from '../validate.ts'
 import { authorRecogniser } from './authors.ts'
 import { recordsOf, textOf } from './fields.ts'
@@ -57,7 +57,7 @@ function lampReader(opening: string, body: string, tally: Tally): RowReader {
 const answersSchema = z.object({ golds: z.array(z.object({ id: z.unknown(), output: z.unknown() })) })
 
 async function readAnswers(path: string): Promise<Map<string, string>> {
-  const text = await readText(path, limits.answersBytes)
+  const text = readText(path, limits.answersBytes)
   let value: unknown
   try {
     value = JSON.parse(text)

@@ -11,6 +11,7 @@ import type { Lab } from '../../store/lab.ts'
 import { countShowing, findQuery, saveChoice, saveShowing, shortenQuery, type DuelKey } from '../../store/person.ts'
 import { readDocument } from './documents.ts'
 import { createPlayer, type ChoiceOrFailure, type Player, type PairToShow } from './player.ts'
+import { pooledDriver } from './pooled-driver.ts'
 
 export type ElicitationState =
   | { stage: 'waiting'; progress: (Progress & { secondsLeft: number | null }) | null }
@@ -33,11 +34,14 @@ const patienceMilliseconds = 400
 /** One person at the screen. It owns their open vault, and runs the duel loop with them as its judge. */
 export class Elicitation {
   readonly db: Database
+  readonly #lab: Lab
   readonly #gateway: Gateway
   readonly #closing = new AbortController()
   #state: ElicitationState = { stage: 'idle' }
   #ready = Promise.withResolvers<void>()
   #player?: Player
+  /** Resolved when the player is given up, which frees its process. */
+  #playerDone = Promise.withResolvers<void>()
   #answer?: (choice: ChoiceOrFailure) => void
   #chosenAt: number | null = null
   #playing = Promise.resolve()
@@ -45,6 +49,7 @@ export class Elicitation {
 
   constructor(lab: Lab, db: Database) {
     this.db = db
+    this.#lab = lab
     this.#gateway = openGateway(lab, { db, pinned: readDocument(db, 'course')!.pinned, signal: this.#closing.signal })
   }
 
@@ -88,6 +93,7 @@ export class Elicitation {
   async close(): Promise<void> {
     this.#closing.abort(new Interruption('The vault was closed.'))
     await Promise.all([this.#playing, this.prepared()])
+    this.#dropPlayer()
     this.db.close()
   }
 
@@ -98,14 +104,26 @@ export class Elicitation {
         this.#state = { stage: 'waiting', progress: { ...progress, secondsLeft: timeLeft(progress) } }
     }
     try {
-      this.#player ??= await createPlayer(this.db, this.#gateway, (shownPair) => this.#ask(shownPair), report)
+      this.#player ??= await createPlayer(
+        this.db,
+        this.#gateway,
+        (setups) => pooledDriver(this.#lab, setups, this.#playerDone.promise),
+        (shownPair) => this.#ask(shownPair),
+        report,
+      )
       await this.#player.playOn()
       this.#show({ stage: 'idle' })
     } catch (error) {
       // Its methods stopped halfway, so they are replayed. The message is shown and never logged: it may quote a prompt.
-      this.#player = undefined
+      this.#dropPlayer()
       this.#show({ stage: 'problem', message: messageOf(error) })
     }
+  }
+
+  #dropPlayer(): void {
+    this.#player = undefined
+    this.#playerDone.resolve()
+    this.#playerDone = Promise.withResolvers()
   }
 
   async #ask({ duel, left, right, prepare }: PairToShow): Promise<ChoiceOrFailure> {

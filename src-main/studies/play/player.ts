@@ -1,5 +1,5 @@
 import PQueue from 'p-queue'
-import { startDriver, type DriverQuery } from '../../methods/driver.ts'
+import type { Driver, DriverQuery, MethodSetup } from '../../methods/driver.ts'
 import type { Pair, Preference } from '../../methods/types.ts'
 import { InputError } from '../../foundation/errors.ts'
 import type { ReportProgress } from '../../foundation/progress.ts'
@@ -48,6 +48,7 @@ const preferences: Record<ChoiceOrFailure, Preference> = {
 export async function createPlayer(
   db: Database,
   gateway: Gateway,
+  startDriver: (setups: MethodSetup[]) => Promise<Driver>,
   ask: (shownPair: PairToShow) => Promise<ChoiceOrFailure>,
   progress: ReportProgress,
 ): Promise<Player> {

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache'
-import { validate } from '../../../datasets/document.ts'
+import { validate } from '../../../datasets/validate.ts'
 import { InputError } from '../../../foundation/errors.ts'
 import { hashOf } from '../../../foundation/hash.ts'
 import { duelMethodNamed } from '../../../methods/method-choice.ts'

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { Command } from 'commander'
 import { terminalTable } from '../../../reports/formats/terminal.ts'
-import { validate } from '../../../datasets/document.ts'
+import { validate } from '../../../datasets/validate.ts'
 import { counted, printable } from '../../../figures/format.ts'
 import { Interruption } from '../../../foundation/errors.ts'
 import { cohortText, saveCohort } from './file.ts'

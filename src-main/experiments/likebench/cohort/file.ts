@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises'
-import { readDocument, validateData } from '../../../datasets/document.ts'
-import { megabytes } from '../../../datasets/limits.ts'
-import { readText } from '../../../datasets/text.ts'
+import { readYaml } from '../../../foundation/yaml.ts'
+import { validateData } from '../../../datasets/validate.ts'
+import { megabytes } from '../../../foundation/limits.ts'
+import { readText } from '../../../foundation/text-file.ts'
 import { InputError, messageOf } from '../../../foundation/errors.ts'
 import { resourcePath } from '../../../foundation/locations.ts'
 import { saveFile } from '../../../foundation/save-file.ts'
@@ -13,12 +14,12 @@ export const shippedCohortFile: string = resourcePath('likebench', 'cohort.json'
 /** A user's YAML or JSON file, or else the shipped cohort. */
 export async function loadCohort(file?: string): Promise<Cohort> {
   if (file === undefined) return loadSavedCohort(shippedCohortFile)
-  return validateData(cohortSchema, await readDocument(file, cohortLimits.bytes), file)
+  return validateData(cohortSchema, readYaml(file, cohortLimits.bytes), file)
 }
 
 /** A file that `saveCohort` wrote. Plain JSON parses many times faster than a document that may be YAML. */
 export async function loadSavedCohort(file: string): Promise<Cohort> {
-  const text = await readText(file, cohortLimits.bytes)
+  const text = readText(file, cohortLimits.bytes)
   let document: unknown
   try {
     document = JSON.parse(text)

@@ -1,4 +1,4 @@
-import { InputError } from '../foundation/errors.ts'
+import { InputError } from './errors.ts'
 
 const MB = 1024 * 1024
 

@@ -1,13 +1,14 @@
 import { Composer, CST, Lexer, LineCounter, Parser } from 'yaml'
-import { InputError, messageOf } from '../foundation/errors.ts'
+import { InputError, messageOf } from './errors.ts'
 import { checkNesting, limits, tooDeep } from './limits.ts'
-import { readText } from './text.ts'
+import { readText } from './text-file.ts'
 
-export { validate, validateData } from './validate.ts'
-
-/** One YAML or JSON document. A key given twice is an error, since one of its values would be lost. */
-export async function readDocument(path: string, maxBytes: number): Promise<unknown> {
-  const text = asPasted(await readText(path, maxBytes))
+/**
+ * One YAML or JSON document. A key given twice is an error, since one of its values would be lost. So is an empty file,
+ * unless `ifEmpty` stands for it.
+ */
+export function readYaml(path: string, maxBytes: number, ifEmpty?: object): unknown {
+  const text = asPasted(readText(path, maxBytes))
   const lines = new LineCounter()
   const tokens = [...tokensWithinLimits(text, path, lines)]
   let values: unknown[]
@@ -23,10 +24,11 @@ export async function readDocument(path: string, maxBytes: number): Promise<unkn
     throw new InputError(`${path} is not valid YAML or JSON: ${cause}. Mend that and try again.`)
   }
   const documents = values.filter((value) => value !== null)
-  if (documents.length === 0) throw new InputError(`${path} is empty.`)
+  const document = documents[0] ?? ifEmpty
+  if (document === undefined) throw new InputError(`${path} is empty.`)
   if (documents.length > 1) throw new InputError(`${path} holds ${documents.length} documents. Keep one to a file.`)
-  checkNesting(documents[0], path)
-  return documents[0]
+  checkNesting(document, path)
+  return document
 }
 
 /**
