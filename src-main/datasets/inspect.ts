@@ -65,13 +65,7 @@ export async function inspectData(
     reasons: skipped,
     notes,
     bank: false,
-    preview: users.map(({ id, history, queries }) =>
-      preview(
-        id,
-        history,
-        queries.map(({ input }) => input),
-      ),
-    ),
+    preview: users.map(preview),
   }
 }
 
@@ -111,22 +105,26 @@ async function inspectBank(path: string): Promise<Inspection> {
     bank: true,
     preview: users.slice(0, previewed).map((user) => {
       const inputs = new Map(pools.find(({ id }) => id === user.pool)!.queries.map(({ id, input }) => [id, input]))
-      return preview(
-        user.id,
-        user.history,
-        user.queries.map(({ query }) => inputs.get(query)!),
-      )
+      return preview({ ...user, queries: user.queries.map(({ query }) => ({ input: inputs.get(query)! })) })
     }),
   }
 }
 
-function preview(id: string, history: HistoryEntry[], queries: string[]): UserPreview {
+function preview({
+  id,
+  history,
+  queries,
+}: {
+  id: string
+  history: HistoryEntry[]
+  queries: { input: string }[]
+}): UserPreview {
   return {
     id,
     historyCount: history.length,
     queryCount: queries.length,
     history: history.slice(0, previewed).map(({ input, output }) => ({ input: short(input), output: short(output) })),
-    queries: queries.slice(0, previewed).map(short),
+    queries: queries.slice(0, previewed).map(({ input }) => short(input)),
   }
 }
 

@@ -89,7 +89,7 @@ async function* rowsOf(files: DetectedFile[], tally: Tally, signal: AbortSignal 
       else if (!isFields(entry.value)) tally.skip('not a row with named fields', at)
       else {
         const columns = file.assignment.columnsOf(entry.value, tally)
-        yield { fields: entry.value, columns, file, at, unquoted: entry.unquoted }
+        yield { index: count, fields: entry.value, columns, file, at, unquoted: entry.unquoted }
       }
     }
   }

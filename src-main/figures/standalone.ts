@@ -1,6 +1,7 @@
 import { namespaces, select } from 'd3'
 import { drawFigure } from './draw.ts'
 import { printable } from './format.ts'
+import { add } from './kinds/drawing.ts'
 import { wrap } from './layout.ts'
 import type { Figure } from './types.ts'
 
@@ -12,20 +13,13 @@ export function standaloneFigure(figure: Figure, document: Document): SVGSVGElem
   const inner = width - 2 * margin
   const page = select(document.createElementNS(namespaces.svg, 'svg') as SVGSVGElement)
   page.append('title').text(printable(figure.title))
-  page.append('rect').attr('width', '100%').attr('height', '100%').attr('fill', '#fff')
+  add(page, 'rect', { width: '100%', height: '100%', fill: '#fff' })
 
   let y = margin - 6
   const write = (text: string, size: number, weight: number, colour: string): void => {
     for (const line of wrap(text, inner, size)) {
       y += size * 1.4
-      page
-        .append('text')
-        .attr('x', margin)
-        .attr('y', y)
-        .attr('font-size', size)
-        .attr('font-weight', weight)
-        .attr('fill', colour)
-        .text(line)
+      add(page, 'text', { x: margin, y, 'font-size': size, 'font-weight': weight, fill: colour }).text(line)
     }
   }
   write(figure.title, 15, 600, '#1b1c22')

@@ -67,16 +67,10 @@ function enlist(channel: Channel, call: EmbedCall, key: string, text: string): P
   let batch = open.get(kind)
   if (!batch || batch.texts.size === batchSize) {
     const texts = new Map<string, string>()
-    const stored = channel.balancer(call.model).then(
-      (balancer) => {
-        close()
-        return embedBatch(channel, balancer, call, texts)
-      },
-      (error: unknown) => {
-        close()
-        throw error
-      },
-    )
+    const stored = channel
+      .balancer(call.model)
+      .finally(() => close())
+      .then((balancer) => embedBatch(channel, balancer, call, texts))
     const close = (): void => void (open.get(kind)?.texts === texts && open.delete(kind))
     open.set(kind, (batch = { texts, stored }))
   }
@@ -137,7 +131,7 @@ async function request(
 ): Promise<{ record: CallRecord; vectors?: number[][] }> {
   const { digest, contextTokens } = balancer.info
   const tokens = estimateTokens(texts.join(' '))
-  const { result, wallMilliseconds, ...sent } = await balancer.run({
+  const { result, wallMilliseconds, sent } = await balancer.run({
     prompt: '',
     deadlineSeconds: 300 + tokens / 10,
     probe: (served) => served.embed({ texts: [harmlessText], contextTokens }),

@@ -88,19 +88,17 @@ async function generateLive(
     kind: 'generate',
     model: call.model,
     digest: balancer.info.digest,
-    server: delivery.server,
-    serverVersion: delivery.serverVersion,
+    ...delivery.sent,
     seed: call.seed,
     attempt: call.attempt ?? 0,
     items: 1,
-    request: delivery.request,
   })
 }
 
 /** Thrown, and so never stored. A model that ends its reply at once has no first token, and that is its own failure. */
-function requireProbabilities(model: string, { server }: Delivery<Completion>, answer: Completion): void {
+function requireProbabilities(model: string, { sent }: Delivery<Completion>, answer: Completion): void {
   if (answer.firstTokens?.length || (answer.finish === 'stop' && answer.text === '')) return
-  throw noProbabilities(server, model, 'sent none')
+  throw noProbabilities(sent.server, model, 'sent none')
 }
 
 function resultOf(

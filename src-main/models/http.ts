@@ -69,7 +69,7 @@ export function isLockedOut(error: unknown): boolean {
 }
 
 /** LM Studio says this when requests that run together have filled their shared window, which passes. */
-export function isCrowded(error: unknown): boolean {
+function isCrowded(error: unknown): boolean {
   return error instanceof Refusal && /context size has been exceeded/i.test(error.message)
 }
 

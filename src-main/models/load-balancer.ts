@@ -22,9 +22,7 @@ export interface Job<Result> {
 export interface Delivery<Result> {
   /** The server's words, where it refused the input as too long, or for another reason. */
   result: { answer: Result & Usage } | { overflow: string } | { refused: string }
-  request: object
-  server: string
-  serverVersion: string
+  sent: { request: object; server: string; serverVersion: string }
   wallMilliseconds: number
 }
 
@@ -145,7 +143,8 @@ export class LoadBalancer {
     this.#loaded.add(server)
     // A reply does not say which weights wrote it, so it counts only if the name still stands for ours afterwards.
     this.#checkDigests(server, await this.#digestsOn(server))
-    return { result, request: body, server: server.name, serverVersion: served.serverVersion, wallMilliseconds }
+    const sent = { request: body, server: server.name, serverVersion: served.serverVersion }
+    return { result, sent, wallMilliseconds }
   }
 
   #digestsOn(server: Server): Promise<string[]> {

@@ -15,7 +15,7 @@ export async function probabilities(channel: Channel, { labels, ...call }: Label
 }
 
 /** A label counts in any letter case, and with any space around it. */
-export function labelShares(tokens: TokenChance[], labels: readonly string[]): Outcome<number[]> {
+function labelShares(tokens: TokenChance[], labels: readonly string[]): Outcome<number[]> {
   const masses = labels.map((label) =>
     sum(tokens, ([token, logprob]) => (token.trim().toLowerCase() === label.toLowerCase() ? Math.exp(logprob) : 0)),
   )

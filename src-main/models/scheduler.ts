@@ -1,4 +1,4 @@
-import { bisectLeft } from 'd3'
+import { bisector } from 'd3'
 
 interface Worker {
   name: string
@@ -27,7 +27,6 @@ interface WaitingCall {
 interface Backlog {
   byAge: Set<WaitingCall>
   /** Sorted, so that the prompts that share most with any given one lie on either side of its place. */
-  prompts: string[]
   byPrompt: WaitingCall[]
 }
 
@@ -48,6 +47,8 @@ export const patience = 64
 /** A prefix must be this many characters longer than the oldest call's to be worth going out of order. */
 const worthwhileGain = 32
 
+const placeOf = bisector((call: WaitingCall) => call.prompt).left
+
 /**
  * Hands out each server's lanes. Among waiting calls it prefers the model that the server has loaded, and then the
  * prompt that shares the longest prefix with the lane's last one, which the server still has in its cache.
@@ -65,11 +66,9 @@ export class Scheduler {
   take<Server extends Worker>(queue: ModelQueue<Server>, prompt: string, isRetry = false): Promise<Slot<Server>> {
     return new Promise((resolve, refuse) => {
       const call: WaitingCall = { queue, prompt, grant: resolve as WaitingCall['grant'], refuse }
-      const backlog = this.#backlogs.get(queue) ?? { byAge: new Set(), prompts: [], byPrompt: [] }
+      const backlog = this.#backlogs.get(queue) ?? { byAge: new Set(), byPrompt: [] }
       this.#backlogs.set(queue, backlog)
-      const place = bisectLeft(backlog.prompts, prompt)
-      backlog.prompts.splice(place, 0, prompt)
-      backlog.byPrompt.splice(place, 0, call)
+      backlog.byPrompt.splice(placeOf(backlog.byPrompt, prompt), 0, call)
       backlog.byAge.add(call)
       this.#waiting.add(call)
       if (isRetry) this.#retries.add(call)
@@ -165,7 +164,7 @@ export class Scheduler {
     const inOrder = oldest.queue.model === loaded ? oldest : first(backlogs[0][1].byAge)
     let [choice, needed] = [inOrder, sharedPrefix(last, inOrder.prompt) + worthwhileGain]
     for (const [, backlog] of backlogs) {
-      const place = bisectLeft(backlog.prompts, last)
+      const place = placeOf(backlog.byPrompt, last)
       for (const neighbour of backlog.byPrompt.slice(Math.max(place - 1, 0), place + 1)) {
         const shared = sharedPrefix(last, neighbour.prompt)
         if (shared >= needed) [choice, needed] = [neighbour, shared + 1]
@@ -176,9 +175,7 @@ export class Scheduler {
 
   #remove(call: WaitingCall): void {
     const backlog = this.#backlogs.get(call.queue)!
-    const place = backlog.byPrompt.indexOf(call)
-    backlog.prompts.splice(place, 1)
-    backlog.byPrompt.splice(place, 1)
+    backlog.byPrompt.splice(backlog.byPrompt.indexOf(call), 1)
     for (const calls of [backlog.byAge, this.#waiting, this.#retries]) calls.delete(call)
     if (backlog.byAge.size === 0) this.#backlogs.delete(call.queue)
   }

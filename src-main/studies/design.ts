@@ -43,7 +43,6 @@ const fields = z.strictObject({
 })
 
 export type Design = z.output<typeof fields>
-export type DesignInput = z.input<typeof fields>
 
 export const designSchema = fields.superRefine(
   (design, context) => {

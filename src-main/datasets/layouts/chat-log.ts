@@ -55,9 +55,7 @@ function turnsOf(row: Row, tally?: Tally): HistoryEntry[] {
 async function stubsByUser({ rows, tally }: Reading): Promise<Map<string, Stub[]>> {
   const users = new Map<string, Stub[]>()
   const seen = new Set<string>()
-  let index = -1
   for await (const row of rows()) {
-    index++
     const name = userNameOf(row, tally)
     const turns = turnsOf(row, tally)
     const stubs = users.get(name) ?? []
@@ -69,7 +67,7 @@ async function stubsByUser({ rows, tally }: Reading): Promise<Map<string, Stub[]
       tally.skip('only one message from the user, whose history is full', row.at)
     else {
       seen.add(digest)
-      stubs.push({ index, at: row.at, hasQuery: turns.length > 1 })
+      stubs.push({ index: row.index, at: row.at, hasQuery: turns.length > 1 })
       users.set(name, stubs)
     }
   }

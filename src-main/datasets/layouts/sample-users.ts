@@ -3,7 +3,7 @@ import { createSample } from '../sample.ts'
 import type { Dataset, DatasetUser } from '../types.ts'
 import type { Reading, Row } from './types.ts'
 
-/** A user as a first pass knows them, without the text. A stub's `index` counts the reading's rows from 0. */
+/** A user as a first pass knows them, without the text. */
 export interface Candidate<Stub extends { index: number }> {
   id: string
   stubs: Stub[]
@@ -30,9 +30,8 @@ export async function sampleUsers<Stub extends { index: number }, Text>(
     const wanted = new Map(
       batch.flatMap(({ stubs }, place) => stubs.map((stub) => [stub.index, { stub, place }] as const)),
     )
-    let index = 0
     for await (const row of rowsAgain()) {
-      const found = wanted.get(index++)
+      const found = wanted.get(row.index)
       if (found) filled[found.place].push({ ...found.stub, ...textOf(row) })
     }
     return filled

@@ -82,10 +82,8 @@ function pairOf(row: Row): HistoryEntry {
 async function stubsByUser({ rows, tally }: Reading): Promise<Map<string, Stub[]>> {
   const users = new Map<string, Stub[]>()
   const joined: { names: string[]; refusal: string }[] = []
-  let index = -1
   for await (const row of rows()) {
-    index++
-    const { columns, unquoted } = row
+    const { index, columns, unquoted } = row
     const cells = { user: columns.user === undefined ? soleUser : userNameOf(row, tally), ...pairOf(row) }
     const split = textOf(cellOf(row, 'split')).toLowerCase()
     if (textOf(cellOf(row, 'instruction')) || tableRoles.some((role) => cellOf(row, role) instanceof Missing))

@@ -6,6 +6,8 @@ import type { Tally } from '../tally.ts'
 import type { Dataset } from '../types.ts'
 
 export interface Row {
+  /** Its position among the reading's rows, which is the same in every pass. */
+  index: number
   fields: Fields
   /** The key of the field that has each of the layout's roles. */
   columns: Columns

@@ -15,11 +15,7 @@ export function drawBars(figure: FigureOf<'bars'>, { width, styleOf }: Canvas): 
   const placed = rows.flatMap(([, bars], row) =>
     bars.map((bar, index) => ({ ...bar, y: row + ((index - (bars.length - 1) / 2) * thickness) / rowHeight })),
   )
-  const frame = categoryRows(
-    rows.map(([category]) => category),
-    rowHeight,
-    width,
-  )
+  const frame = categoryRows(rows, rowHeight, width)
   const half = (thickness - 1) / 2 / rowHeight
   const counts = placed.every((bar) => Number.isInteger(bar.value))
   const room = Math.max(2, (width - frame.marginLeft!) / 80)

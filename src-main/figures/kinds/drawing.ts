@@ -70,21 +70,28 @@ export function ofSeries(series: string): { render: Plot.RenderFunction } {
 
 /** The frame of a figure with one row per category, at y = 0, 1, 2 from the top. */
 export function categoryRows(
-  categories: string[],
+  rows: [category: string, unknown][],
   rowHeight: number,
   width: number,
 ): Drawing['plot'] & { marks: Plot.Markish[] } {
-  const names = categories.map((category) => shorten(category, width * 0.36))
+  const names = rows.map(([category]) => shorten(category, width * 0.36))
   return {
-    height: categories.length * rowHeight + 52,
+    height: rows.length * rowHeight + 52,
     marginTop: 6,
     marginBottom: 46,
     marginLeft: Math.max(0, ...names.map((name) => textWidth(name))) + 16,
-    y: { type: 'linear', domain: [categories.length - 0.5, -0.5] },
+    y: { type: 'linear', domain: [rows.length - 0.5, -0.5] },
     marks: [
       yAxis('', { ticks: [...names.keys()], tickFormat: (row: number) => names[row], fillOpacity: 1, tickPadding: 12 }),
     ],
   }
+}
+
+/** Appends an SVG element with these attributes. */
+export function add(parent: Pick<Layer, 'append'>, tag: string, attributes: Record<string, string | number>): Layer {
+  const element = parent.append<SVGGElement>(tag)
+  for (const [name, value] of Object.entries(attributes)) element.attr(name, value)
+  return element
 }
 
 export function distinct<Item>(items: Item[], read: (item: Item) => string): string[] {

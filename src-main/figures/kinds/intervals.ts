@@ -3,7 +3,7 @@ import { group } from 'd3'
 import { formatCell } from '../format.ts'
 import { textWidth } from '../layout.ts'
 import type { FigureOf } from '../types.ts'
-import { categoryRows, distinct, grid, ofSeries, xAxis, type Canvas, type Drawing } from './drawing.ts'
+import { add, categoryRows, distinct, grid, ofSeries, xAxis, type Canvas, type Drawing } from './drawing.ts'
 
 export function drawIntervals(figure: FigureOf<'intervals'>, { width, styleOf }: Canvas): Drawing {
   const rows = [...group(figure.points, (point) => point.category)]
@@ -12,11 +12,7 @@ export function drawIntervals(figure: FigureOf<'intervals'>, { width, styleOf }:
   const placed = rows.flatMap(([, points], row) =>
     points.map((point, index) => ({ ...point, y: row + ((index - (points.length - 1) / 2) * 11) / rowHeight })),
   )
-  const frame = categoryRows(
-    rows.map(([category]) => category),
-    rowHeight,
-    width,
-  )
+  const frame = categoryRows(rows, rowHeight, width)
   // As in a forest plot, the figures stand beside their rows where there is room.
   const figures = deepest === 1 && width >= 560 ? placed.map((point) => formatCell(point)) : []
   const marginRight = Math.max(0, ...figures.map((text) => textWidth(text) + 8)) + 20
@@ -66,12 +62,7 @@ export function drawIntervals(figure: FigureOf<'intervals'>, { width, styleOf }:
     annotate(layer, toPixels) {
       layer.attr('text-anchor', 'end').attr('fill-opacity', 0.78).attr('font-variant', 'tabular-nums')
       for (const [row, text] of figures.entries()) {
-        layer
-          .append('text')
-          .attr('x', width - 2)
-          .attr('y', toPixels(0, row)[1])
-          .attr('dy', '0.32em')
-          .text(text)
+        add(layer, 'text', { x: width - 2, y: toPixels(0, row)[1], dy: '0.32em' }).text(text)
       }
     },
   }

@@ -3,7 +3,7 @@ import { extent, group, sort, ticks } from 'd3'
 import { formatCell, formatNumber } from '../format.ts'
 import { shorten, spread, textWidth } from '../layout.ts'
 import type { FigureOf } from '../types.ts'
-import { grid, ofSeries, seriesKey, xAxis, yAxis, type Canvas, type Drawing } from './drawing.ts'
+import { add, grid, ofSeries, seriesKey, xAxis, yAxis, type Canvas, type Drawing } from './drawing.ts'
 
 const labelGap = 15
 
@@ -85,15 +85,10 @@ export function drawLines(figure: FigureOf<'lines'>, { width, styleOf }: Canvas)
       )
       const x = width - marginRight + 16
       for (const [index, { series, name, colour }] of lines.entries()) {
-        const label = layer.append('g').attr('data-series', seriesKey(series))
+        const label = add(layer, 'g', { 'data-series': seriesKey(series) })
         const leader = `M${x - 17},${ends[index][1]}L${x - 5},${ys[index]}h7`
-        label.append('path').attr('d', leader).attr('fill', 'none').attr('stroke', colour).attr('stroke-width', 1.2)
-        label
-          .append('text')
-          .attr('x', x + 6)
-          .attr('y', ys[index])
-          .attr('dy', '0.32em')
-          .text(name)
+        add(label, 'path', { d: leader, fill: 'none', stroke: colour, 'stroke-width': 1.2 })
+        add(label, 'text', { x: x + 6, y: ys[index], dy: '0.32em' }).text(name)
       }
     },
   }

@@ -4,7 +4,7 @@ import { formatNumber } from '../format.ts'
 import { shorten, textWidth } from '../layout.ts'
 import { safeColours } from '../palette.ts'
 import type { FigureOf } from '../types.ts'
-import { distinct, grid, ofSeries, xAxis, yAxis, type Canvas, type Drawing, type Layer } from './drawing.ts'
+import { add, distinct, grid, ofSeries, xAxis, yAxis, type Canvas, type Drawing, type Layer } from './drawing.ts'
 
 const ramp = (share: number): string => interpolateViridis(0.08 + share * 0.88)
 
@@ -91,26 +91,18 @@ export function drawScatter(figure: FigureOf<'scatter'>, { width, styleOf }: Can
             Math.abs(a.y - y) / 10 +
             spots.filter(([dotX, dotY]) => Math.abs(dotY - a.y) < 10 && dotX > a.x - 4 && dotX < a.x + size + 4).length,
         )
-        layer
-          .append('circle')
-          .attr('cx', x)
-          .attr('cy', y)
-          .attr('r', radius + 3)
-          .attr('fill', 'none')
-          .attr('stroke', 'currentColor')
-          .attr('stroke-width', 1.3)
+        add(layer, 'circle', { cx: x, cy: y, r: radius + 3, fill: 'none', stroke: 'currentColor', 'stroke-width': 1.3 })
         if (!place) continue
         taken.push(place)
         const right = place.x > x
-        layer
-          .append('text')
-          .attr('x', right ? place.x : place.x + size)
-          .attr('y', place.y)
-          .attr('dy', '0.32em')
-          .attr('text-anchor', right ? 'start' : 'end')
-          .attr('font-weight', 600)
-          .attr('style', 'paint-order:stroke;stroke:var(--surface,#fff);stroke-width:4px;stroke-linejoin:round')
-          .text(text)
+        add(layer, 'text', {
+          x: right ? place.x : place.x + size,
+          y: place.y,
+          dy: '0.32em',
+          'text-anchor': right ? 'start' : 'end',
+          'font-weight': 600,
+          style: 'paint-order:stroke;stroke:var(--surface,#fff);stroke-width:4px;stroke-linejoin:round',
+        }).text(text)
       }
     },
   }
@@ -120,17 +112,11 @@ function drawRamp(layer: Layer, label: string, [low, high]: [number, number], le
   const [from, to] = [low, high].map(format('.3~g'))
   const start = left + textWidth(`${label}  ${from}`) + 12
   const write = (text: string, x: number, anchor: string): unknown =>
-    layer.append('text').attr('x', x).attr('y', 15).attr('text-anchor', anchor).attr('fill-opacity', 0.78).text(text)
+    add(layer, 'text', { x, y: 15, 'text-anchor': anchor, 'fill-opacity': 0.78 }).text(text)
   write(shorten(label, Infinity), left, 'start')
   write(from, start - 6, 'end')
   write(to, start + 102, 'start')
   for (const step of range(24)) {
-    layer
-      .append('rect')
-      .attr('x', start + step * 4)
-      .attr('y', 7)
-      .attr('width', 4.5)
-      .attr('height', 8)
-      .attr('fill', ramp(step / 23))
+    add(layer, 'rect', { x: start + step * 4, y: 7, width: 4.5, height: 8, fill: ramp(step / 23) })
   }
 }

@@ -41,7 +41,7 @@ export function encode(layers: Layers, queries: Float32Array[], personas: Tensor
 }
 
 /** Φ(z), so that GELU is z·Φ(z). */
-export function normalCdf(z: Tensor): Tensor {
+function normalCdf(z: Tensor): Tensor {
   const { tf } = loadedBackend()
   return tf.add(tf.mul(tf.erf(tf.mul(z, Math.SQRT1_2)), 0.5), 0.5)
 }

@@ -4,7 +4,7 @@ export interface Passage {
 }
 
 /** Few, because a common phrase that is marked costs less than a private one that is missed. */
-export const shortestQuotation = 4
+const shortestQuotation = 4
 
 const segmenter = new Intl.Segmenter('en', { granularity: 'word' })
 

@@ -18,7 +18,7 @@ export interface MasterKey {
   key: Buffer
 }
 
-export const shortestPassphrase = 10
+const shortestPassphrase = 10
 
 export function vaultsFolder(lab: Lab, name: string): string {
   return path.join(lab.folder, 'vaults', name)

@@ -10,14 +10,19 @@ export type Measure = (pairs: PairRecord[]) => number | null
 export const championShare: Measure = (pairs) =>
   mean(pairs.flatMap(({ verdict }) => (verdict === null || verdict === 'none' ? [] : outcomes[verdict])))
 
-export const isSide = (choice: string | null): boolean => choice === 'left' || choice === 'right'
+const isSide = (choice: string | null): boolean => choice === 'left' || choice === 'right'
 
-export function shareOf(counts: (pair: PairRecord) => boolean, among: (pair: PairRecord) => boolean): Measure {
-  return (pairs) => mean(pairs.filter(among).map((pair) => Number(counts(pair))))
-}
+export const leftShare: Measure = (pairs) =>
+  mean(pairs.flatMap(({ choice }) => (isSide(choice) ? Number(choice === 'left') : [])))
+
+/** Of the pairs on which both the person and the model judge chose a side. */
+export const agreementShare: Measure = (pairs) =>
+  mean(pairs.flatMap(({ choice, judged }) => (isSide(choice) && isSide(judged) ? Number(choice === judged) : [])))
+
+export type Timing = 'choiceMilliseconds' | 'waitMilliseconds'
 
 /** A pair that came back after an interruption had been seen before, so its times say nothing. */
-export function medianSeconds(field: 'choiceMilliseconds' | 'waitMilliseconds'): Measure {
+export function medianSeconds(field: Timing): Measure {
   return (pairs) =>
     median(pairs, (pair) => (pair.showings === 1 && pair[field] !== null ? pair[field] / 1000 : null)) ?? null
 }

@@ -1,5 +1,6 @@
 import { corrected, paired } from '../../statistics/comparisons.ts'
 import { cohenKappa } from '../../statistics/inference.ts'
+import { tabulate, type TitledCells } from '../../figures/columns.ts'
 import type { Table } from '../../figures/types.ts'
 import { scalePoints, type Design } from '../design.ts'
 import {
@@ -10,10 +11,29 @@ import {
   signFlipP,
   type Comparison,
 } from './inference.ts'
-import { championShare, generationsOf, isSide, medianSeconds, pairsOf, shareOf, valuesOf } from './measures.ts'
+import {
+  agreementShare,
+  championShare,
+  generationsOf,
+  leftShare,
+  medianSeconds,
+  pairsOf,
+  valuesOf,
+  type Timing,
+} from './measures.ts'
 import type { PairRecord, ParticipantRecord } from './records.ts'
 
 type Records = ParticipantRecord[]
+
+/** A cell that counts the pairs whose field has this value. */
+function countOf<Field extends keyof PairRecord>(
+  title: string,
+  pairs: PairRecord[],
+  field: Field,
+  value: PairRecord[Field],
+): TitledCells[string] {
+  return [title, pairs.filter((pair) => pair[field] === value).length, 'count']
+}
 
 const labelsOf = ({ conditions }: Design): string[] => conditions.map(({ label }) => label)
 
@@ -27,38 +47,26 @@ export function blindScores(records: Records, condition: string): number[] {
 export function blindTestTable(design: Design, records: Records): Table {
   const scores = labelsOf(design).map((condition) => blindScores(records, condition))
   const tests = corrected(scores.map((shares) => ({ p: signFlipP(shares.map((share) => share - 0.5)) })))
+  const rows = labelsOf(design).map((condition, index) => {
+    const pairs = records.flatMap((record) => pairsOf(record, 'test', condition))
+    const cells: TitledCells = {
+      condition: ['Condition', condition],
+      n: ['n', scores[index].length, 'count'],
+      preferred: ['Adapted preferred', shareEstimate(scores[index]), 'percent'],
+      p: ['p (Holm)', tests[index].adjustedP, 'p'],
+      generations: ['Generations', generationsOf(records, 'test', condition), 'decimal'],
+      won: countOf('Won', pairs, 'verdict', 'champion'),
+      tied: countOf('Tied', pairs, 'verdict', 'tie'),
+      lost: countOf('Lost', pairs, 'verdict', 'challenger'),
+      skipped: countOf('Skipped', pairs, 'choice', 'skip'),
+      failed: countOf('Failed', pairs, 'choice', null),
+    }
+    return { cells, selection: { condition } }
+  })
   return {
     id: 'blind-test',
     title: 'Blind test: adapted against naive',
-    columns: [
-      { key: 'condition', title: 'Condition' },
-      { key: 'n', title: 'n', format: 'count' },
-      { key: 'preferred', title: 'Adapted preferred', format: 'percent' },
-      { key: 'p', title: 'p (Holm)', format: 'p' },
-      { key: 'generations', title: 'Generations', format: 'decimal' },
-      ...['Won', 'Tied', 'Lost', 'Skipped', 'Failed'].map((title) => ({
-        key: title.toLowerCase(),
-        title,
-        format: 'count' as const,
-      })),
-    ],
-    rows: labelsOf(design).map((condition, index) => {
-      const pairs = records.flatMap((record) => pairsOf(record, 'test', condition))
-      const count = (counts: (pair: PairRecord) => boolean): number => pairs.filter(counts).length
-      const cells = {
-        condition,
-        n: scores[index].length,
-        preferred: shareEstimate(scores[index]),
-        p: tests[index].adjustedP,
-        generations: generationsOf(records, 'test', condition),
-        won: count(({ verdict }) => verdict === 'champion'),
-        tied: count(({ verdict }) => verdict === 'tie'),
-        lost: count(({ verdict }) => verdict === 'challenger'),
-        skipped: count(({ choice }) => choice === 'skip'),
-        failed: count(({ choice }) => choice === null),
-      }
-      return { cells, selection: { condition } }
-    }),
+    ...tabulate(rows),
     notes: [
       'The mean over n participants of the share of held-out prompts on which they chose the adapted reply, with its 95% interval: Wilson’s where the shares are all the same or each is 0 or 1, and t otherwise.',
       'A tie counts half; skipped and failed pairs count for nothing. p is from an exact sign-flip test of a share of 50%. The last five columns count pairs.',
@@ -100,45 +108,27 @@ export function comparisonTable(design: Design, records: Records): Table {
 }
 
 export function choicesTable(design: Design, records: Records): Table {
-  const wasAsked = ({ choice }: PairRecord): boolean => choice !== null
+  const rows = labelsOf(design).map((condition) => {
+    const groups = records.map((record) => pairsOf(record, 'adapt', condition))
+    const pairs = groups.flat()
+    const seconds = (field: Timing) => boundedEstimate(valuesOf(groups, medianSeconds(field)), 0, Infinity)
+    const cells: TitledCells = {
+      condition: ['Condition', condition],
+      pairs: ['Pairs', pairs.length, 'count'],
+      ties: countOf('Tied', pairs, 'choice', 'tie'),
+      skips: countOf('Skipped', pairs, 'choice', 'skip'),
+      failed: countOf('Failed', pairs, 'choice', null),
+      generations: ['Generations', generationsOf(records, 'adapt', condition), 'decimal'],
+      left: ['Left chosen', shareEstimate(valuesOf(groups, leftShare)), 'percent'],
+      time: ['Response time (s)', seconds('choiceMilliseconds'), 'decimal'],
+      wait: ['Wait (s)', seconds('waitMilliseconds').mean, 'decimal'],
+    }
+    return { cells, selection: { condition } }
+  })
   return {
     id: 'choices',
     title: 'Choices while adapting',
-    columns: [
-      { key: 'condition', title: 'Condition' },
-      { key: 'pairs', title: 'Pairs', format: 'count' },
-      { key: 'ties', title: 'Tied', format: 'count' },
-      { key: 'skips', title: 'Skipped', format: 'count' },
-      { key: 'failed', title: 'Failed', format: 'count' },
-      { key: 'generations', title: 'Generations', format: 'decimal' },
-      { key: 'left', title: 'Left chosen', format: 'percent' },
-      { key: 'time', title: 'Response time (s)', format: 'decimal' },
-      { key: 'wait', title: 'Wait (s)', format: 'decimal' },
-    ],
-    rows: labelsOf(design).map((condition) => {
-      const groups = records.map((record) => pairsOf(record, 'adapt', condition))
-      const asked = groups.flat().filter(wasAsked)
-      const cells = {
-        condition,
-        pairs: groups.flat().length,
-        ties: asked.filter(({ choice }) => choice === 'tie').length,
-        skips: asked.filter(({ choice }) => choice === 'skip').length,
-        failed: groups.flat().length - asked.length,
-        generations: generationsOf(records, 'adapt', condition),
-        left: shareEstimate(
-          valuesOf(
-            groups,
-            shareOf(
-              ({ choice }) => choice === 'left',
-              ({ choice }) => isSide(choice),
-            ),
-          ),
-        ),
-        time: boundedEstimate(valuesOf(groups, medianSeconds('choiceMilliseconds')), 0, Infinity),
-        wait: boundedEstimate(valuesOf(groups, medianSeconds('waitMilliseconds')), 0, Infinity).mean,
-      }
-      return { cells, selection: { condition } }
-    }),
+    ...tabulate(rows),
     notes: [
       'Sides are random, so "left chosen" far from 50% shows a bias of position. Generations are per prompt, without those made only to look ahead.',
       "Times are means of the participants' medians, without pairs shown again after an interruption. The wait is from a choice to the next pair.",
@@ -148,40 +138,27 @@ export function choicesTable(design: Design, records: Records): Table {
 
 export function agreementTable(records: Records): Table {
   const phases = { adapt: 'Adapting', test: 'Blind test' } as const
-  const bothChose = ({ choice, judged }: PairRecord): boolean => isSide(choice) && isSide(judged)
+  const rows = (['adapt', 'test'] as const).map((phase) => {
+    const groups = records.map((record) => pairsOf(record, phase).filter(({ judged }) => judged !== null))
+    const pairs = groups.flat()
+    const answered = pairs.filter(({ judged }) => judged !== 'failed')
+    const [people, judges] = [answered.map(({ choice }) => choice), answered.map(({ judged }) => judged)]
+    const shares = valuesOf(groups, agreementShare)
+    const cells: TitledCells = {
+      phase: ['Phase', phases[phase]],
+      pairs: ['Pairs', pairs.length, 'count'],
+      undecided: countOf('Judge undecided', pairs, 'judged', 'tie'),
+      failed: countOf('Judge failed', pairs, 'judged', 'failed'),
+      n: ['n', shares.length, 'count'],
+      agreement: ['Agreement', shareEstimate(shares), 'percent'],
+      kappa: ["Cohen's kappa", cohenKappa<string | null>(people, judges), 'decimal'],
+    }
+    return { cells, selection: {} }
+  })
   return {
     id: 'agreement',
     title: 'People and the model judge',
-    columns: [
-      { key: 'phase', title: 'Phase' },
-      { key: 'pairs', title: 'Pairs', format: 'count' },
-      { key: 'undecided', title: 'Judge undecided', format: 'count' },
-      { key: 'failed', title: 'Judge failed', format: 'count' },
-      { key: 'n', title: 'n', format: 'count' },
-      { key: 'agreement', title: 'Agreement', format: 'percent' },
-      { key: 'kappa', title: "Cohen's kappa", format: 'decimal' },
-    ],
-    rows: (['adapt', 'test'] as const).map((phase) => {
-      const groups = records.map((record) => pairsOf(record, phase).filter(({ judged }) => judged !== null))
-      const judged = groups.flat().filter((pair) => pair.judged !== 'failed')
-      const shares = valuesOf(
-        groups,
-        shareOf((pair) => pair.choice === pair.judged, bothChose),
-      )
-      const cells = {
-        phase: phases[phase],
-        pairs: groups.flat().length,
-        undecided: judged.filter((pair) => pair.judged === 'tie').length,
-        failed: groups.flat().length - judged.length,
-        n: shares.length,
-        agreement: shareEstimate(shares),
-        kappa: cohenKappa<string | null>(
-          judged.map((pair) => pair.choice),
-          judged.map((pair) => pair.judged),
-        ),
-      }
-      return { cells, selection: {} }
-    }),
+    ...tabulate(rows),
     notes: [
       'The judge is asked in both orders, and is undecided if it contradicts itself.',
       'Agreement is the mean over n participants on the pairs where both chose a side; chance is 50%. Kappa pools all pairs, with ties as a third category.',

@@ -1,5 +1,6 @@
 import { sort } from 'd3'
 import { mean, spearman, weightedKappa } from '../../statistics/inference.ts'
+import { tabulate, type TitledCells } from '../../figures/columns.ts'
 import { counted, formatScore } from '../../figures/format.ts'
 import type { Exhibit, Report, Table } from '../../figures/types.ts'
 import { withoutFolders } from '../../foundation/spec-paths.ts'
@@ -31,15 +32,11 @@ export function reviewReport(db: Database, runId: string): Report {
   const ratings = items.flatMap(({ scores, ...item }) =>
     metrics.map((metric) => ({ ...item, metric, person: scores![metric], judge: judged.get(keyOf(item))![metric] })),
   )
-  const byMetric = metrics.map((metric): Group => [
-    metricNames[metric],
-    ratings.filter((rating) => rating.metric === metric),
-  ])
-  const byReviewer = finished.map((reviewer): Group => [
-    reviewer,
-    ratings.filter((rating) => rating.reviewer === reviewer),
-  ])
   const exchanges = exchangesOf(db, run.id, items)
+  const byMetric = metrics.map((metric): Group => [metricNames[metric], ratings.filter((one) => one.metric === metric)])
+  const overall = agreementOf('Metric', [...byMetric, ['All metrics', ratings]], exchanges)
+  const byReviewer = finished.map((name): Group => [name, ratings.filter(({ reviewer }) => reviewer === name)])
+  const perReviewer = agreementOf('Reviewer', byReviewer, exchanges)
   return {
     title: `Blind review: ${run.name}`,
     provenance: `${counted(distinctTurns(items), 'turn')} rated in ${counted(finished.length, 'finished review')}, against the model judge. The conversations are simulated.`,
@@ -48,19 +45,8 @@ export function reviewReport(db: Database, runId: string): Report {
         ? [`Left out: ${counted(reviews.length - finished.length, 'unfinished review')}.`]
         : [],
     tables: [
-      {
-        ...agreementTable(
-          'agreement',
-          'Agreement with the model judge',
-          'Metric',
-          [...byMetric, ['All metrics', ratings]],
-          exchanges,
-        ),
-        notes,
-      },
-      ...(finished.length > 1
-        ? [agreementTable('reviewers', 'Agreement by reviewer', 'Reviewer', byReviewer, exchanges)]
-        : []),
+      { id: 'agreement', title: 'Agreement with the model judge', ...overall, notes },
+      ...(finished.length > 1 ? [{ id: 'reviewers', title: 'Agreement by reviewer', ...perReviewer, notes: [] }] : []),
     ],
     figures: [],
     tidy: ratings,
@@ -76,42 +62,28 @@ const notes = [
   'The bias is the person’s score minus the judge’s. "NA agreed" is how often both, or neither, found the rubric not applicable.',
 ]
 
-function agreementTable(id: string, title: string, heading: string, groups: Group[], exchanges: Exchanges): Table {
-  return {
-    id,
-    title,
-    columns: [
-      { key: 'name', title: heading },
-      { key: 'turns', title: 'Turns', format: 'count' },
-      { key: 'n', title: 'Ratings', format: 'count' },
-      { key: 'exact', title: 'Equal', format: 'percent' },
-      { key: 'near', title: 'Within 1', format: 'percent' },
-      { key: 'kappa', title: 'Kappa', format: 'decimal' },
-      { key: 'spearman', title: 'Spearman', format: 'decimal' },
-      { key: 'bias', title: 'Bias', format: 'decimal' },
-      { key: 'applicable', title: 'NA agreed', format: 'percent' },
-    ],
-    rows: groups.map(([name, ratings]) => {
-      const scored = ratings.filter(({ person, judge }) => person !== null && judge !== null)
-      const [people, judges] = [scored.map(({ person }) => person!), scored.map(({ judge }) => judge!)]
-      const gaps = people.map((score, index) => score - judges[index])
-      const nearest = judges.map(Math.round)
-      const steps = people.map((score, index) => score - nearest[index])
-      const cells = {
-        name,
-        turns: distinctTurns(scored),
-        n: scored.length,
-        exact: mean(steps.map((step) => Number(step === 0))),
-        near: mean(steps.map((step) => Number(Math.abs(step) <= 1))),
-        kappa: weightedKappa(people, nearest),
-        spearman: spearman(people, judges),
-        bias: mean(gaps),
-        applicable: mean(ratings.map(({ person, judge }) => Number((person === null) === (judge === null)))),
-      }
-      return { cells, exhibits: exhibitsOf(ratings, exchanges) }
-    }),
-    notes: [],
-  }
+function agreementOf(heading: string, groups: Group[], exchanges: Exchanges): Pick<Table, 'columns' | 'rows'> {
+  const rows = groups.map(([name, ratings]) => {
+    const scored = ratings.filter(({ person, judge }) => person !== null && judge !== null)
+    const [people, judges] = [scored.map(({ person }) => person!), scored.map(({ judge }) => judge!)]
+    const gaps = people.map((score, index) => score - judges[index])
+    const nearest = judges.map(Math.round)
+    const steps = people.map((score, index) => score - nearest[index])
+    const agreesOnNa = ratings.map(({ person, judge }) => Number((person === null) === (judge === null)))
+    const cells: TitledCells = {
+      name: [heading, name],
+      turns: ['Turns', distinctTurns(scored), 'count'],
+      n: ['Ratings', scored.length, 'count'],
+      exact: ['Equal', mean(steps.map((step) => Number(step === 0))), 'percent'],
+      near: ['Within 1', mean(steps.map((step) => Number(Math.abs(step) <= 1))), 'percent'],
+      kappa: ['Kappa', weightedKappa(people, nearest), 'decimal'],
+      spearman: ['Spearman', spearman(people, judges), 'decimal'],
+      bias: ['Bias', mean(gaps), 'decimal'],
+      applicable: ['NA agreed', mean(agreesOnNa), 'percent'],
+    }
+    return { cells, exhibits: exhibitsOf(ratings, exchanges) }
+  })
+  return tabulate(rows)
 }
 
 /** By `keyOf`. */

@@ -120,6 +120,6 @@ function textsOf(names: PromptName[]): Record<string, string> {
   return Object.fromEntries(names.map((name) => [name.split('/')[1], templateOf(name)]))
 }
 
-export function needsWrittenReference(user: SourceUser): boolean {
+function needsWrittenReference(user: SourceUser): boolean {
   return user.queries.some(({ target }) => target.kind === 'preference')
 }
