@@ -12,7 +12,7 @@ import { responseRequest } from '../../src-main/experiments/duels/play/responses
 import { loadSources } from '../../src-main/experiments/duels/sources.ts'
 import { duelsSpec } from '../../src-main/experiments/duels/spec.ts'
 import { prepareSubject } from '../../src-main/experiments/duels/play/subject.ts'
-import { unitsOf } from '../../src-main/experiments/duels/play/units.ts'
+import { trialGroupsOf } from '../../src-main/experiments/duels/play/trial-groups.ts'
 import { pinModels } from '../../src-main/runs/pins.ts'
 import { runFor } from '../../src-main/runs/registry.ts'
 import { openLab, type Lab } from '../../src-main/store/lab.ts'
@@ -68,11 +68,11 @@ async function playNewUser(lab: Lab, users: number, played: Set<string>): Promis
   const { db } = lab
   const gateway = openGateway(lab, { contextTokens: spec.contextTokens })
   const experiment = await duelExperiment(spec)
-  const units = unitsOf(spec, await loadSources(spec), await pinModels(gateway, experiment.models))
-  const [unit, ...others] = units.filter(({ owner }) => !played.has(owner))
+  const groups = trialGroupsOf(spec, await loadSources(spec), await pinModels(gateway, experiment.models))
+  const [group, ...others] = groups.filter(({ owner }) => !played.has(owner))
   if (others.length > 0) throw new Error('The larger sample does not hold the smaller one.')
-  played.add(unit.owner)
-  const subject = await prepareSubject(db, gateway, unit)
+  played.add(group.owner)
+  const subject = await prepareSubject(db, gateway, group)
   const { id: runId } = await runFor(lab, spec)
 
   const before = gateway.counts()
@@ -83,9 +83,9 @@ async function playNewUser(lab: Lab, users: number, played: Set<string>): Promis
 
   let plainCalls = 0
   start = performance.now()
-  for (const trial of unit.trials) {
+  for (const trial of group.trials) {
     for (const query of subject.queries.keys()) {
-      const request = await responseRequest(gateway, unit, subject, query)
+      const request = await responseRequest(gateway, group, subject, query)
       const duelled = readRounds(db, trial.id, query).flatMap(({ champion, challenger }) => [champion, challenger])
       for (const persona of duelled) {
         const { text } = subject.pool.personas[persona]

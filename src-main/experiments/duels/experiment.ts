@@ -8,12 +8,12 @@ import type { Experiment } from '../../runs/kind.ts'
 import { pinModels } from '../../runs/pins.ts'
 import { conditionsOf } from './conditions.ts'
 import { departuresOf } from './departures.ts'
-import { runUnits } from './play/execute.ts'
+import { playGroups } from './play/execute.ts'
 import { checkDuelJudges } from './play/judge-check.ts'
 import { sampleCalls } from './plan/pilot.ts'
 import { isWritten, loadSources } from './sources.ts'
 import type { DuelsSpec } from './spec.ts'
-import { modelsNeeded, responsePrompts, resultsRevision, unitsOf, type Unit } from './play/units.ts'
+import { modelsNeeded, responsePrompts, resultsRevision, trialGroupsOf, type TrialGroup } from './play/trial-groups.ts'
 import { duelWorkload } from './plan/workload.ts'
 
 export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
@@ -24,7 +24,8 @@ export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
   const isLive = spec.data.some(({ file }) => file !== undefined)
   const isJudged = conditionsOf(spec).some(({ models }) => models.judge ?? models.evaluator)
   const models = modelsNeeded(spec, sources)
-  const units = async (gateway: Gateway): Promise<Unit[]> => unitsOf(spec, sources, await pinModels(gateway, models))
+  const groups = async (gateway: Gateway): Promise<TrialGroup[]> =>
+    trialGroupsOf(spec, sources, await pinModels(gateway, models))
   return {
     models,
     source: isLive ? 'live' : 'recorded',
@@ -48,21 +49,21 @@ export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
     })),
     departures: departuresOf(spec, sources),
     warnings: sources.flatMap((source) => source.warnings),
-    checkJudge: async (gateway) => checkDuelJudges(gateway, await units(gateway)),
+    checkJudge: async (gateway) => checkDuelJudges(gateway, await groups(gateway)),
     async workload({ db, gateway }, pilot) {
-      const planned = await units(gateway)
+      const planned = await groups(gateway)
       const lengths = pilot ? await sampleCalls(gateway, planned) : new Map()
       return duelWorkload(db, planned, await pinModels(gateway, models), lengths)
     },
     async execute(context) {
       const { db, gateway, runId, progress } = context
-      const planned = await units(gateway)
+      const planned = await groups(gateway)
       if (readRunDocument(db, runId, 'judge-check') === undefined) {
         progress({ stage: 'Checking the judge', done: 0, total: 1 })
         const check = await checkDuelJudges(gateway, planned)
         if (check) saveRunDocument(db, runId, 'judge-check', check)
       }
-      await runUnits(spec, planned, context)
+      await playGroups(spec, planned, context)
     },
   }
 }

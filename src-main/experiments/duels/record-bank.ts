@@ -10,7 +10,7 @@ import { liveResponses } from './play/responses.ts'
 import { loadSources } from './sources.ts'
 import type { DuelsSpec } from './spec.ts'
 import { prepareSubject } from './play/subject.ts'
-import { modelsNeeded, unitsOf } from './play/units.ts'
+import { modelsNeeded, trialGroupsOf } from './play/trial-groups.ts'
 
 export interface Recording {
   bank: Bank
@@ -33,19 +33,19 @@ export async function recordBank(
   }
   const sources = await loadSources(spec)
   const pinned = await pinModels(gateway, modelsNeeded(spec, sources))
-  const units = unitsOf(spec, sources, pinned)
+  const groups = trialGroupsOf(spec, sources, pinned)
   const { count } = spec.personas
-  const total = sum(units, ({ user }) => count + user.queries.length * (count + 1))
+  const total = sum(groups, ({ user }) => count + user.queries.length * (count + 1))
   let done = 0
   const advance = (stage: string): void => progress({ stage, done: ++done, total })
 
   const models = Object.entries(pinned).map(([model, { digest }]) => `${model} (${digest.slice(0, 12)})`)
-  const written = units.some(({ user }) => user.queries.some(({ target }) => target.kind === 'preference'))
+  const written = groups.some(({ user }) => user.queries.some(({ target }) => target.kind === 'preference'))
   const source = `Recorded by Persona Lab from ${sources[0].name} with ${models.join(', ')}. Personas${written ? ', references' : ''} and responses are model-written.`
   const bank: Bank = { format: 'persona-lab-bank', version: 1, name, source, pools: [], users: [] }
   const leftOut: string[] = []
-  for (const unit of units) {
-    const subject = await prepareSubject(db, gateway, unit, () => advance('Building personas'))
+  for (const group of groups) {
+    const subject = await prepareSubject(db, gateway, group, () => advance('Building personas'))
     const { name: id, pool, history } = subject
     const answerable = [...subject.queries.entries()].filter(
       ([, { reference }]) => reference !== null && pool.cause === null,
@@ -57,7 +57,7 @@ export async function recordBank(
 
     const queries = []
     for (const [index, { input, embedding }] of answerable) {
-      const read = liveResponses(db, gateway, unit, subject, index)
+      const read = liveResponses(db, gateway, group, subject, index)
       const replies = [naivePersona, ...range(count)].map((persona) =>
         read(persona).finally(() => advance('Recording responses')),
       )

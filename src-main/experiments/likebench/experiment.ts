@@ -7,7 +7,7 @@ import type { Database } from '../../store/database.ts'
 import { getRun, readRunDocument, saveRunDocument, type Manifest } from '../../store/runs.ts'
 import { loadCohort } from './cohort/file.ts'
 import type { Profile } from './cohort/types.ts'
-import { converse, judgeConversation, type Sitting } from './play/conversation.ts'
+import { converse, judgeConversation, type ConversationContext } from './play/conversation.ts'
 import { departuresOf, notComparable } from './departures.ts'
 import {
   judgedSpec,
@@ -95,10 +95,10 @@ export async function runLikeBench(given: LikeBenchSpec, context: RunContext): P
 
   const design = readDesign(db, runId)!
   const profiles = readProfiles(db, runId)
-  const total = totalUnits(design, profiles.length)
-  let done = storedUnits(db, runId)
+  const total = totalWork(design, profiles.length)
+  let done = doneWork(db, runId)
   const failure = new AbortController()
-  const sitting: Sitting = {
+  const shared: ConversationContext = {
     spec,
     db,
     gateway,
@@ -106,11 +106,11 @@ export async function runLikeBench(given: LikeBenchSpec, context: RunContext): P
     signal: AbortSignal.any([signal, failure.signal]),
     advance: (stage, units) => progress({ stage, done: (done += units), total }),
   }
-  sitting.advance('Starting the conversations', 0)
+  shared.advance('Starting the conversations', 0)
 
   const waiting = profiles.values()
   const work = async (): Promise<void> => {
-    for (const profile of waiting) await runProfile(sitting, design, profile)
+    for (const profile of waiting) await runProfile(shared, design, profile)
   }
   const busiest = spec.rescore === undefined ? spec.models.user : spec.models.judge
   // A profile whose user and assistant are one model needs two of a server's slots.
@@ -121,18 +121,17 @@ export async function runLikeBench(given: LikeBenchSpec, context: RunContext): P
   failure.signal.throwIfAborted()
 }
 
-async function runProfile(sitting: Sitting, design: Design, profile: Profile): Promise<void> {
-  for (const assistant of sort(sitting.spec.assistants, ({ model }) => model))
-    await converse(sitting, assistant, profile)
-  for (const { label } of design.assistants) await judgeConversation(sitting, label, profile)
+async function runProfile(shared: ConversationContext, design: Design, profile: Profile): Promise<void> {
+  for (const assistant of sort(shared.spec.assistants, ({ model }) => model)) await converse(shared, assistant, profile)
+  for (const { label } of design.assistants) await judgeConversation(shared, label, profile)
 }
 
 /** Each turn is played and scored, and each memory listed and checked. */
-function totalUnits({ assistants, sessions, turns, memory }: Design, profiles: number): number {
+function totalWork({ assistants, sessions, turns, memory }: Design, profiles: number): number {
   return 2 * profiles * assistants.length * (sessions * turns + Number(memory))
 }
 
-function storedUnits(db: Database, runId: string): number {
+function doneWork(db: Database, runId: string): number {
   const turns = sum(readTurnOutcomes(db, runId), ({ status }) => (status === 'pending' ? 1 : 2))
   return turns + sum(readMemories(db, runId), ({ checks }) => (checks ? 2 : 1))
 }

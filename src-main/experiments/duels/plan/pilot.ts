@@ -3,7 +3,7 @@ import type { Gateway, Reply, TextCall } from '../../../models/types.ts'
 import { buildPool } from '../../../personas/pool.ts'
 import { responseCall } from '../../../personas/responder.ts'
 import { responseSettings } from '../play/responses.ts'
-import type { Unit } from '../play/units.ts'
+import type { TrialGroup } from '../play/trial-groups.ts'
 
 /** Mean reply tokens by purpose. */
 type Lengths = Partial<Record<string, number>>
@@ -11,7 +11,7 @@ type Lengths = Partial<Record<string, number>>
 /** By `sampleKey`. */
 export type SampledLengths = Map<string, Lengths>
 
-export function sampleKey({ source, condition }: Unit): string {
+export function sampleKey({ source, condition }: TrialGroup): string {
   return JSON.stringify([source.name, condition.models.generator])
 }
 
@@ -19,10 +19,10 @@ export function sampleKey({ source, condition }: Unit): string {
  * Models often stop before their cap, so for each data set and generator the first user gets a pool of three and a
  * response from each. The run later finds these calls in the store.
  */
-export async function sampleCalls(gateway: Gateway, units: Unit[]): Promise<SampledLengths> {
+export async function sampleCalls(gateway: Gateway, groups: TrialGroup[]): Promise<SampledLengths> {
   const lengths: SampledLengths = new Map()
-  for (const unit of units) {
-    if (unit.user.recorded || lengths.has(sampleKey(unit))) continue
+  for (const group of groups) {
+    if (group.user.recorded || lengths.has(sampleKey(group))) continue
     const tokens: Record<string, number[]> = {}
     const observed = (call: TextCall): TextCall => ({
       ...call,
@@ -34,13 +34,13 @@ export async function sampleCalls(gateway: Gateway, units: Unit[]): Promise<Samp
       structured: (call, schema) => gateway.structured(observed(call), schema),
     }
 
-    const { owner, user, condition, spec } = unit
+    const { owner, user, condition, spec } = group
     const models = { generator: condition.models.generator!, embedder: condition.models.embedder! }
     const pool = await buildPool(observing, { ...condition.personas, count: 3, owner, history: user.history, models })
     if (pool.status === 'ok') {
       const history = user.history.slice(0, spec.responses.history)
       const request = {
-        ...responseSettings(unit),
+        ...responseSettings(group),
         history,
         keywords: pool.value.keywords,
         input: user.queries[0].input,
@@ -52,7 +52,7 @@ export async function sampleCalls(gateway: Gateway, units: Unit[]): Promise<Samp
       )
     }
     lengths.set(
-      sampleKey(unit),
+      sampleKey(group),
       Object.fromEntries(Object.entries(tokens).map(([purpose, counts]) => [purpose, mean(counts)])),
     )
   }

@@ -13,7 +13,7 @@ import { countResponses, hasPool } from '../../../store/subjects.ts'
 import { isTrialFinished } from '../../../store/trials.ts'
 import { checkItems, judgeModels } from '../play/judge-check.ts'
 import { sampleKey, type SampledLengths } from './pilot.ts'
-import type { PlannedTrial, Unit } from '../play/units.ts'
+import type { PlannedTrial, TrialGroup } from '../play/trial-groups.ts'
 
 interface Batch extends AnyBatch {
   /** The cap on the reply, which must fit the window too. */
@@ -34,42 +34,46 @@ function template(folder: string, name: string): number {
   return estimateTokens(templateOf(`${folder}/${name}`))
 }
 
-/** The calls that a run is expected to make. A pool, response or trial that several units share counts once. */
+/** The calls that a run is expected to make. A pool, response or trial that several groups share counts once. */
 export function duelWorkload(
   db: Database,
-  units: Unit[],
+  groups: TrialGroup[],
   pinned: Manifest['models'],
   sampled: SampledLengths,
 ): Workload[] {
-  const sizesOf = (unit: Unit): Sizes => {
-    const lengths = sampled.get(sampleKey(unit))
-    const recorded = unit.user.recorded?.queries.flatMap(({ responses }) => responses.slice(0, 10))
+  const sizesOf = (group: TrialGroup): Sizes => {
+    const lengths = sampled.get(sampleKey(group))
+    const recorded = group.user.recorded?.queries.flatMap(({ responses }) => responses.slice(0, 10))
     return {
-      history: estimateTokens(formatHistory(unit.user.history)),
+      history: estimateTokens(formatHistory(group.user.history)),
       keywords: lengths?.keywords ?? 80,
-      persona: lengths?.persona ?? Math.min(300, unit.condition.personas.tokens),
+      persona: lengths?.persona ?? Math.min(300, group.condition.personas.tokens),
       response: recorded
         ? mean(recorded, (text) => estimateTokens(text ?? ''))!
-        : (lengths?.response ?? unit.source.responseTokens),
+        : (lengths?.response ?? group.source.responseTokens),
     }
   }
-  const batches = checkBatches(units, sizesOf)
+  const batches = checkBatches(groups, sizesOf)
   const poolSizes = new Map<string, number>()
-  for (const group of Map.groupBy(units, (unit) => unit.subjectId).values()) {
-    const [unit] = group
-    const sizes = sizesOf(unit)
-    if (!unit.user.recorded) {
+  for (const sharing of Map.groupBy(groups, (group) => group.subjectId).values()) {
+    const [group] = sharing
+    const sizes = sizesOf(group)
+    if (!group.user.recorded) {
       // A larger pool starts with the smaller one.
-      const family = JSON.stringify([unit.owner, unit.condition.models.generator, unit.condition.personas.construction])
-      batches.push(...poolBatches(unit, sizes, hasPool(db, unit.poolId), poolSizes.get(family) ?? 0))
-      poolSizes.set(family, Math.max(poolSizes.get(family) ?? 0, unit.condition.personas.count))
+      const family = JSON.stringify([
+        group.owner,
+        group.condition.models.generator,
+        group.condition.personas.construction,
+      ])
+      batches.push(...poolBatches(group, sizes, hasPool(db, group.poolId), poolSizes.get(family) ?? 0))
+      poolSizes.set(family, Math.max(poolSizes.get(family) ?? 0, group.condition.personas.count))
     }
     const trials = new Map(
-      group.flatMap((member) => member.trials.map((trial) => [trial.id, { trial, unit: member }] as const)),
+      sharing.flatMap((member) => member.trials.map((trial) => [trial.id, { trial, group: member }] as const)),
     )
     const plays = [...trials.values()].map((play) => ({ ...play, finished: isTrialFinished(db, play.trial.id) }))
-    for (const query of unit.user.queries.keys()) {
-      if (!unit.user.recorded) batches.push(...responseBatches(db, unit, sizes, query, plays))
+    for (const query of group.user.queries.keys()) {
+      if (!group.user.recorded) batches.push(...responseBatches(db, group, sizes, query, plays))
       batches.push(...plays.flatMap((play) => trialBatches(play, sizes, query)))
     }
   }
@@ -79,15 +83,15 @@ export function duelWorkload(
   return workloadOf(batches.map((batch) => ({ ...batch, overflows: overflows(batch) })))
 }
 
-function poolBatches(unit: Unit, sizes: Sizes, built: boolean, shared: number): Batch[] {
-  const { count, construction, tokens: cap } = unit.condition.personas
-  const { generator, embedder, reference } = unit.condition.models
+function poolBatches(group: TrialGroup, sizes: Sizes, built: boolean, shared: number): Batch[] {
+  const { count, construction, tokens: cap } = group.condition.personas
+  const { generator, embedder, reference } = group.condition.models
   const added = Math.max(0, count - shared)
   const fromHistory = construction === 'keywords' ? added : Math.ceil(added / chainLength)
   const once = Number(shared === 0)
   const summary = template('personas', 'summary')
   const persona = { purpose: 'persona', model: generator!, reply: sizes.persona, cap }
-  const written = unit.user.queries.filter(({ target }) => target.kind === 'preference').length
+  const written = group.user.queries.filter(({ target }) => target.kind === 'preference').length
   const batches: Batch[] = [
     {
       purpose: 'keywords',
@@ -109,22 +113,22 @@ function poolBatches(unit: Unit, sizes: Sizes, built: boolean, shared: number): 
       purpose: 'reference',
       model: reference!,
       calls: once * written,
-      prompt: 100 + estimateTokens(unit.source.task),
+      prompt: 100 + estimateTokens(group.source.task),
       reply: sizes.response,
-      cap: unit.source.responseTokens,
+      cap: group.source.responseTokens,
     },
   ]
   return batches.map((batch) => ({ ...batch, stored: built ? batch.calls : 0 }))
 }
 
 interface Play {
-  unit: Unit
+  group: TrialGroup
   trial: PlannedTrial
   finished: boolean
 }
 
 /** The part of a response's prompt that all personas share. */
-function responsePrefix({ user, spec, source }: Unit, sizes: Sizes, query: number): number {
+function responsePrefix({ user, spec, source }: TrialGroup, sizes: Sizes, query: number): number {
   const history = sizes.history * Math.min(1, spec.responses.history / (user.history.length || 1))
   return (
     history +
@@ -134,8 +138,8 @@ function responsePrefix({ user, spec, source }: Unit, sizes: Sizes, query: numbe
   )
 }
 
-function responseBatches(db: Database, unit: Unit, sizes: Sizes, query: number, plays: Play[]): Batch[] {
-  const { personas, models } = unit.condition
+function responseBatches(db: Database, group: TrialGroup, sizes: Sizes, query: number, plays: Play[]): Batch[] {
+  const { personas, models } = group.condition
   // Taken as independent draws from the pool, which is what shuffling per seed makes of different seeds.
   const missed = plays
     .filter(({ trial }) => duelMethodNamed(trial.method))
@@ -143,11 +147,11 @@ function responseBatches(db: Database, unit: Unit, sizes: Sizes, query: number, 
       expectedGenerations({ name: trial.method, label: trial.label, options: trial.options }, trial.rounds),
     )
     .reduce((share, generations) => share * Math.max(0, 1 - generations / personas.count), 1)
-  const naive = plays.some((play) => play.trial.method === 'naive' || play.unit.condition.models.evaluator)
+  const naive = plays.some((play) => play.trial.method === 'naive' || play.group.condition.models.evaluator)
   const calls = personas.count * (1 - missed) + Number(naive)
   // A judge on the generator's model takes the cache from it once a round.
-  const evicted = plays.some((play) => play.unit.condition.models.judge === models.generator)
-  const prefix = responsePrefix(unit, sizes, query)
+  const evicted = plays.some((play) => play.group.condition.models.judge === models.generator)
+  const prefix = responsePrefix(group, sizes, query)
   return [
     {
       purpose: 'response',
@@ -155,44 +159,51 @@ function responseBatches(db: Database, unit: Unit, sizes: Sizes, query: number, 
       calls,
       stored: plays.every(({ finished }) => finished)
         ? calls
-        : Math.min(calls, countResponses(db, unit.responseSets[query])),
+        : Math.min(calls, countResponses(db, group.responseSets[query])),
       prompt: prefix + sizes.persona,
-      fresh: calls * sizes.persona + prefix * (evicted ? Math.min(calls, unit.spec.rounds) : 1),
+      fresh: calls * sizes.persona + prefix * (evicted ? Math.min(calls, group.spec.rounds) : 1),
       reply: sizes.response,
-      cap: unit.source.responseTokens,
+      cap: group.source.responseTokens,
     },
   ]
 }
 
-function judgeBatch(purpose: string, model: string, calls: number, unit: Unit, sizes: Sizes, query: number): Batch {
-  const { target } = unit.user.queries[query]
+function judgeBatch(
+  purpose: string,
+  model: string,
+  calls: number,
+  group: TrialGroup,
+  sizes: Sizes,
+  query: number,
+): Batch {
+  const { target } = group.user.queries[query]
   const reference = target.kind === 'reference' ? estimateTokens(target.text) : sizes.response
   const prompt = template('judge', 'closer') + reference + 2 * sizes.response
-  const { frame, ...verdict } = verdicts[unit.spec.judging]
+  const { frame, ...verdict } = verdicts[group.spec.judging]
   return { purpose, model, calls, prompt, fresh: calls * (2 * sizes.response + frame + reference / 4), ...verdict }
 }
 
-function trialBatches({ unit, trial, finished }: Play, sizes: Sizes, query: number): Batch[] {
-  const { generator, embedder, judge, evaluator } = unit.condition.models
-  const orders = trial.feedback.bothOrders || unit.spec.judging === 'probabilities' ? 2 : 1
+function trialBatches({ group, trial, finished }: Play, sizes: Sizes, query: number): Batch[] {
+  const { generator, embedder, judge, evaluator } = group.condition.models
+  const orders = trial.feedback.bothOrders || group.spec.judging === 'probabilities' ? 2 : 1
   const batches: Batch[] = []
   if (judge && duelMethodNamed(trial.method) && trial.method !== 'random')
-    batches.push(judgeBatch('judge', judge, trial.rounds * orders, unit, sizes, query))
+    batches.push(judgeBatch('judge', judge, trial.rounds * orders, group, sizes, query))
   if (evaluator && trial.method !== 'naive')
-    batches.push(judgeBatch('evaluation', evaluator, orders, unit, sizes, query))
+    batches.push(judgeBatch('evaluation', evaluator, orders, group, sizes, query))
   if (embedder)
     batches.push({ purpose: 'embedding', model: embedder, calls: 1, prompt: sizes.response, reply: 0, cap: 0 })
   if (trial.method === 'persona-agent') {
-    const calls = Math.min(rehearsals, unit.user.history.length)
-    const record = sizes.history / (unit.user.history.length || 1)
-    const response = { model: generator!, reply: sizes.response, cap: unit.source.responseTokens }
+    const calls = Math.min(rehearsals, group.user.history.length)
+    const record = sizes.history / (group.user.history.length || 1)
+    const response = { model: generator!, reply: sizes.response, cap: group.source.responseTokens }
     const critique = { model: generator!, reply: critiqueTokens * 0.8, cap: critiqueTokens }
     batches.push(
       // Rehearsals do not depend on the seed.
       {
         ...response,
         purpose: 'rehearsal',
-        calls: calls / unit.spec.seeds.length,
+        calls: calls / group.spec.seeds.length,
         prompt: calls * record + sizes.persona + sizes.keywords + 60,
       },
       { ...critique, purpose: 'critique', calls, prompt: record + sizes.response + template('responses', 'critique') },
@@ -202,24 +213,29 @@ function trialBatches({ unit, trial, finished }: Play, sizes: Sizes, query: numb
         calls: 1,
         prompt: sizes.persona + calls * critique.reply + 60,
         reply: sizes.persona,
-        cap: unit.condition.personas.tokens,
+        cap: group.condition.personas.tokens,
       },
-      { ...response, purpose: 'response', calls: 1, prompt: responsePrefix(unit, sizes, query) + sizes.persona },
+      { ...response, purpose: 'response', calls: 1, prompt: responsePrefix(group, sizes, query) + sizes.persona },
     )
   }
   return batches.map((batch) => ({ ...batch, stored: finished ? batch.calls : 0 }))
 }
 
-function checkBatches(units: Unit[], sizesOf: (unit: Unit) => Sizes): Batch[] {
-  const judges = judgeModels(units)
+function checkBatches(groups: TrialGroup[], sizesOf: (group: TrialGroup) => Sizes): Batch[] {
+  const judges = judgeModels(groups)
   if (judges.length === 0) return []
-  return checkItems(units).flatMap(({ unit, query }) => {
-    const sizes = sizesOf(unit)
-    const prompt = template('responses', 'naive') + estimateTokens(unit.source.task + unit.user.queries[query].input)
-    const drafts = { model: unit.condition.models.generator!, calls: unit.user.recorded ? 0 : 2, prompt, fresh: prompt }
+  return checkItems(groups).flatMap(({ group, query }) => {
+    const sizes = sizesOf(group)
+    const prompt = template('responses', 'naive') + estimateTokens(group.source.task + group.user.queries[query].input)
+    const drafts = {
+      model: group.condition.models.generator!,
+      calls: group.user.recorded ? 0 : 2,
+      prompt,
+      fresh: prompt,
+    }
     return [
-      { ...drafts, purpose: 'check response', reply: sizes.response, cap: unit.source.responseTokens },
-      ...judges.map((model) => judgeBatch('judge check', model, 4, unit, sizes, query)),
+      { ...drafts, purpose: 'check response', reply: sizes.response, cap: group.source.responseTokens },
+      ...judges.map((model) => judgeBatch('judge check', model, 4, group, sizes, query)),
     ]
   })
 }

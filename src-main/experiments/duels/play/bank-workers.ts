@@ -8,7 +8,7 @@ import type { Subject } from '../../../store/subjects.ts'
 import type { StoredRound } from '../../../store/trials.ts'
 import { ask, forkCompute } from '../../../runs/child.ts'
 import { processPool } from '../../../runs/pool.ts'
-import type { PlannedTrial } from './units.ts'
+import type { PlannedTrial } from './trial-groups.ts'
 
 export interface BankUser {
   subject: Subject

@@ -8,11 +8,11 @@ import type { DirectName } from '../direct-methods.ts'
 import { streamOf } from './player.ts'
 import { responseOf, responseRequest, type ReadResponse } from './responses.ts'
 import { returnedFromPool, type QueryScoring, type Returned } from './scoring.ts'
-import type { PlannedTrial, Unit } from './units.ts'
+import type { PlannedTrial, TrialGroup } from './trial-groups.ts'
 
 export interface DirectPlay {
   gateway: Gateway
-  unit: Unit
+  group: TrialGroup
   subject: Subject
   query: number
   read: ReadResponse
@@ -34,11 +34,11 @@ export function playDirectly(play: DirectPlay, trial: PlannedTrial): Promise<Ret
   return plays[trial.method as DirectName](play, trial)
 }
 
-async function playAgent({ gateway, unit, subject, query }: DirectPlay, trial: PlannedTrial): Promise<Returned> {
+async function playAgent({ gateway, group, subject, query }: DirectPlay, trial: PlannedTrial): Promise<Returned> {
   const { owner, history } = subject
-  const embedder = unit.condition.models.embedder!
+  const embedder = group.condition.models.embedder!
   const outcome = await personaAgent(gateway, {
-    request: await responseRequest(gateway, unit, subject, query),
+    request: await responseRequest(gateway, group, subject, query),
     records: await nearestHistory(gateway, {
       owner,
       embedder,
@@ -47,7 +47,7 @@ async function playAgent({ gateway, unit, subject, query }: DirectPlay, trial: P
       count: rehearsals,
     }),
     persona: subject.pool.personas[0].text,
-    personaTokens: unit.condition.personas.tokens,
+    personaTokens: group.condition.personas.tokens,
     stream: streamOf(subject, trial),
   })
   const replies = outcome.status === 'ok' ? outcome.value : []

@@ -9,11 +9,11 @@ import type { JudgeCheck } from '../../../runs/kind.ts'
 import { judgeSettings } from './model-judge.ts'
 import { responseOf, responseSettings } from './responses.ts'
 import { referenceFor } from './subject.ts'
-import type { Unit } from './units.ts'
+import type { TrialGroup } from './trial-groups.ts'
 
 /** Two texts to judge against a reference. */
 interface CheckPair {
-  unit: Unit
+  group: TrialGroup
   query: number
   reference: string
   texts: [string, string]
@@ -24,24 +24,24 @@ type Judged = CheckPair & JudgedPair
 /** Of each kind. Their texts are stored with the table. */
 const keptPairs = 50
 
-export function judgeModels(units: Unit[]): string[] {
-  const names = units.flatMap(({ condition }) => [condition.models.judge, condition.models.evaluator])
+export function judgeModels(groups: TrialGroup[]): string[] {
+  const names = groups.flatMap(({ condition }) => [condition.models.judge, condition.models.evaluator])
   return [...new Set(names.filter((name) => name !== undefined))]
 }
 
 /** The distinct queries that the check uses, spread over the users of the first condition. */
-export function checkItems(units: Unit[]): { unit: Unit; query: number }[] {
-  const sampled = units.filter(({ condition }) => condition === units[0].condition)
-  const items = sampled.flatMap((unit) => unit.user.queries.map((_, query) => ({ unit, query })))
-  return items.sort((a, b) => a.query - b.query).slice(0, units[0].spec.judgeCheckPairs)
+export function checkItems(groups: TrialGroup[]): { group: TrialGroup; query: number }[] {
+  const sampled = groups.filter(({ condition }) => condition === groups[0].condition)
+  const items = sampled.flatMap((group) => group.user.queries.map((_, query) => ({ group, query })))
+  return items.sort((a, b) => a.query - b.query).slice(0, groups[0].spec.judgeCheckPairs)
 }
 
 /** Null where no model judges. */
-export async function checkDuelJudges(gateway: Gateway, units: Unit[]): Promise<JudgeCheck | null> {
-  const models = judgeModels(units)
-  if (models.length === 0 || units[0].spec.judgeCheckPairs === 0) return null
+export async function checkDuelJudges(gateway: Gateway, groups: TrialGroup[]): Promise<JudgeCheck | null> {
+  const models = judgeModels(groups)
+  if (models.length === 0 || groups[0].spec.judgeCheckPairs === 0) return null
   const drafted = await Promise.all(
-    checkItems(units).map(({ unit, query }, index) => ordinaryPair(gateway, unit, query, index)),
+    checkItems(groups).map(({ group, query }, index) => ordinaryPair(gateway, group, query, index)),
   )
   const ordinary = drafted.filter((pair) => pair !== null)
   const plain = ordinary.map(plainPair)
@@ -62,7 +62,7 @@ export async function checkDuelJudges(gateway: Gateway, units: Unit[]): Promise<
     rows.push({ cells: { judge: model, ...measures(onOrdinary, onPlain) }, exhibits })
   }
   return {
-    warnings: rows.flatMap(({ cells }) => warningsFor(cells.judge, units[0].spec.judging, cells)),
+    warnings: rows.flatMap(({ cells }) => warningsFor(cells.judge, groups[0].spec.judging, cells)),
     table: { ...checkTable, rows },
   }
 }
@@ -104,18 +104,23 @@ const checkTable: Omit<Table, 'rows'> = {
   ],
 }
 
-async function ordinaryPair(gateway: Gateway, unit: Unit, query: number, index: number): Promise<CheckPair | null> {
-  const { input } = unit.user.queries[query]
-  const recorded = unit.user.recorded?.queries[query].responses
+async function ordinaryPair(
+  gateway: Gateway,
+  group: TrialGroup,
+  query: number,
+  index: number,
+): Promise<CheckPair | null> {
+  const { input } = group.user.queries[query]
+  const recorded = group.user.recorded?.queries[query].responses
   const draft = async (side: number): Promise<string | null> => {
-    const call = responseCall({ ...responseSettings(unit), input, history: [], keywords: [] }, null)
+    const call = responseCall({ ...responseSettings(group), input, history: [], keywords: [] }, null)
     return responseOf(
       await gateway.generate({ ...call, purpose: 'check response', seed: seedFor('check', index, side) }),
     ).text
   }
-  const reference = await referenceFor(gateway, unit, query)
+  const reference = await referenceFor(gateway, group, query)
   const [a, b] = recorded ? shuffled(recorded, randomFor('check', index)) : await Promise.all([draft(0), draft(1)])
-  return reference && a && b && a !== b ? { unit, query, reference, texts: [a, b] } : null
+  return reference && a && b && a !== b ? { group, query, reference, texts: [a, b] } : null
 }
 
 function plainPair(pair: CheckPair): CheckPair {
@@ -124,7 +129,7 @@ function plainPair(pair: CheckPair): CheckPair {
 }
 
 async function judgePair(gateway: Gateway, model: string, pair: CheckPair): Promise<Judged> {
-  const settings = { ...judgeSettings(pair.unit, pair.query, pair.reference), model, purpose: 'judge check' }
+  const settings = { ...judgeSettings(pair.group, pair.query, pair.reference), model, purpose: 'judge check' }
   return { ...pair, ...(await judgeDuelPair(gateway, settings, pair.texts)) }
 }
 
@@ -136,9 +141,9 @@ function measures(
   ordinary: Judged[],
   plain: Judged[],
 ): Record<'failed' | 'first' | 'swap' | 'longer' | 'rouge' | 'plain', Estimate> {
-  const rougeLead = ({ reference, texts, unit }: Judged): number => {
+  const rougeLead = ({ reference, texts, group }: Judged): number => {
     const [a, b] = texts.map(
-      (text) => rouge(reference, text, { stem: true, tokenizer: unit.source.tokenizer }).rougeL.f,
+      (text) => rouge(reference, text, { stem: true, tokenizer: group.source.tokenizer }).rougeL.f,
     )
     return a - b
   }

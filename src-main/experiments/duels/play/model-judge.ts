@@ -1,9 +1,9 @@
 import type { Evidence, ModelJudgeSettings } from '../../../judges/model.ts'
-import type { Unit } from './units.ts'
+import type { TrialGroup } from './trial-groups.ts'
 
 /** What a model judge knows of one query. It stands for the user, so it may know what the methods may not. */
 export function judgeSettings(
-  { owner, spec, user }: Unit,
+  { owner, spec, user }: TrialGroup,
   query: number,
   reference: string,
 ): Pick<ModelJudgeSettings, 'owner' | 'judging' | 'evidence'> {

@@ -6,7 +6,7 @@ import { nearestHistory } from '../../../personas/history.ts'
 import { responseCall, type ResponseRequest } from '../../../personas/responder.ts'
 import type { Database } from '../../../store/database.ts'
 import { naivePersona, readResponses, saveResponses, type Subject } from '../../../store/subjects.ts'
-import type { Unit } from './units.ts'
+import type { TrialGroup } from './trial-groups.ts'
 
 export type Response =
   | { text: string; cause: null; milliseconds: number; cutShort?: boolean }
@@ -37,7 +37,7 @@ export function storedResponses(db: Database, responseSet: string): ReadResponse
 export function liveResponses(
   db: Database,
   gateway: Gateway,
-  unit: Unit,
+  group: TrialGroup,
   subject: Subject,
   query: number,
 ): ReadResponse {
@@ -45,7 +45,7 @@ export function liveResponses(
   let request: Promise<Outcome<ResponseRequest>> | undefined
 
   async function generate(persona: number): Promise<Response> {
-    request ??= unlessRefused(responseRequest(gateway, unit, subject, query))
+    request ??= unlessRefused(responseRequest(gateway, group, subject, query))
     const prepared = await request
     if (prepared.status === 'failed') return responseOf(prepared)
     const call = responseCall(prepared.value, persona === naivePersona ? null : pool.personas[persona].text)
@@ -59,18 +59,18 @@ export function liveResponses(
 
 export async function responseRequest(
   gateway: Gateway,
-  unit: Unit,
+  group: TrialGroup,
   subject: Subject,
   query: number,
 ): Promise<ResponseRequest> {
   const { owner, history } = subject
   const { input, embedding: near } = subject.queries[query]
-  const embedder = unit.condition.models.embedder!
+  const embedder = group.condition.models.embedder!
   return {
-    ...responseSettings(unit),
+    ...responseSettings(group),
     input,
     keywords: subject.pool.keywords,
-    history: await nearestHistory(gateway, { owner, embedder, history, near, count: unit.spec.responses.history }),
+    history: await nearestHistory(gateway, { owner, embedder, history, near, count: group.spec.responses.history }),
   }
 }
 
@@ -79,7 +79,7 @@ export function responseSettings({
   condition,
   source,
   spec,
-}: Unit): Omit<ResponseRequest, 'input' | 'keywords' | 'history'> {
+}: TrialGroup): Omit<ResponseRequest, 'input' | 'keywords' | 'history'> {
   return {
     owner,
     model: condition.models.generator!,

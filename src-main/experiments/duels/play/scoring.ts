@@ -12,7 +12,7 @@ import { cachedScorer, type Scorer } from './scorer.ts'
 import { judgeSettings } from './model-judge.ts'
 import { streamOf } from './player.ts'
 import { failedResponse, type ReadResponse, type Response } from './responses.ts'
-import type { PlannedTrial, Unit } from './units.ts'
+import type { PlannedTrial, TrialGroup } from './trial-groups.ts'
 
 /** What a method returned for one query, and what that cost. */
 export interface Returned {
@@ -62,19 +62,19 @@ async function scoresOf(scored: ScoredResponse): Promise<Answer['scores']> {
 /** The one scoring rule: every method is scored on the response that it returns. */
 export function queryScoring(
   gateway: Gateway,
-  unit: Unit,
+  group: TrialGroup,
   subject: Subject,
   query: number,
   read: ReadResponse,
 ): QueryScoring {
   const { owner } = subject
   const reference = subject.queries[query].reference!
-  const { embedder, evaluator } = unit.condition.models
-  const score = cachedScorer(reference, unit.source.tokenizer)
-  const scoreUnstemmed = cachedScorer(reference, unit.source.tokenizer, false)
+  const { embedder, evaluator } = group.condition.models
+  const score = cachedScorer(reference, group.source.tokenizer)
+  const scoreUnstemmed = cachedScorer(reference, group.source.tokenizer, false)
   const rougeL = (text: string | null): number | null => (text === null ? null : score(text).rougeL.f)
   const textOf = async (persona: number): Promise<string | null> => (await read(persona)).text
-  const recorded = unit.user.recorded?.queries[query].responses
+  const recorded = group.user.recorded?.queries[query].responses
   const oracle = (): number | undefined =>
     recorded && greatest(recorded.keys(), (persona) => rougeL(recorded[persona]) ?? undefined)
 
@@ -94,7 +94,7 @@ export function queryScoring(
     const goesFirst = randomFor(streamOf(subject, trial), 'evaluation', query)() < 0.5
     const [first, second] = goesFirst ? [text, naive.text] : [naive.text, text]
     const judge = modelJudge(gateway, {
-      ...judgeSettings(unit, query, reference),
+      ...judgeSettings(group, query, reference),
       model: evaluator,
       purpose: 'evaluation',
       bothOrders: trial.feedback.bothOrders,

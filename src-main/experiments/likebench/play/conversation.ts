@@ -26,7 +26,7 @@ import type { AssistantSpec, LikeBenchSpec } from '../spec.ts'
 
 export type Turn = StoredTurn<Trace>
 
-export interface Sitting {
+export interface ConversationContext {
   spec: LikeBenchSpec
   db: Database
   gateway: Gateway
@@ -41,8 +41,12 @@ export function momentsOf({ sessions, turns }: { sessions: number; turns: number
 }
 
 /** Plays one assistant's sessions with one profile, from wherever the store has them, and asks what it remembers. */
-export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, profile: Profile): Promise<void> {
-  const { spec, db, gateway, runId, signal } = sitting
+export async function converse(
+  shared: ConversationContext,
+  assistantSpec: AssistantSpec,
+  profile: Profile,
+): Promise<void> {
+  const { spec, db, gateway, runId, signal } = shared
   const key = { runId, assistant: assistantSpec.label, profile: profile.id }
   const stage = `${assistantSpec.label} talks with ${profile.name ?? profile.id}`
   const incidents: Incident[] = []
@@ -56,7 +60,7 @@ export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, p
     return userRequests(spec, profile).write({ session: 1, turn: 1 }, []).messages(dialogueOf(turns))
   }
   const context: AssistantContext = {
-    speaker: speakerFor(sitting, profile, 'assistant', assistantSpec.model, incidents, usersPrompt),
+    speaker: speakerFor(shared, profile, 'assistant', assistantSpec.model, incidents, usersPrompt),
     system,
     turns: spec.turns,
     tokens: spec.tokens,
@@ -69,7 +73,7 @@ export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, p
     },
   }
   const assistant = createAssistant(context, assistantSpec)
-  const user = simulatedUser(speakerFor(sitting, profile, 'user', spec.models.user, incidents), spec, profile)
+  const user = simulatedUser(speakerFor(shared, profile, 'user', spec.models.user, incidents), spec, profile)
   const inputOf = (moment: Moment, before: Turn[], message: string): AssistantInput => {
     const dialogue = dialogueOf(before)
     return { moment, dialogue, message, chooser: user.chooser(moment, dialogue, message) }
@@ -110,23 +114,27 @@ export async function converse(sitting: Sitting, assistantSpec: AssistantSpec, p
     // Building a pool has taken over one of the slots.
     if (turn.trace.persona && !turns.at(-1)?.trace.persona) sharesSlot = assistantSpec.model === spec.models.user
     turns.push(turn)
-    sitting.advance(stage, turn.reply === null ? 2 : 1)
+    shared.advance(stage, turn.reply === null ? 2 : 1)
   }
   if (spec.memory && !readMemory(db, key)) {
     const dialogue = dialogueOf(turns)
     const facts = dialogue.length === 0 ? null : await recallFacts(context, dialogue, spec.maxFacts)
     saveMemory(db, key, { facts, checks: null }, incidents.splice(0))
-    sitting.advance(stage, 1)
+    shared.advance(stage, 1)
   }
 }
 
 /** Scores a stored conversation turn by turn, each without what followed it, and checks the recalled facts. */
-export async function judgeConversation(sitting: Sitting, assistant: string, profile: Profile): Promise<void> {
-  const { spec, db, runId, signal } = sitting
+export async function judgeConversation(
+  shared: ConversationContext,
+  assistant: string,
+  profile: Profile,
+): Promise<void> {
+  const { spec, db, runId, signal } = shared
   const key = { runId, assistant, profile: profile.id }
   const stage = `Scoring ${assistant} with ${profile.name ?? profile.id}`
   const incidents: Incident[] = []
-  const speaker = speakerFor(sitting, profile, 'judge', spec.models.judge, incidents)
+  const speaker = speakerFor(shared, profile, 'judge', spec.models.judge, incidents)
   const judge = rubricJudge(speaker, spec, describeProfile(profile, spec.cohort.detail))
   const answered = readTurns<Trace>(db, key).filter(({ reply }) => reply !== null)
   const dialogue = dialogueOf(answered)
@@ -138,7 +146,7 @@ export async function judgeConversation(sitting: Sitting, assistant: string, pro
     const outcome = await judge.score({ session, turn }, dialogue.slice(0, index + 1), prior)
     const scoring = outcome.status === 'ok' ? outcome.value : { scores: null, reasons: {} }
     saveScoring(db, key, { session, turn, ...scoring }, incidents.splice(0))
-    sitting.advance(stage, 1)
+    shared.advance(stage, 1)
   }
 
   const memory = readMemory(db, key)
@@ -149,7 +157,7 @@ export async function judgeConversation(sitting: Sitting, assistant: string, pro
     checks.push(outcome.status === 'ok' ? outcome.value : null)
   }
   saveMemory(db, key, { ...memory, checks }, incidents.splice(0))
-  sitting.advance(stage, 1)
+  shared.advance(stage, 1)
 }
 
 /** Assistants share a profile's owner and seeds, so identical dialogues get identical messages and scores. */
@@ -158,7 +166,7 @@ export function ownerOf(profile: Pick<Profile, 'id'>): string {
 }
 
 function speakerFor(
-  { spec, gateway }: Sitting,
+  { spec, gateway }: ConversationContext,
   profile: Profile,
   role: keyof LikeBenchSpec['temperature'],
   model: string,

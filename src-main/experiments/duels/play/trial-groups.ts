@@ -25,7 +25,7 @@ export interface PlannedTrial extends Trial {
 }
 
 /** One user under one condition: the work that finishes, and joins the results, as a whole. */
-export interface Unit {
+export interface TrialGroup {
   spec: DuelsSpec
   source: Source
   user: SourceUser
@@ -55,22 +55,24 @@ export function modelsNeeded(spec: DuelsSpec, sources: Source[]): string[] {
  * In the order of work: the first user of every data set and condition, then the second. Each id hashes all that
  * decides the row, and no more, so that another run can reuse it.
  */
-export function unitsOf(spec: DuelsSpec, sources: Source[], pinned: Manifest['models']): Unit[] {
+export function trialGroupsOf(spec: DuelsSpec, sources: Source[], pinned: Manifest['models']): TrialGroup[] {
   const conditions = conditionsOf(spec)
   return range(max(sources, (source) => source.users.length) ?? 0).flatMap((index) =>
     sources
       .filter((source) => index < source.users.length)
-      .flatMap((source) => conditions.map((condition) => unitOf(spec, source, source.users[index], condition, pinned))),
+      .flatMap((source) =>
+        conditions.map((condition) => trialGroupOf(spec, source, source.users[index], condition, pinned)),
+      ),
   )
 }
 
-function unitOf(
+function trialGroupOf(
   spec: DuelsSpec,
   source: Source,
   user: SourceUser,
   condition: Condition,
   pinned: Manifest['models'],
-): Unit {
+): TrialGroup {
   const { models, feedback } = condition
   const model = (name?: string): unknown =>
     name && [

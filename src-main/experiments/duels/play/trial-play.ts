@@ -11,9 +11,9 @@ import { judgeSettings } from './model-judge.ts'
 import { startPlayer, streamOf, type Player } from './player.ts'
 import { liveResponses, storedResponses } from './responses.ts'
 import { failedAnswer, queryScoring, returnedFromPool, type Returned } from './scoring.ts'
-import type { PlannedTrial, Unit } from './units.ts'
+import type { PlannedTrial, TrialGroup } from './trial-groups.ts'
 
-export interface UnitTools {
+export interface PlayTools {
   db: Database
   gateway: Gateway
   workers: BankWorkers
@@ -23,13 +23,13 @@ export interface UnitTools {
 }
 
 /** Whether the duels need no model, and can be played in other processes. */
-export function playsInWorkers(unit: Unit): boolean {
-  return unit.user.recorded !== undefined && !duelJudges[unit.condition.feedback.judge].usesModel
+export function playsInWorkers(group: TrialGroup): boolean {
+  return group.user.recorded !== undefined && !duelJudges[group.condition.feedback.judge].usesModel
 }
 
 export async function playTrials(
-  tools: UnitTools,
-  unit: Unit,
+  tools: PlayTools,
+  group: TrialGroup,
   subject: Subject,
   trials: PlannedTrial[],
 ): Promise<void> {
@@ -39,18 +39,18 @@ export async function playTrials(
     if (subject.pool.cause !== null) return `persona pool: ${subject.pool.cause}`
     if (embedding.length === 0) return 'embedding: refused'
     if (reference === null) return 'the reference could not be written'
-    const read = unit.user.recorded
+    const read = group.user.recorded
       ? storedResponses(db, responseSet)
-      : liveResponses(db, gateway, unit, subject, query)
-    return { gateway, unit, subject, query, read, scoring: queryScoring(gateway, unit, subject, query, read) }
+      : liveResponses(db, gateway, group, subject, query)
+    return { gateway, group, subject, query, read, scoring: queryScoring(gateway, group, subject, query, read) }
   })
-  if (!playsInWorkers(unit) || plays.some((play) => typeof play === 'string'))
+  if (!playsInWorkers(group) || plays.some((play) => typeof play === 'string'))
     return playSideBySide(tools, subject, plays, trials)
 
   const user = {
     subject,
-    tokenizer: unit.source.tokenizer,
-    responses: unit.user.recorded!.queries.map(({ responses }) => responses),
+    tokenizer: group.source.tokenizer,
+    responses: group.user.recorded!.queries.map(({ responses }) => responses),
   }
   await Promise.all(
     trials.map(async (trial) => {
@@ -78,7 +78,7 @@ export async function playTrials(
  * model. Scoring comes last, because the evaluator may be another model. A play that is a string is a failure's cause.
  */
 async function playSideBySide(
-  tools: UnitTools,
+  tools: PlayTools,
   subject: Subject,
   plays: (DirectPlay | string)[],
   trials: PlannedTrial[],
@@ -117,7 +117,7 @@ async function playSideBySide(
 }
 
 async function playDuels(
-  { db, signal, advance }: UnitTools,
+  { db, signal, advance }: PlayTools,
   play: DirectPlay,
   trial: PlannedTrial,
   player: Player,
@@ -143,14 +143,14 @@ async function playDuels(
 }
 
 function feedbackJudge(
-  { gateway, unit, subject, query, scoring }: DirectPlay,
+  { gateway, group, subject, query, scoring }: DirectPlay,
   trial: PlannedTrial,
   onReply: (reply: Reply) => void,
 ): Judge {
   const settings = {
-    ...judgeSettings(unit, query, subject.queries[query].reference!),
+    ...judgeSettings(group, query, subject.queries[query].reference!),
     purpose: 'judge',
-    model: unit.condition.models.judge!,
+    model: group.condition.models.judge!,
     bothOrders: trial.feedback.bothOrders,
     onReply,
   }
