@@ -21,10 +21,10 @@ process.on('SIGTERM', () => stop.abort())
 let lab: Lab | undefined
 
 answerJobs(async ({ folder, sharedCopy, title, input }: TaskRequest, parent: TaskCallbacks) => {
-  let toldAt = -Infinity
+  let told = { stage: '', at: 0 }
   function progress(now: Progress): void {
-    if (performance.now() - toldAt < progressMilliseconds) return
-    toldAt = performance.now()
+    if (now.stage === told.stage && performance.now() - told.at < progressMilliseconds) return
+    told = { stage: now.stage, at: performance.now() }
     parent.progress(now)
   }
   lab ??= openLab(folder, sharedCopy)
