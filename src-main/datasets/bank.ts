@@ -1,8 +1,8 @@
 import { sum } from 'd3'
 import { z } from 'zod'
-import { InputError, messageOf } from '../foundation/errors.ts'
+import { InputError } from '../foundation/errors.ts'
 import { limits } from '../foundation/limits.ts'
-import { readText } from '../foundation/text-file.ts'
+import { readJson } from '../foundation/text-file.ts'
 import type { Bank, BankPool } from './types.ts'
 import { validateData } from './validate.ts'
 
@@ -56,13 +56,8 @@ const checkedBank = z.custom<Bank>().superRefine((bank, context) => {
 })
 
 export async function readBank(path: string): Promise<Bank> {
-  const text = readText(path, limits.bankBytes)
-  let value: { format?: unknown; version?: unknown } | null
-  try {
-    value = JSON.parse(text)
-  } catch (error) {
-    throw new InputError(`${path} is not a response bank, which is one JSON document: ${messageOf(error)}`)
-  }
+  const notJson = (cause: string): string => `is not a response bank, which is one JSON document: ${cause}`
+  const value = readJson(path, limits.bankBytes, notJson) as { format?: unknown; version?: unknown } | null
   if (value?.format !== bankFormat) {
     throw new InputError(
       `${path} is not a response bank: it lacks "format": "${bankFormat}". If it is a data set, name it as data.file.`,

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs'
-import { InputError } from './errors.ts'
+import { InputError, messageOf } from './errors.ts'
 import { megabytes } from './limits.ts'
 
 export const undecodable = 'ERR_ENCODING_INVALID_ENCODED_DATA'
@@ -32,5 +32,15 @@ export function readText(path: string, maxBytes: number): string {
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path))
   } catch (error) {
     throw fileError(path, error)
+  }
+}
+
+/** `complaint` says what is wrong and what to do, given the parser's words. */
+export function readJson(path: string, maxBytes: number, complaint: (cause: string) => string): unknown {
+  const text = readText(path, maxBytes)
+  try {
+    return JSON.parse(text)
+  } catch (error) {
+    throw new InputError(`${path} ${complaint(messageOf(error))}`)
   }
 }

@@ -1,9 +1,8 @@
 import { z } from 'zod'
-import { InputError, messageOf } from '../../foundation/errors.ts'
 import { hashOf } from '../../foundation/hash.ts'
 import { limits } from '../../foundation/limits.ts'
 import type { Tally } from '../tally.ts'
-import { readText } from '../../foundation/text-file.ts'
+import { readJson } from '../../foundation/text-file.ts'
 import { validateData } from '../validate.ts'
 import { authorRecogniser } from './authors.ts'
 import { recordsOf, textOf } from './fields.ts'
@@ -57,12 +56,6 @@ function lampReader(opening: string, body: string, tally: Tally): RowReader {
 const answersSchema = z.object({ golds: z.array(z.object({ id: z.unknown(), output: z.unknown() })) })
 
 async function readAnswers(path: string): Promise<Map<string, string>> {
-  const text = readText(path, limits.answersBytes)
-  let value: unknown
-  try {
-    value = JSON.parse(text)
-  } catch (error) {
-    throw new InputError(`${path} is not valid JSON (${messageOf(error)}). Download it again.`)
-  }
+  const value = readJson(path, limits.answersBytes, (cause) => `is not valid JSON (${cause}). Download it again.`)
   return new Map(validateData(answersSchema, value, path).golds.map((gold) => [textOf(gold.id), textOf(gold.output)]))
 }

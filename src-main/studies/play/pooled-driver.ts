@@ -1,24 +1,20 @@
 // A person's networks train outside the engine. Their process gets text through a pipe, no key, and no file to open.
 import type { ChildProcess } from 'node:child_process'
+import { perOwner } from '../../foundation/cache.ts'
 import { startDriver, type Driver, type DriverQuery, type MethodSetup } from '../../methods/driver.ts'
 import { duelMethodNamed } from '../../methods/method-choice.ts'
 import { ask, forkCompute } from '../../runs/child.ts'
-import { processPool, type ProcessPool } from '../../runs/pool.ts'
+import { processPool } from '../../runs/pool.ts'
 import type { Lab } from '../../store/lab.ts'
 
 export type DriverRequest = { start: MethodSetup[] } | { play: DriverQuery } | 'look ahead' | 'forget'
 
-const pools = new WeakMap<Lab, ProcessPool>()
-
-function poolOf(lab: Lab): ProcessPool {
-  if (!pools.has(lab)) {
-    // An error may quote a prompt, so none is logged, even when debugging.
-    const pool = processPool(Infinity, () => forkCompute('studies/play/driver.process', { PERSONA_LAB_DEBUG: '' }))
-    lab.onClose(pool.stop)
-    pools.set(lab, pool)
-  }
-  return pools.get(lab)!
-}
+const poolOf = perOwner((lab: Lab) => {
+  // An error may quote a prompt, so none is logged, even when debugging.
+  const pool = processPool(Infinity, () => forkCompute('studies/play/driver.process', { PERSONA_LAB_DEBUG: '' }))
+  lab.onClose(pool.stop)
+  return pool
+})
 
 /** A driver that keeps its process until `done` resolves. Methods that train nothing need no process. */
 export async function pooledDriver(lab: Lab, setups: MethodSetup[], done: Promise<void>): Promise<Driver> {

@@ -8,7 +8,7 @@ import type { Database } from '../../../store/database.ts'
 import { listQueryInputs } from '../../../store/inspection.ts'
 import { findSubject } from '../../../store/subjects.ts'
 import { findTrial, readRounds, type StoredRound, type Trial } from '../../../store/trials.ts'
-import { startPlayer } from '../play/player.ts'
+import { startTrialDriver } from '../play/trial-driver.ts'
 import { storedResponses } from '../play/responses.ts'
 
 /** The method's state before each round of a query, and after the last. */
@@ -39,15 +39,15 @@ async function* replay(db: Database, trial: Trial, rounds: StoredRound[][]): Asy
   const subject = findSubject(db, trial.subjectId)!
   const definition = subject.pool.cause === null && duelMethodNamed(trial.method)
   const options = definition && (validate(definition.options, trial.options, 'The stored trial') as Trial['options'])
-  const player = options && (await startPlayer(subject, { ...trial, options }))
+  const driver = options && (await startTrialDriver(subject, { ...trial, options }))
   for (const [query, { responseSet, reference }] of subject.queries.entries()) {
-    if (!player || reference === null) {
+    if (!driver || reference === null) {
       yield [null]
       continue
     }
     const states: States = []
     const read = storedResponses(db, responseSet)
-    await player.play(query, {
+    await driver.play(query, {
       judge: absentJudge,
       stored: rounds[query],
       read: async (persona) => (await read(persona)).text,

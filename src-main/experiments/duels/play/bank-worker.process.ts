@@ -2,7 +2,7 @@ import { createJudge } from '../../../judges/index.ts'
 import { answerJobs } from '../../../runs/child.ts'
 import type { BankJob, BankResult, BankUser } from './bank-workers.ts'
 import { cachedScorer, type Scorer } from './scorer.ts'
-import { startPlayer, streamOf } from './player.ts'
+import { startTrialDriver, streamOf } from './trial-driver.ts'
 
 let current: BankUser & { scorers: Scorer[] }
 
@@ -14,14 +14,14 @@ async function playTrial({ trial, user }: BankJob): Promise<BankResult> {
     }
   const { subject, responses, scorers } = current
   const stream = streamOf(subject, trial)
-  const player = await startPlayer(subject, trial)
+  const driver = await startTrialDriver(subject, trial)
   const records: BankResult['records'] = []
   for (const query of subject.queries.keys()) {
     const judge = createJudge(trial.feedback, { stream, query, rougeL: (text) => scorers[query](text).rougeL.f })
-    const played = await player.play(query, { judge, read: async (persona) => responses[query][persona] })
+    const played = await driver.play(query, { judge, read: async (persona) => responses[query][persona] })
     records.push({ ...played, rounds: played.rounds.map((round) => ({ ...round, judgeMilliseconds: 0 })) })
   }
-  return { records, ranOn: player.ranOn }
+  return { records, ranOn: driver.ranOn }
 }
 
 answerJobs(playTrial)

@@ -10,7 +10,7 @@ import { naivePersona, type Subject } from '../../../store/subjects.ts'
 import type { Answer, StoredRound } from '../../../store/trials.ts'
 import { cachedScorer, type Scorer } from './scorer.ts'
 import { judgeSettings } from './model-judge.ts'
-import { streamOf } from './player.ts'
+import { streamOf } from './trial-driver.ts'
 import { failedResponse, type ReadResponse, type Response } from './responses.ts'
 import type { PlannedTrial, TrialGroup } from './trial-groups.ts'
 

@@ -8,7 +8,7 @@ import { finishTrial, readRounds, saveRounds, saveTrial, type Answer } from '../
 import type { BankWorkers } from './bank-workers.ts'
 import { playDirectly, type DirectPlay } from './direct-play.ts'
 import { judgeSettings } from './model-judge.ts'
-import { startPlayer, streamOf, type Player } from './player.ts'
+import { startTrialDriver, streamOf, type TrialDriver } from './trial-driver.ts'
 import { liveResponses, storedResponses } from './responses.ts'
 import { failedAnswer, queryScoring, returnedFromPool, type Returned } from './scoring.ts'
 import type { PlannedTrial, TrialGroup } from './trial-groups.ts'
@@ -84,8 +84,8 @@ async function playSideBySide(
   trials: PlannedTrial[],
 ): Promise<void> {
   const duelling = subject.pool.cause === null ? trials.filter((trial) => duelMethodNamed(trial.method)) : []
-  const players = new Map<PlannedTrial, Player>()
-  for (const trial of duelling) players.set(trial, await startPlayer(subject, trial))
+  const drivers = new Map<PlannedTrial, TrialDriver>()
+  for (const trial of duelling) drivers.set(trial, await startTrialDriver(subject, trial))
 
   const returned = new Map(trials.map((trial): [PlannedTrial, Returned[]] => [trial, []]))
   for (const play of plays) {
@@ -94,11 +94,11 @@ async function playSideBySide(
       continue
     }
     await Promise.all(
-      [...players].map(
-        async ([trial, player]) => (returned.get(trial)![play.query] = await playDuels(tools, play, trial, player)),
+      [...drivers].map(
+        async ([trial, driver]) => (returned.get(trial)![play.query] = await playDuels(tools, play, trial, driver)),
       ),
     )
-    for (const trial of trials.filter((candidate) => !players.has(candidate))) {
+    for (const trial of trials.filter((candidate) => !drivers.has(candidate))) {
       returned.get(trial)![play.query] = await playDirectly(play, trial)
       tools.advance(trial.rounds)
     }
@@ -111,7 +111,7 @@ async function playSideBySide(
           ? failedAnswer(play, trial.rounds)
           : play.scoring.answer(trial, returned.get(trial)![play.query]),
       )
-      finishTrial(tools.db, trial.id, await Promise.all(answers), players.get(trial)?.ranOn ?? null)
+      finishTrial(tools.db, trial.id, await Promise.all(answers), drivers.get(trial)?.ranOn ?? null)
     }),
   )
 }
@@ -120,13 +120,13 @@ async function playDuels(
   { db, signal, advance }: PlayTools,
   play: DirectPlay,
   trial: PlannedTrial,
-  player: Player,
+  driver: TrialDriver,
 ): Promise<Returned> {
   const { query, read } = play
   const stored = readRounds(db, trial.id, query)
   const rounds = [...stored]
   let judgeMilliseconds = 0
-  const { returned, paid } = await player.play(query, {
+  const { returned, paid } = await driver.play(query, {
     stored,
     judge: feedbackJudge(play, trial, (reply) => (judgeMilliseconds += reply.milliseconds)),
     read: async (persona) => (await read(persona)).text,

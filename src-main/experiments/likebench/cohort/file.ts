@@ -2,8 +2,8 @@ import { writeFile } from 'node:fs/promises'
 import { readYaml } from '../../../foundation/yaml.ts'
 import { validateData } from '../../../datasets/validate.ts'
 import { megabytes } from '../../../foundation/limits.ts'
-import { readText } from '../../../foundation/text-file.ts'
-import { InputError, messageOf } from '../../../foundation/errors.ts'
+import { readJson } from '../../../foundation/text-file.ts'
+import { InputError } from '../../../foundation/errors.ts'
 import { resourcePath } from '../../../foundation/locations.ts'
 import { saveFile } from '../../../foundation/save-file.ts'
 import { cohortLimits, cohortSchema } from './schema.ts'
@@ -19,14 +19,8 @@ export async function loadCohort(file?: string): Promise<Cohort> {
 
 /** A file that `saveCohort` wrote. Plain JSON parses many times faster than a document that may be YAML. */
 export async function loadSavedCohort(file: string): Promise<Cohort> {
-  const text = readText(file, cohortLimits.bytes)
-  let document: unknown
-  try {
-    document = JSON.parse(text)
-  } catch (error) {
-    throw new InputError(`${file} is not valid JSON: ${messageOf(error)}. Mend it, or import the cohort again.`)
-  }
-  return validateData(cohortSchema, document, file)
+  const notJson = (cause: string): string => `is not valid JSON: ${cause}. Mend it, or import the cohort again.`
+  return validateData(cohortSchema, readJson(file, cohortLimits.bytes, notJson), file)
 }
 
 export function cohortText(cohort: Cohort): string {

@@ -5,7 +5,7 @@ import type { Judge, PlayedRound } from '../../../methods/types.ts'
 import type { Subject } from '../../../store/subjects.ts'
 import type { Trial } from '../../../store/trials.ts'
 
-export interface Player {
+export interface TrialDriver {
   ranOn: Backend | null
   /** Queries are played in order. */
   play(
@@ -20,7 +20,7 @@ export function streamOf(subject: Subject, trial: Trial): string {
 }
 
 /** The driver of one trial, whose queries are named by their position. */
-export async function startPlayer(subject: Subject, trial: Trial): Promise<Player> {
+export async function startTrialDriver(subject: Subject, trial: Trial): Promise<TrialDriver> {
   const { method: name, options, rounds } = trial
   const personas = subject.pool.personas.map(({ embedding }) => embedding)
   const context = { personas, history: subject.history, rounds, stream: streamOf(subject, trial) }
