@@ -1,5 +1,6 @@
 import { randomFor } from '../foundation/random.ts'
 import type { Judge } from '../methods/types.ts'
+import type { Metric } from '../metrics/types.ts'
 import type { Gateway } from '../models/types.ts'
 import { modelJudge, type ModelJudgeSettings } from './model.ts'
 import { noisyJudge } from './noisy.ts'
@@ -16,10 +17,12 @@ export interface JudgeContext {
   model?: { gateway: Gateway; settings: ModelJudgeSettings }
 }
 
-interface DuelJudgeDefinition {
+export interface DuelJudgeDefinition {
   /** How reports name it. */
   title: string
   usesModel: boolean
+  /** What its verdicts rest on, so that reports can mark the metrics which reward the same. */
+  signal?: Metric['rewardedBy']
   create(context: JudgeContext): Judge
 }
 
@@ -28,11 +31,13 @@ export const duelJudges = {
   rouge: {
     title: 'ROUGE-L against the reference',
     usesModel: false,
+    signal: 'rouge',
     create: ({ rougeL, stream, query }) => rougeJudge(rougeL, (round) => randomFor(stream, 'tie', query, round)),
   },
   model: {
     title: 'a model judge',
     usesModel: true,
+    signal: 'model',
     create: ({ model }) => modelJudge(model!.gateway, model!.settings),
   },
 } satisfies Record<string, DuelJudgeDefinition>

@@ -10,12 +10,12 @@ import type { ModelQueue, Scheduler } from './scheduler.ts'
 import { askServer, type Server } from './servers.ts'
 import type { ModelInfo } from './types.ts'
 
-export interface Job<Result> {
+export interface PendingCall<Result> {
   /** What the server will read, for the scheduler to compare. */
   prompt: string
   deadlineSeconds: number
   exchange(model: ServedModel, server: Server): PreparedRequest<Result>
-  /** The same request about a harmless text. A server that answers this, and not the job, is well. */
+  /** The same request about a harmless text. A server that answers this, and not the call, is well. */
   probe(model: ServedModel): PreparedRequest<unknown>
 }
 
@@ -72,14 +72,14 @@ export class LoadBalancer {
     return Math.min(...[...this.#members.keys()].map((server) => server.slots))
   }
 
-  async run<Result>(job: Job<Result>): Promise<Delivery<Result>> {
+  async run<Result>(call: PendingCall<Result>): Promise<Delivery<Result>> {
     // Once the prompt itself is suspected, each try follows a probe of the server.
     let isSuspect = false
     for (let faults = 0, internalErrors = 0; ;) {
-      const { server, release } = await this.#takeReadySlot(job.prompt, faults > 0 || isSuspect)
+      const { server, release } = await this.#takeReadySlot(call.prompt, faults > 0 || isSuspect)
       try {
-        if (isSuspect) await this.#deliver(server, { ...job, exchange: job.probe })
-        const delivery = await this.#deliver(server, job, isSuspect)
+        if (isSuspect) await this.#deliver(server, { ...call, exchange: call.probe })
+        const delivery = await this.#deliver(server, call, isSuspect)
         this.#faults.delete(server)
         return delivery
       } catch (error) {
@@ -122,15 +122,15 @@ export class LoadBalancer {
     }
   }
 
-  async #deliver<Result>(server: Server, job: Job<Result>, isServerWell = false): Promise<Delivery<Result>> {
+  async #deliver<Result>(server: Server, call: PendingCall<Result>, isServerWell = false): Promise<Delivery<Result>> {
     const served = this.#members.get(server) ?? (await this.#admit(server))
-    const { body, send } = job.exchange(served, server)
+    const { body, send } = call.exchange(served, server)
     const mayRepack = served.repacks && !this.#loaded.has(server)
     if (mayRepack) this.#checkDigests(server, await this.#digestsOn(server))
     const start = performance.now()
     let result: Delivery<Result>['result']
     try {
-      result = { answer: await this.#timeRequest(() => askServer(server, job.deadlineSeconds, this.#signal, send)) }
+      result = { answer: await this.#timeRequest(() => askServer(server, call.deadlineSeconds, this.#signal, send)) }
     } catch (error) {
       if (mayRepack) await this.#noteRepack(server).catch(() => this.#signal.throwIfAborted())
       const words = messageOf(error)

@@ -4,7 +4,7 @@ import type { ReportProgress, TimedProgress, Work } from '../foundation/progress
 import { lendOllama, type LentOllama } from '../models/ollama/local.ts'
 import type { Lab } from '../store/lab.ts'
 import { ask, forkCompute } from './child.ts'
-import { processPool, type ProcessPool } from './pool.ts'
+import { processPool, type ProcessPool } from './process-pool.ts'
 
 /** Its input and output are plain data. List it where api/pool.process.ts finds it. */
 export interface Task<Input = never, Output = unknown> {

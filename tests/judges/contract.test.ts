@@ -39,19 +39,23 @@ describe.each(cases)('the judge %s, judging by %s', (name, judging) => {
     )
   }
 
-  test.each([
+  const flips: [number, string[]][] = [
     [0, ['first', 'second']],
     [1, ['second', 'first']],
-  ])('prefers the reference on either side, unless verdicts are flipped (flip: %i)', async (flip, choices) => {
-    const judge = await judgeWith(flip)
-    const preferences = [
-      await judge.compare({ round: 0, first: reference, second: unrelated }),
-      await judge.compare({ round: 0, first: unrelated, second: reference }),
-    ]
-    expect(preferences.map(({ choice }) => choice)).toEqual(choices)
-    const chances = preferences.filter((preference) => 'chance' in preference)
-    expect(chances.filter(({ choice, chance }) => chance > 0.5 !== (choice === 'first'))).toEqual([])
-  })
+  ]
+  test.each('signal' in duelJudges[name] ? flips : [])(
+    'prefers the reference on either side, unless verdicts are flipped (flip: %i)',
+    async (flip, choices) => {
+      const judge = await judgeWith(flip)
+      const preferences = [
+        await judge.compare({ round: 0, first: reference, second: unrelated }),
+        await judge.compare({ round: 0, first: unrelated, second: reference }),
+      ]
+      expect(preferences.map(({ choice }) => choice)).toEqual(choices)
+      const chances = preferences.filter((preference) => 'chance' in preference)
+      expect(chances.filter(({ choice, chance }) => chance > 0.5 !== (choice === 'first'))).toEqual([])
+    },
+  )
 
   test('decides odd and equal texts, and gives the same for the same duel whatever it was asked before', async () => {
     const judge = await judgeWith(0)

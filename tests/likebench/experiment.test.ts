@@ -80,11 +80,11 @@ test('profile, prior and scores never reach an assistant of any kind', async () 
 })
 
 test('assistant code imports nothing that describes a profile, a prior or a score', () => {
-  const folder = path.join(packageFolder, 'src-main', 'likebench', 'assistants')
+  const folder = path.join(packageFolder, 'src-main', 'experiments', 'likebench', 'assistants')
   const imports = readdirSync(folder).flatMap(
     (file) => readFileSync(path.join(folder, file), 'utf8').match(/(?<=from '\.\.\/)\w.*(?=')/g) ?? [],
   )
-  expect(new Set(imports)).toEqual(new Set(['dialogue.ts', 'phrase.ts', 'speaker.ts', 'spec.ts']))
+  expect(new Set(imports)).toEqual(new Set(['play/dialogue.ts', 'play/phrase.ts', 'play/speaker.ts', 'spec.ts']))
 })
 
 test('an assistant sees all earlier sessions, and the judge nothing after the reply that it scores', async () => {

@@ -34,7 +34,7 @@ test('a child process is pointed at the lab’s own Ollama only while that runs,
   const lab = scratchLab()
   expect(await ownOllamaEnvironment(lab)).toEqual({})
   const server = (await ownOllama(lab))!
-  expect(await ownOllamaEnvironment(lab)).toEqual({ OLLAMA_HOST: server.url })
+  expect(await ownOllamaEnvironment(lab)).toEqual({ OLLAMA_HOST: server.url, OLLAMA_NUM_PARALLEL: '2' })
   await server.stop()
   expect(await ownOllamaEnvironment(lab)).toEqual({})
 })

@@ -6,7 +6,8 @@ import { beforeEach, describe, expect, test, vi } from 'vitest'
 import { createRoutes } from '../../src-main/api/routes.ts'
 import { processScript } from '../../src-main/foundation/locations.ts'
 import { randomFor } from '../../src-main/foundation/random.ts'
-import { currentRuns, stopRun } from '../../src-main/runs/registry.ts'
+import { attemptRun } from '../../src-main/runs/attempt.ts'
+import { currentRuns, requestRun, stopRun } from '../../src-main/runs/registry.ts'
 import { runDocument } from '../../src-main/runs/report.ts'
 import { openLab, type Lab } from '../../src-main/store/lab.ts'
 import { listRuns } from '../../src-main/store/runs.ts'
@@ -142,11 +143,11 @@ describe.each(Object.entries(specs))('a %s run', (kind, spec) => {
     server.settings.reply = () =>
       --left === 0 ? ((server.settings.digest = 'other'), 'a reply of the other model') : undefined
 
-    for (const _ of ['midway', 'on resume'])
-      expect(await runSpec(lab, spec)).toMatchObject({
-        status: 'paused',
-        cause: expect.stringMatching(/digest|changed/),
-      })
+    const stopped = { status: 'paused', cause: expect.stringMatching(/digest|changed/) }
+    const run = await runSpec(lab, spec)
+    expect(run).toMatchObject(stopped)
+    requestRun(lab, run.id)
+    expect(await attemptRun(lab, run.id, new AbortController().signal)).toMatchObject(stopped)
     server.settings.digest = 'first'
     await runSpec(lab, spec)
     expect(resultOf(lab)).toEqual(expected)

@@ -54,7 +54,8 @@ test.each([
   const [{ tables, figures }, rebuilt] = [reportOf(lab.db, run), reportOf(elsewhere.db, imported)]
   expect(imported).toMatchObject({ status: 'finished', origin: 'imported' })
   expect(figures.length).toBeGreaterThan(0)
-  expect(rebuilt).toMatchObject({ tables, figures })
+  // A row of the judge check names the run that holds its texts.
+  expect(rebuilt).toMatchObject(JSON.parse(JSON.stringify({ tables, figures }).replaceAll(run.id, imported.id)))
   expect(rowsWithNothingBehind(rebuilt)).toEqual([])
   expect(gunzipSync(readFileSync(file)).toString()).not.toContain(process.cwd())
   expect((await importRun(elsewhere, file)).id).toBe(imported.id)

@@ -8,6 +8,7 @@ import { InputError } from '../../foundation/errors.ts'
 import { duelReason } from './inspector/reasons.ts'
 import { explainer } from './inspector/explain.ts'
 import { answerOrders } from '../../store/inspection.ts'
+import { duelJudges } from '../../judges/index.ts'
 import { duelMethods } from '../../methods/index.ts'
 import { directMethods } from './direct-methods.ts'
 import type { Lab } from '../../store/lab.ts'
@@ -32,6 +33,7 @@ export function duelRoutes(lab: Lab) {
   const explain = explainer(lab)
 
   return {
+    'duelJudges.list': route(nothing, () => Object.entries(duelJudges).map(([name, { title }]) => ({ name, title }))),
     'methods.list': route(nothing, () =>
       [...directMethods, ...duelMethods.map((method) => ({ ...method, needs: null }))].map(
         ({ name, summary, needs, options }) => ({

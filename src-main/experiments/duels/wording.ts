@@ -1,8 +1,8 @@
-import { duelJudges, type DuelJudgeName } from '../../judges/index.ts'
 // What tables and figures say about their own numbers.
 import { union } from 'd3'
 import { counted } from '../../figures/format.ts'
 import type { Table } from '../../figures/types.ts'
+import { duelJudges, type DuelJudgeDefinition, type DuelJudgeName } from '../../judges/index.ts'
 import { usersIn, type Scope } from './scores/aggregate.ts'
 import { measureNamed } from './scores/measures.ts'
 import type { Results } from './scores/results.ts'
@@ -38,10 +38,10 @@ export function metricTitle(results: Results, scopes: Scope[], metric: string): 
 
 export function signalNotes(results: Results, scopes: Scope[], shown: string[]): string[] {
   const conditions = union(scopes.map((scope) => scope.condition))
-  const byJudge = Map.groupBy(signalConditions(results, scopes, shown), (name) => results.feedback.get(name)!.judge)
-  return [...byJudge].map(([judge, flagged]) => {
+  const bySignal = Map.groupBy(signalConditions(results, scopes, shown), (name) => signalOf(results, name))
+  return [...bySignal].map(([signal, flagged]) => {
     const where = flagged.length < conditions.size ? ` (under ${flagged.join('; ')})` : ''
-    return judge === 'rouge'
+    return signal === 'rouge'
       ? `†ROUGE is also the feedback signal${where}, so it favours the methods that duel.`
       : `†A model judge gives both the win rate and the feedback signal${where}, so the two are not independent.`
   })
@@ -77,11 +77,14 @@ export function scopeName({ condition, dataset, user }: Scope): string {
   return [condition, dataset, user].filter(Boolean).join(', ')
 }
 
+function signalOf({ feedback }: Results, condition: string): DuelJudgeDefinition['signal'] {
+  const judge: DuelJudgeDefinition | undefined = duelJudges[feedback.get(condition)?.judge as DuelJudgeName]
+  return judge?.signal
+}
+
 function signalConditions(results: Results, scopes: Scope[], shown: string[]): string[] {
+  const rewarded = shown.flatMap((metric) => measureNamed(metric).rewardedBy ?? [])
   return [...union(scopes.map((scope) => scope.condition))].filter((condition) =>
-    shown.some(
-      (metric) =>
-        results.feedback.has(condition) && measureNamed(metric).rewardedBy === results.feedback.get(condition)!.judge,
-    ),
+    rewarded.some((signal) => signal === signalOf(results, condition)),
   )
 }

@@ -4,7 +4,7 @@ import { perOwner } from '../../foundation/cache.ts'
 import { startDriver, type Driver, type DriverQuery, type MethodSetup } from '../../methods/driver.ts'
 import { duelMethodNamed } from '../../methods/method-choice.ts'
 import { ask, forkCompute } from '../../runs/child.ts'
-import { processPool } from '../../runs/pool.ts'
+import { processPool } from '../../runs/process-pool.ts'
 import type { Lab } from '../../store/lab.ts'
 
 export type DriverRequest = { start: MethodSetup[] } | { play: DriverQuery } | 'look ahead' | 'forget'

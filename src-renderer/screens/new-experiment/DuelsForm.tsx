@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { useRoute } from '../../api.ts'
 import { Card } from '../../components/Card.tsx'
 import { DataCard } from './DataCard.tsx'
 import { entriesOf } from './draft.ts'
@@ -16,17 +17,16 @@ import {
 } from './spec-fields.tsx'
 import { SweepCard } from './SweepCard.tsx'
 
-const judges = [
-  { value: 'rouge', label: 'ROUGE-L' },
-  { value: 'model', label: 'A model' },
-]
-
 const constructions = [
   { value: 'rephrase', label: 'Rephrasing' },
   { value: 'keywords', label: 'Keywords' },
 ]
 
 export function DuelsForm({ form }: { form: Form }): ReactNode {
+  const judges = (useRoute('duelJudges.list', {}).data ?? []).map(({ name, title }) => ({
+    value: name,
+    label: title[0].toUpperCase() + title.slice(1),
+  }))
   const data = entriesOf(form.draft.data, 'file')
   const live = data.length === 0 || data.some((entry) => entry.bank === undefined)
   const valuesOf = (key: string): unknown[] => [key, `sweep.${key}`].flatMap((at) => fieldOf(form, at).value ?? [])

@@ -1,5 +1,5 @@
 import { ask, forkCompute } from '../../../runs/child.ts'
-import { processPool } from '../../../runs/pool.ts'
+import { processPool } from '../../../runs/process-pool.ts'
 import type { Lab } from '../../../store/lab.ts'
 import type { States } from './replay.ts'
 

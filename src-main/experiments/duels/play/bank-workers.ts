@@ -7,7 +7,7 @@ import type { PlayedQuery } from '../../../methods/loop.ts'
 import type { Subject } from '../../../store/subjects.ts'
 import type { StoredRound } from '../../../store/trials.ts'
 import { ask, forkCompute } from '../../../runs/child.ts'
-import { processPool } from '../../../runs/pool.ts'
+import { processPool } from '../../../runs/process-pool.ts'
 import type { PlannedTrial } from './trial-groups.ts'
 
 export interface BankUser {
