@@ -113,7 +113,7 @@ test.skipIf(withoutShared)('files are opened and saved through dialogs, and a ca
     .getByRole('button', { name: /^Actions for/ })
     .first()
     .click()
-  await page.getByRole('menuitem', { name: /^Export/ }).click()
+  await page.getByRole('menuitem', { name: 'Export run…' }).click()
   await page.getByText(`Exported to ${exported}`).waitFor()
   expect((await asked())[2].defaultPath).toMatch(/^[\w-]+\.plrun$/)
   expect((await call(page, 'runs.list')).value).toMatchObject([{ kind: 'likebench' }])
