@@ -24,7 +24,9 @@ const model = tinyModels.generator
 const gateway = () => openGateway(scratchLab(), { contextTokens: 256 })
 
 test('the imported chat model answers, stops by itself, and has the window that the gateway reports', async () => {
-  const reply = valueOf(await gateway().generate(ask('What is the capital of France?', { model, temperature: 0 })))
+  const reply = valueOf(
+    await gateway().generate(ask('What is the capital of France? Answer with one word.', { model, temperature: 0 })),
+  )
   expect(reply).toMatchObject({ text: expect.stringContaining('Paris'), finish: 'stop' })
   expect(await ollamaClient(ollama).ps()).toMatchObject({ models: [{ context_length: 256 }] })
   expect(await isCloudOff(ollama)).toBe(true)

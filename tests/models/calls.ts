@@ -26,4 +26,4 @@ export function valueOf<Value>(outcome: Outcome<Value>): Value {
 }
 
 /** A question whose first token even the tiny model knows. */
-export const capital = { ...ask('What is the capital of France? Answer with one word.'), labels: ['Paris', 'Rome'] }
+export const capital = { ...ask('Is Paris the capital of France?'), labels: ['Paris', 'Rome'] }
