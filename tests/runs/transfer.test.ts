@@ -4,7 +4,7 @@ import { gunzipSync, gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { InputError } from '../../src-main/foundation/errors.ts'
 import { deleteRun } from '../../src-main/runs/registry.ts'
-import { reportOf } from '../../src-main/runs/report.ts'
+import { reportOf, runDocument } from '../../src-main/runs/report.ts'
 import { listSamples } from '../../src-main/runs/samples.ts'
 import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
 import { listRuns } from '../../src-main/store/runs.ts'
@@ -133,4 +133,11 @@ test('both shipped samples open, finished and labelled', async () => {
     { kind: 'duels', status: 'finished', origin: 'sample', source: 'recorded' },
     { kind: 'likebench', status: 'finished', origin: 'sample', source: 'live' },
   ])
+})
+
+test('the LikeBench sample of version 0.1.0 opens with the figures that its manual gave', async () => {
+  const lab = scratchLab()
+  const run = await importRun(lab, path.join(import.meta.dirname, 'fixtures', 'likebench-format-5.plrun'))
+  const { assistants } = runDocument(lab.db, run)
+  expect(assistants.map(({ likability }) => likability.mean.toFixed(2))).toEqual(['2.34', '2.37', '2.38'])
 })
