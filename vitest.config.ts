@@ -27,8 +27,8 @@ export default defineConfig({
           globalSetup: name === 'e2e' ? ['tests/support/renderer-build.ts'] : [],
           testTimeout: 300_000,
           hookTimeout: 600_000,
-          // Model servers and browsers each want every core.
-          maxWorkers: 1,
+          // A model server wants every core. Beside a browser, the tests give it one thread.
+          maxWorkers: name === 'live' ? 1 : Math.min(2, availableParallelism()),
           sequence: { groupOrder: index + 2 },
         },
       })),

@@ -1,9 +1,11 @@
 import { execFile } from 'node:child_process'
 import path from 'node:path'
 import { promisify } from 'node:util'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { startTestOllama } from '../support/ollama.ts'
 import { scratchFolder } from '../support/scratch.ts'
+
+vi.stubEnv('PERSONA_LAB_THREADS', '1')
 
 test('with models in place, a live run and every screen work with loopback alone', async () => {
   await (await startTestOllama()).stop()

@@ -1,12 +1,14 @@
 import { readFileSync } from 'node:fs'
 import { Ollama } from 'ollama'
 import type { Page } from 'playwright-core'
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { tinyModels } from '../../src-main/models/catalog.ts'
 import { openInBrowser } from '../support/browser.ts'
 import { startTestOllama, type TestOllama } from '../support/ollama.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { filesHolding, marker, passphrase } from '../support/studies.ts'
+
+vi.stubEnv('PERSONA_LAB_THREADS', '1')
 
 let ollama: TestOllama
 beforeAll(async () => void (ollama = await startTestOllama()))
