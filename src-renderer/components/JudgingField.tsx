@@ -8,7 +8,7 @@ const options = [
 ] as const
 
 const hints: Record<Judging, string> = {
-  probabilities: 'Quicker, and small models judge far better this way. The server must give token probabilities.',
+  probabilities: 'Quicker, and it gives finer scores. The server must give token probabilities.',
   text: 'The model writes its verdict. This works on any server, and needs a strong model.',
 }
 
