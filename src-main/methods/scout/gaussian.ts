@@ -31,6 +31,10 @@ export function chanceOfBeating(belief: Gaussian, first: number, second: number)
   return cumulative(gap / spread)
 }
 
+export function chanceOfPositive({ mean, covariance }: Gaussian, index: number): number {
+  return cumulative(mean[index] / Math.sqrt(covariance[index][index]))
+}
+
 /** The expected gain from taking the challenger in place of the champion wherever it is better. */
 export function expectedImprovement(belief: Gaussian, challenger: number, champion: number): number {
   const { gap, spread } = difference(belief, challenger, champion)
