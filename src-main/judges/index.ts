@@ -1,4 +1,4 @@
-import { randomFor } from '../foundation/random.ts'
+import { randomFor, type Random } from '../foundation/random.ts'
 import type { Judge } from '../methods/types.ts'
 import type { Metric } from '../metrics/types.ts'
 import type { Gateway } from '../models/types.ts'
@@ -47,7 +47,10 @@ export type DuelJudgeName = keyof typeof duelJudges
 /** The named judge, with a share `flip` of its verdicts reversed. */
 export function createJudge({ judge, flip }: { judge: DuelJudgeName; flip: number }, context: JudgeContext): Judge {
   const exact = duelJudges[judge].create(context)
-  return flip === 0
-    ? exact
-    : noisyJudge(exact, flip, (round) => randomFor(context.stream, 'flip', context.query, round))
+  return flip === 0 ? exact : noisyJudge(exact, flip, (round) => flipCoin(context, round))
+}
+
+/** A verdict that names a winner is reversed if this coin's first toss is below `flip`. */
+export function flipCoin({ stream, query }: Pick<JudgeContext, 'stream' | 'query'>, round: number): Random {
+  return randomFor(stream, 'flip', query, round)
 }

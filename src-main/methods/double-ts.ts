@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { pick, randomFor, type Random } from '../foundation/random.ts'
 import type { Win } from './explorer/bradley-terry.ts'
 import type { Arm, DuelMethod, DuelMethodDefinition, MethodContext } from './types.ts'
+import { scoreAmong } from './reasons.ts'
 import { challengersOf, winsOf, withRound, type QueryRecord } from './query-record.ts'
 
 const optionsSchema = z.strictObject({ alpha: z.number().min(0).max(1000).default(1.2) })
@@ -29,35 +30,42 @@ type Tallies = Map<Arm, Map<Arm, Tally>>
 
 function thompson(context: MethodContext, options: Options, earlier: Win[], record: QueryRecord): DuelMethod {
   const arms = context.personas.length
+
+  /** This round's samples, which are the same however often they are drawn. */
+  function draw(): { candidates: Arm[]; drawn: Int32Array; champion: Arm; rivals: { arm: Arm; draw: number }[] } {
+    const wins = [...earlier, ...winsOf(record)]
+    const tallies = talliesOf(wins)
+    const random = randomFor(context.stream, 'double-ts', record.index, record.rounds.length)
+    const confidence = options.alpha * Math.log(Math.max(sum(wins, ({ count }) => count) + 1, 2))
+    const upperBound = ({ won, lost }: Tally): number => won / (won + lost) + Math.sqrt(confidence / (won + lost))
+
+    const hopes = context.personas.map(
+      (_, arm) => arms - 1 - sum(tallies.get(arm)?.values() ?? [], (tally) => Number(upperBound(tally) <= 0.5)),
+    )
+    const drawn = drawTournament(arms, tallies, random)
+    const candidates = leaders([...hopes.keys()], (arm) => hopes[arm])
+    const champion = pick(
+      leaders(candidates, (arm) => drawn[arm]),
+      random,
+    )
+
+    // A rival's lower bound against the champion is one minus the champion's upper bound against it.
+    const against = tallies.get(champion)
+    const rivals = challengersOf(record, champion, arms).flatMap((arm) => {
+      const tally = against?.get(arm)
+      if (!tally) return [{ arm, draw: random() }]
+      return upperBound(tally) >= 0.5 ? [{ arm, draw: 1 - drawChance(tally, random) }] : []
+    })
+    return { candidates, drawn, champion, rivals }
+  }
+
   return {
     async begin({ index }) {
       earlier = [...earlier, ...winsOf(record)]
       record = { index, rounds: [] }
     },
     async propose() {
-      const wins = [...earlier, ...winsOf(record)]
-      const tallies = talliesOf(wins)
-      const random = randomFor(context.stream, 'double-ts', record.index, record.rounds.length)
-      const confidence = options.alpha * Math.log(Math.max(sum(wins, ({ count }) => count) + 1, 2))
-      const upperBound = ({ won, lost }: Tally): number => won / (won + lost) + Math.sqrt(confidence / (won + lost))
-
-      const hopes = context.personas.map(
-        (_, arm) => arms - 1 - sum(tallies.get(arm)?.values() ?? [], (tally) => Number(upperBound(tally) <= 0.5)),
-      )
-      const drawn = drawTournament(arms, tallies, random)
-      const candidates = leaders([...hopes.keys()], (arm) => hopes[arm])
-      const champion = pick(
-        leaders(candidates, (arm) => drawn[arm]),
-        random,
-      )
-
-      // A rival's lower bound against the champion is one minus the champion's upper bound against it.
-      const against = tallies.get(champion)
-      const rivals = challengersOf(record, champion, arms).flatMap((arm) => {
-        const tally = against?.get(arm)
-        if (!tally) return [{ arm, draw: random() }]
-        return upperBound(tally) >= 0.5 ? [{ arm, draw: 1 - drawChance(tally, random) }] : []
-      })
+      const { champion, rivals } = draw()
       const rival = greatest(rivals, ({ draw }) => draw)
       return rival ? { champion, challenger: rival.arm } : null
     },
@@ -66,6 +74,25 @@ function thompson(context: MethodContext, options: Options, earlier: Win[], reco
     },
     best: () => copelandWinner(talliesOf([...earlier, ...winsOf(record)])),
     copy: () => thompson(context, options, earlier, record),
+    reasons() {
+      const { candidates, drawn, rivals } = draw()
+      const chances = new Map(rivals.map((rival) => [rival.arm, rival.draw]))
+      const tallies = talliesOf([...earlier, ...winsOf(record)])
+      return {
+        champion: {
+          rule: "It beat the most personas in one sample of every pair's outcome, drawn from the win counts. A pair that has not met is a coin toss.",
+          score: scoreAmong(arms, candidates, 'Personas beaten in the sample', (arm) => drawn[arm]),
+        },
+        challenger: {
+          rule: 'In a second sample it had the best chance against the champion, of those not yet known to lose to it.',
+          score: scoreAmong(arms, chances.keys(), 'Sampled chance against the champion', (arm) => chances.get(arm)!),
+        },
+        returned: {
+          rule: 'It leads the most opponents in the win counts of all queries so far. The mean win rate breaks a tie.',
+          score: scoreAmong(arms, tallies.keys(), 'Opponents that it leads', (arm) => leadsOf(tallies.get(arm)!)),
+        },
+      }
+    },
   }
 }
 
@@ -112,11 +139,15 @@ function leaders(among: Arm[], score: (arm: Arm) => number): Arm[] {
   return among.filter((arm) => score(arm) === top)
 }
 
+function leadsOf(opponents: Map<Arm, Tally>): number {
+  return sum(opponents.values(), ({ won, lost }) => Number(won > lost))
+}
+
 /** The arm that leads most opponents, with ties broken by mean win rate. The pool is shuffled, so arm 0 is a random one. */
 function copelandWinner(tallies: Tallies): Arm {
   const standings = [...tallies].map(([arm, row]) => ({
     arm,
-    leads: sum(row.values(), ({ won, lost }) => Number(won > lost)),
+    leads: leadsOf(row),
     winRate: mean(row.values(), ({ won, lost }) => won / (won + lost)),
   }))
   return greatest(standings, (a, b) => ascending(a.leads, b.leads) || ascending(a.winRate, b.winRate))?.arm ?? 0

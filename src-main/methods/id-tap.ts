@@ -7,6 +7,7 @@ import { explore } from './explorer/explorer.ts'
 import { inheritedWins, type Evidence } from './explorer/warm-start.ts'
 import { faceQuery, learn, type Network } from './network/network.ts'
 import type { DuelMethod, DuelMethodDefinition, MethodContext } from './types.ts'
+import { networkReasons, scoreAmong } from './reasons.ts'
 import { challengersOf, outcomes, winsOf, withRound, type QueryRecord } from './query-record.ts'
 
 const temperature = 4.5
@@ -99,6 +100,17 @@ function informationDirected(context: MethodContext, options: Options, state?: S
     explain() {
       const { utility, ...explorer } = assess()
       return { utility, explorer: { ...explorer, inherited: explore(arms, current().inherited, best()).theta } }
+    },
+    reasons() {
+      const { network, record } = current()
+      const open = challengersOf(record, best(), arms)
+      const { gap, gain } = assess()
+      const informative = {
+        rule: 'It has the smallest gap² / gain: it is near the champion in utility, and their duel is expected to teach much.',
+        score: { ...scoreAmong(arms, open, 'Gap² / gain', (arm) => gap[arm] ** 2 / gain[arm]), lowest: true },
+      }
+      const drawn = { rule: `It was drawn at random from the ${open.length} personas that may meet the champion.` }
+      return { ...networkReasons(network.utility), challenger: options.challenger === 'random' ? drawn : informative }
     },
   }
 }

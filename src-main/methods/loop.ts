@@ -1,6 +1,16 @@
 import { randomFor } from '../foundation/random.ts'
 import { stopwatch } from './stopwatch.ts'
-import type { Arm, DuelMethod, Explanation, MethodQuery, Pair, PlayedRound, Preference, Verdict } from './types.ts'
+import type {
+  Arm,
+  DuelMethod,
+  Explanation,
+  MethodQuery,
+  Pair,
+  PlayedRound,
+  Preference,
+  Reasons,
+  Verdict,
+} from './types.ts'
 
 /** One query to play, as plain data. */
 export interface QueryPlan extends Omit<MethodQuery, 'read'> {
@@ -24,7 +34,7 @@ export interface QueryHost {
   /** Called for each new round before the next begins, so that it can be stored. */
   onRound?(round: PlayedRound): unknown
   /** Called before each round, also a replayed one, and once after the last. */
-  onState?(explanation: Explanation | null): unknown
+  onState?(explanation: Explanation | null, reasons: Reasons | null): unknown
 }
 
 export interface PlayedQuery {
@@ -47,7 +57,7 @@ export async function playQuery(
     paid.add(arm)
     return host.read(arm)
   }
-  const explain = (): unknown => host.onState?.(method.explain?.() ?? null)
+  const explain = (): unknown => host.onState?.(method.explain?.() ?? null, method.reasons?.() ?? null)
   const watch = stopwatch()
   await watch.time(() => method.begin({ index, input, embedding, read: (arm) => watch.waitFor(read(arm)) }))
 

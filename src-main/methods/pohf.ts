@@ -4,6 +4,7 @@ import { randomFor } from '../foundation/random.ts'
 import { faceQuery, learn, type Network } from './network/network.ts'
 import { uncertainty } from './network/uncertainty.ts'
 import type { Arm, DuelMethod, DuelMethodDefinition, MethodContext } from './types.ts'
+import { networkReasons, scoreAmong } from './reasons.ts'
 import { challengersOf, outcomes, withRound, type QueryRecord } from './query-record.ts'
 
 const optionsSchema = z.strictObject({
@@ -64,6 +65,16 @@ function upperConfidence(context: MethodContext, options: Options, state?: State
     best,
     copy: () => upperConfidence(context, options, state),
     explain: () => ({ utility: [...current().network.utility] }),
+    reasons() {
+      const { network, record } = current()
+      const bounds = upperBounds(network, best(), options)
+      const open = challengersOf(record, best(), bounds.length)
+      const challenger = {
+        rule: 'It has the highest upper bound: its utility, plus a bonus for how unsure the network is of it against the champion.',
+        score: scoreAmong(bounds.length, open, 'Upper confidence bound', (arm) => bounds[arm]),
+      }
+      return { ...networkReasons(network.utility), challenger }
+    },
   }
 }
 

@@ -20,5 +20,6 @@ function randomPersona(context: MethodContext, drawn: Arm): DuelMethod {
     observe: async () => {},
     best: () => drawn,
     copy: () => randomPersona(context, drawn),
+    reasons: () => ({ returned: { rule: `It was drawn at random from all ${context.personas.length} personas.` } }),
   }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { certainty, type Contest, emptyContest, enter, leader, nextPair, ratingsOf, record } from './scout/contest.ts'
 import { type Habits, habitsOf, responseOf } from './scout/features.ts'
+import { reasonsOf } from './scout/reasons.ts'
 import { forecast, priorReputation, remember, type Reputation, shortlist } from './scout/reputation.ts'
 import { close, priorTastes } from './scout/tastes.ts'
 import { textOf } from './scout/text.ts'
@@ -108,6 +109,7 @@ function scouting(plan: Plan, state: State): DuelMethod {
     best: () => leader(state.contest) ?? state.failed.at(0) ?? 0,
     copy: () => scouting(plan, state),
     explain: () => explanationOf(state),
+    reasons: () => reasonsOf(state.contest, state.reputation.mean.length),
   }
 }
 

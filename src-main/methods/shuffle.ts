@@ -10,7 +10,7 @@ export async function withShuffledPool(
   const personaOf = shuffled(range(context.personas.length), randomFor(context.stream, 'pool'))
   const armOf: Arm[] = []
   personaOf.forEach((persona, arm) => (armOf[persona] = arm))
-  const inPoolOrder = (values: number[]): number[] => armOf.map((arm) => values[arm])
+  const inPoolOrder = <Value>(values: Value[]): Value[] => armOf.map((arm) => values[arm])
 
   const renumbered = (method: DuelMethod): DuelMethod => ({
     begin: (query) => method.begin({ ...query, read: (arm) => query.read(personaOf[arm]) }),
@@ -27,6 +27,13 @@ export async function withShuffledPool(
       )
       return { utility: inPoolOrder(utility), explorer: { gap, gain, strength, inherited } }
     },
+    reasons: () =>
+      Object.fromEntries(
+        Object.entries(method.reasons?.() ?? {}).map(([role, { rule, score }]) => [
+          role,
+          { rule, score: score && { ...score, values: inPoolOrder(score.values) } },
+        ]),
+      ),
   })
   return renumbered(await create({ ...context, personas: personaOf.map((persona) => context.personas[persona]) }))
 }

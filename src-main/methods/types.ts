@@ -39,6 +39,17 @@ export interface Explanation {
   explorer?: { gap: number[]; gain: number[]; strength: number[]; inherited: number[] }
 }
 
+/** How a method fills one role. */
+export interface Reason {
+  /** In a sentence or two. */
+  rule: string
+  /** What the rule takes the highest of, or the lowest. One value per arm, and null for an arm that is no candidate. */
+  score?: { title: string; values: (number | null)[]; lowest?: boolean }
+}
+
+/** For the pair that a method would propose now, and for the arm that it would return. */
+export type Reasons = Partial<Record<keyof Pair | 'returned', Reason>>
+
 /**
  * Called as begin, then per round propose, observe and best. On resume, `observe` gets the stored pair, which may
  * differ from the one just proposed.
@@ -54,6 +65,8 @@ export interface DuelMethod {
   /** An independent copy, to look ahead at both outcomes. */
   copy(): DuelMethod
   explain?(): Explanation | null
+  /** For the inspector. It is asked after `propose`, and changes nothing. */
+  reasons?(): Reasons
 }
 
 export interface DuelMethodDefinition<Options = unknown> {

@@ -1,4 +1,4 @@
-import { mean } from 'd3'
+import { max, mean, min } from 'd3'
 import { describe, expect, test, vi } from 'vitest'
 import { z } from 'zod'
 import { startDriver } from '../../src-main/methods/driver.ts'
@@ -69,6 +69,20 @@ describe.each(labelled(choices))('%s', (_, choice) => {
     const expected = await carryOn(plain.method, plain.judge)
     expect(await carryOn(copied.method, plain.judge)).toEqual(expected)
     expect(await carryOn(later, plain.judge)).toEqual(expected)
+  })
+
+  test('gives reasons by which each of its choices comes first', async () => {
+    const { method, judge } = await begun(choice, 20)
+    for (let round = 0; round < 5; round++) {
+      const pair = await method.propose()
+      const reasons = method.reasons?.()
+      for (const [role, arm] of Object.entries({ ...pair, ...(round > 0 && { returned: method.best() }) })) {
+        if (method.reasons) expect(reasons[role].rule).toMatch(/\.$/)
+        const { values, lowest } = reasons?.[role].score ?? {}
+        if (values) expect(values[arm]).toBe((lowest ? min : max)(values))
+      }
+      if (pair) await method.observe(pair, judge(pair))
+    }
   })
 
   test('reaches the same state from stored verdicts, however often it was asked for a pair', async () => {

@@ -58,11 +58,21 @@ export function leader({ entrants, utilities }: Contest): Arm | null {
   return entrants.length > 0 ? entrants[maxIndex(utilities.mean)].arm : null
 }
 
+/** The best response that has a rival left, and the rival with the most expected improvement over it. */
+export function nextPair(contest: Contest): Pair | null {
+  const { entrants, utilities } = contest
+  for (const { first, rivals } of pairings(contest)) {
+    const second = greatest(rivals, (other) => expectedImprovement(utilities, other, first))
+    if (second !== undefined) return { champion: entrants[first].arm, challenger: entrants[second].arm }
+  }
+  return null
+}
+
 /**
- * The best response that has a rival left, and the rival with the most expected improvement over it. Two texts meet
- * once, whichever personas wrote them, and a text never meets its own copy.
+ * Each entrant that has a rival left, by position and best first. Two texts meet once, whichever personas wrote them, and
+ * a text never meets its own copy.
  */
-export function nextPair({ entrants, duels, utilities }: Contest): Pair | null {
+export function* pairings({ entrants, duels, utilities }: Contest): Generator<{ first: number; rivals: number[] }> {
   const original = originalsOf(entrants)
   const textOf = (arm: Arm): number => original[positionOf(entrants, arm)]
   const met = duels.map(({ champion, challenger }) => [textOf(champion), textOf(challenger)])
@@ -70,10 +80,8 @@ export function nextPair({ entrants, duels, utilities }: Contest): Pair | null {
   for (const first of ranked) {
     const excluded = new Set([original[first], ...met.filter((pair) => pair.includes(original[first])).flat()])
     const rivals = ranked.filter((other) => !excluded.has(original[other]))
-    const second = greatest(rivals, (other) => expectedImprovement(utilities, other, first))
-    if (second !== undefined) return { champion: entrants[first].arm, challenger: entrants[second].arm }
+    if (rivals.length > 0) yield { first, rivals }
   }
-  return null
 }
 
 /** The chance that the leader is better than its closest rival. */
