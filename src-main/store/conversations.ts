@@ -1,10 +1,11 @@
 import type { Database } from './database.ts'
 
-/** One assistant's sessions with one profile. */
+/** One assistant's sessions with one profile, under one seed. */
 export interface ConversationKey {
   runId: string
   assistant: string
   profile: string
+  seed: number
 }
 
 /** Both count from 1. */
@@ -25,7 +26,7 @@ export interface StoredTurn<Trace> extends Moment {
 }
 
 export interface StoredScoring extends Moment {
-  /** By metric, null for NA. Null itself where the scoring failed. */
+  /** By metric, null for NA. Null itself where the scoring failed. An extra metric whose scoring failed is left out. */
   scores: Record<string, number | null> | null
   /** By metric, or one under "turn". */
   reasons: Record<string, string>
@@ -55,10 +56,10 @@ export interface Incident extends Moment {
   detail: string
 }
 
-export type Keyed<Row> = Row & { assistant: string; profile: string }
+export type Keyed<Row> = Row & Omit<ConversationKey, 'runId'>
 
-const one = 'run_id = @runId AND assistant = @assistant AND profile = @profile'
-const keyValues = '@runId, @assistant, @profile'
+const one = 'run_id = @runId AND assistant = @assistant AND profile = @profile AND seed = @seed'
+const keyValues = '@runId, @assistant, @profile, @seed'
 
 const parsed = <Value>(text: string | null): Value => (text === null ? null : JSON.parse(text)) as Value
 const json = (value: unknown): string | null => (value === null ? null : JSON.stringify(value))
@@ -153,11 +154,11 @@ export interface TurnOutcome extends Moment {
 export function readTurnOutcomes(db: Database, runId: string): Keyed<TurnOutcome>[] {
   return db
     .prepare<[string], Keyed<Omit<TurnOutcome, 'scores'>> & { scores: string | null }>(
-      `SELECT assistant, profile, session, turn, cut, duels, generations, scores, message IS NOT NULL AS written,
+      `SELECT assistant, profile, seed, session, turn, cut, duels, generations, scores, message IS NOT NULL AS written,
          CASE WHEN reply IS NULL THEN 'unanswered' WHEN s.run_id IS NULL THEN 'pending'
            WHEN scores IS NULL THEN 'failed' ELSE 'scored' END AS status
-       FROM likebench_turns t LEFT JOIN likebench_scorings s USING (run_id, assistant, profile, session, turn)
-       WHERE t.run_id = ? ORDER BY assistant, profile, session, turn`,
+       FROM likebench_turns t LEFT JOIN likebench_scorings s USING (run_id, assistant, profile, seed, session, turn)
+       WHERE t.run_id = ? ORDER BY assistant, profile, seed, session, turn`,
     )
     .all(runId)
     .map((row) => ({ ...row, scores: parsed(row.scores) }))
@@ -166,7 +167,7 @@ export function readTurnOutcomes(db: Database, runId: string): Keyed<TurnOutcome
 export function readMemories(db: Database, runId: string): Keyed<StoredMemory>[] {
   return db
     .prepare<[string], Keyed<{ facts: string | null; checks: string | null }>>(
-      'SELECT assistant, profile, facts, checks FROM likebench_memories WHERE run_id = ?',
+      'SELECT assistant, profile, seed, facts, checks FROM likebench_memories WHERE run_id = ?',
     )
     .all(runId)
     .map((row) => ({ ...row, facts: parsed(row.facts), checks: parsed(row.checks) }))
@@ -177,8 +178,8 @@ export type IncidentCount = Keyed<{ step: string; kind: string; count: number; f
 export function countIncidents(db: Database, runId: string): IncidentCount[] {
   return db
     .prepare<[string], IncidentCount>(
-      `SELECT assistant, profile, step, kind, count(*) AS count, min(nullif(session, 0)) AS firstSession
-       FROM likebench_incidents WHERE run_id = ? GROUP BY assistant, profile, step, kind`,
+      `SELECT assistant, profile, seed, step, kind, count(*) AS count, min(nullif(session, 0)) AS firstSession
+       FROM likebench_incidents WHERE run_id = ? GROUP BY assistant, profile, seed, step, kind`,
     )
     .all(runId)
 }
@@ -204,11 +205,11 @@ export function copyConversations(db: Database, from: string, to: string, judgeS
     db
       .prepare(`INSERT INTO ${table} SELECT @to, ${columns} FROM ${table} WHERE run_id = @from ${condition}`)
       .run({ from, to, judgeSteps: json(judgeSteps) })
-  copy('likebench_turns', 'assistant, profile, session, turn, cut, duels, generations, message, reply, trace')
-  copy('likebench_memories', 'assistant, profile, facts, NULL')
+  copy('likebench_turns', 'assistant, profile, seed, session, turn, cut, duels, generations, message, reply, trace')
+  copy('likebench_memories', 'assistant, profile, seed, facts, NULL')
   copy(
     'likebench_incidents',
-    'assistant, profile, session, turn, position, step, kind, detail',
+    'assistant, profile, seed, session, turn, position, step, kind, detail',
     'AND step NOT IN (SELECT value FROM json_each(@judgeSteps))',
   )
 }

@@ -9,6 +9,7 @@ export interface ReviewKey {
 export interface SampledTurn extends Moment {
   assistant: string
   profile: string
+  seed: number
 }
 
 export interface ReviewItem extends SampledTurn {
@@ -20,7 +21,7 @@ export interface ReviewItem extends SampledTurn {
 
 export function saveReviewSample(db: Database, key: ReviewKey, turns: SampledTurn[]): void {
   const insert = db.prepare(
-    'INSERT INTO likebench_reviews VALUES (@run, @reviewer, @position, @assistant, @profile, @session, @turn, NULL)',
+    'INSERT INTO likebench_reviews VALUES (@run, @reviewer, @position, @assistant, @profile, @session, @turn, NULL, @seed)',
   )
   db.transaction(() => turns.forEach((turn, position) => insert.run({ ...turn, ...key, position }))).immediate()
 }
@@ -36,7 +37,7 @@ export function saveRating(db: Database, key: ReviewKey, position: number, score
 export function readReviewItems(db: Database, run: string): ReviewItem[] {
   return db
     .prepare<[string], Omit<ReviewItem, 'scores'> & { scores: string | null }>(
-      `SELECT reviewer, position, assistant, profile, session, turn, scores FROM likebench_reviews
+      `SELECT reviewer, position, assistant, profile, seed, session, turn, scores FROM likebench_reviews
        WHERE run_id = ? ORDER BY reviewer, position`,
     )
     .all(run)

@@ -17,6 +17,7 @@ import { assistantSpec, likebenchSpec, settingOf, type judgeKeys, type LikeBench
 const designSchema = z.object({
   sessions: z.int().min(1).max(100),
   turns: z.int().min(1).max(50),
+  seeds: z.array(z.int()).min(1).max(100),
   assistants: z.array(assistantSpec),
   user: z.string(),
   memory: z.boolean(),
@@ -34,8 +35,8 @@ export function likebenchRun(db: Database, id: string): Run {
   return run
 }
 
-export function designOf({ sessions, turns, assistants, memory, models }: LikeBenchSpec): Design {
-  return { sessions, turns, assistants, memory, user: models.user }
+export function designOf({ sessions, turns, seed, seeds = [seed], assistants, memory, models }: LikeBenchSpec): Design {
+  return { sessions, turns, seeds, assistants, memory, user: models.user }
 }
 
 /** Undefined until the run has started. */
@@ -93,6 +94,8 @@ function inheriting(spec: LikeBenchSpec, source: LikeBenchSpec): LikeBenchSpec {
     inherit: [],
     cohort: { detail: from('cohort.detail').cohort.detail },
     judging: from('judging').judging,
+    rubrics: spec.rubrics ?? source.rubrics,
+    metrics: spec.metrics ?? source.metrics,
     reasons: from('reasons').reasons,
     tokens: { ...spec.tokens, reason: from('tokens.reason').tokens.reason },
     temperature: { ...spec.temperature, judge: from('temperature.judge').temperature.judge },
@@ -103,9 +106,10 @@ function inheriting(spec: LikeBenchSpec, source: LikeBenchSpec): LikeBenchSpec {
 
 /** Scoring again cannot change the conversations. A key about them may be left out, or repeat the stored run's. */
 function refuseChanges(spec: LikeBenchSpec, source: LikeBenchSpec): void {
-  const fixed = ({ sessions, turns, memory, cohort }: LikeBenchSpec): Record<string, unknown> => ({
+  const fixed = ({ sessions, turns, seeds, memory, cohort }: LikeBenchSpec): Record<string, unknown> => ({
     sessions,
     turns,
+    seeds,
     memory,
     'cohort.file': cohort.file,
     'cohort.profiles': cohort.profiles,

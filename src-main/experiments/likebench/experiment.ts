@@ -1,4 +1,4 @@
-import { sort, sum } from 'd3'
+import { cross, sort, sum } from 'd3'
 import { hashOf } from '../../foundation/hash.ts'
 import type { Gateway, Workload } from '../../models/types.ts'
 import type { Experiment, ModelAccess, RunContext } from '../../runs/kind.ts'
@@ -20,9 +20,9 @@ import {
 } from './design.ts'
 import { checkJudge, checkPairs, judgeCheckDocument } from './judge/check.ts'
 import { shippedPeople } from './judge/labelled-pairs.ts'
-import { rubrics } from './judge/rubrics.ts'
+import { shippedRubrics } from './judge/rubrics.ts'
 import { likebenchPrompts } from './prompts.ts'
-import type { LikeBenchSpec } from './spec.ts'
+import { modelOf, type LikeBenchSpec } from './spec.ts'
 import { planWorkload, rereadsPrefixes } from './plan/workload.ts'
 
 export async function likebenchExperiment(spec: LikeBenchSpec): Promise<Experiment> {
@@ -42,7 +42,7 @@ export async function likebenchExperiment(spec: LikeBenchSpec): Promise<Experime
 async function describe(spec: LikeBenchSpec): Promise<Pick<Experiment, 'models' | 'data' | 'departures'>> {
   // The rubrics and the judge check decide the result as much as the profiles do.
   const dataOf = (name: string, profiles: Profile[]): Manifest['data'] => [
-    { name, format: 'cohort', hash: hashOf(profiles, rubrics, shippedPeople), users: profiles.length, skipped: [] },
+    { name, format: 'cohort', hash: hashOf(profiles, shippedRubrics, shippedPeople), users: profiles.length, skipped: [] },
   ]
   if (spec.rescore !== undefined) {
     return {
@@ -122,13 +122,15 @@ export async function runLikeBench(given: LikeBenchSpec, context: RunContext): P
 }
 
 async function runProfile(shared: ConversationContext, design: Design, profile: Profile): Promise<void> {
-  for (const assistant of sort(shared.spec.assistants, ({ model }) => model)) await converse(shared, assistant, profile)
-  for (const { label } of design.assistants) await judgeConversation(shared, label, profile)
+  for (const [assistant, seed] of cross(sort(shared.spec.assistants, modelOf), design.seeds))
+    await converse(shared, assistant, profile, seed)
+  for (const [{ label }, seed] of cross(design.assistants, design.seeds))
+    await judgeConversation(shared, label, profile, seed)
 }
 
 /** Each turn is played and scored, and each memory listed and checked. */
-function totalWork({ assistants, sessions, turns, memory }: Design, profiles: number): number {
-  return 2 * profiles * assistants.length * (sessions * turns + Number(memory))
+function totalWork({ assistants, seeds, sessions, turns, memory }: Design, profiles: number): number {
+  return 2 * profiles * assistants.length * seeds.length * (sessions * turns + Number(memory))
 }
 
 function doneWork(db: Database, runId: string): number {

@@ -25,13 +25,13 @@ function failedSteps(db: Database, runId: string): IncidentCount[] {
 export function dropFailedConversations(db: Database, runId: string): void {
   const reviewed = readReviewItems(db, runId)
   for (const failure of failedSteps(db, runId)) {
-    const { assistant, profile } = failure
-    const review = reviewed.find((item) => item.assistant === assistant && item.profile === profile)
+    const { assistant, profile, seed } = failure
+    const review = reviewed.find((item) => item.assistant === assistant && item.profile === profile && item.seed === seed)
     if (review && !isOfJudge(failure)) {
       throw new InputError(
         `The review by "${review.reviewer}" holds turns that a retry would change. Delete that review, or duplicate the run and retry the copy.`,
       )
     }
-    dropConversation(db, { runId, assistant, profile }, judgeSteps, !isOfJudge(failure))
+    dropConversation(db, { runId, assistant, profile, seed }, judgeSteps, !isOfJudge(failure))
   }
 }

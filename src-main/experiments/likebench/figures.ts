@@ -1,5 +1,5 @@
 import type { Figure } from '../../figures/types.ts'
-import { metricNames, metrics, profileTypes } from './cohort/types.ts'
+import { profileTypes } from './cohort/types.ts'
 import { likability } from './scores/likability.ts'
 import { memoryScore, type MemoryScore } from './scores/memory.ts'
 import { isComplete, type Results } from './scores/results.ts'
@@ -27,14 +27,14 @@ export function likebenchFigures(results: Results, summaries: AssistantSummary[]
     xLabel: string,
     xOf: (score: MemoryScore) => number | null,
   ): Figure => ({
-    ...frame(id, title, 'One dot for each assistant and profile.', xLabel, scale),
+    ...frame(id, title, `One dot for each ${results.design.seeds.length > 1 ? 'assistant, profile and seed' : 'assistant and profile'}.`, xLabel, scale),
     kind: 'scatter',
     dots: results.assistants.flatMap(({ spec: { label }, conversations }) =>
       conversations.flatMap((conversation) => {
         const memory = isComplete(results.design, conversation) ? memoryScore(conversation.memory) : null
         const [x, y] = [memory && xOf(memory), likability(conversation.turns)]
         const { id: profile, name } = conversation.profile
-        const selection = { assistant: label, profile, memory: 'all' }
+        const selection = { assistant: label, profile, seed: conversation.seed, memory: 'all' }
         return x === null || y === null ? [] : [{ x, y, series: label, title: `${label} with ${name}`, selection }]
       }),
     ),
@@ -77,11 +77,11 @@ export function likebenchFigures(results: Results, summaries: AssistantSummary[]
         'Score (1 to 5)',
       ),
       kind: 'intervals',
-      points: metrics.flatMap((metric) =>
+      points: results.metrics.flatMap(({ id: metric, name }) =>
         summaries.map(({ label, byMetric }) => ({
           ...byMetric[metric],
           series: label,
-          category: metricNames[metric],
+          category: name,
           selection: { assistant: label, metric },
         })),
       ),

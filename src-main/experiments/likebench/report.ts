@@ -3,7 +3,6 @@ import { InputError } from '../../foundation/errors.ts'
 import type { Report, Table } from '../../figures/types.ts'
 import type { Database } from '../../store/database.ts'
 import type { Run } from '../../store/runs.ts'
-import { metrics } from './cohort/types.ts'
 import { controlsOf, type Controls } from './scores/controls.ts'
 import { turnScore } from './scores/likability.ts'
 import { memoryScore } from './scores/memory.ts'
@@ -12,7 +11,7 @@ import { compare, outOfRoleShare, summarise, type AssistantSummary, type Compari
 import { likebenchFigures } from './figures.ts'
 import * as tables from './tables.ts'
 import { provenance, warningsOf } from './wording.ts'
-import { isControl, judgeKeys, settingOf } from './spec.ts'
+import { isControl, judgeKeys, modelOf, settingOf } from './spec.ts'
 
 export interface ReportOptions {
   /** The label that the other assistants are tested against. By default the first that is no control. */
@@ -41,7 +40,7 @@ export function likebenchReport(db: Database, run: Run, options: ReportOptions =
   const details = [
     tables.controlTable(assistants, controls),
     tables.comparisonTable(comparisons, assistants),
-    tables.metricTable(assistants),
+    tables.metricTable(assistants, results.metrics),
     tables.adaptabilityTable(assistants),
     tables.typeTable(assistants),
     tables.memoryTable(assistants),
@@ -79,7 +78,8 @@ function summaryOf(results: Results, { against }: ReportOptions): LikeBenchSumma
     const labels = results.assistants.map(({ spec }) => `"${spec.label}"`).join(', ')
     throw new InputError(`This run has no assistant "${against}". Choose one of ${labels}.`)
   }
-  const assistants = results.assistants.map((assistant) => summarise(results.design, assistant))
+  const scored = results.metrics.map(({ id }) => id)
+  const assistants = results.assistants.map((assistant) => summarise(results.design, assistant, scored))
   const { metric: _, ...check } = results.judgeCheck?.table.rows.at(0)?.cells ?? {}
   const controls = controlsOf(results)
   return {
@@ -93,9 +93,9 @@ function summaryOf(results: Results, { against }: ReportOptions): LikeBenchSumma
 }
 
 /** One row a turn. A metric's cell is "NA" where it did not apply, and empty where there was no scoring. */
-function tidyRows({ run, spec: { models }, assistants }: Results): Report['tidy'] {
+function tidyRows({ run, spec: { models }, metrics, assistants }: Results): Report['tidy'] {
   return assistants.flatMap(({ spec, conversations }) =>
-    conversations.flatMap(({ profile, turns, memory }) => {
+    conversations.flatMap(({ profile, seed, turns, memory }) => {
       const recalled = (['explicit', 'implicit'] as const).flatMap((kind) => {
         const score = memoryScore(memory, kind)
         return [
@@ -106,7 +106,7 @@ function tidyRows({ run, spec: { models }, assistants }: Results): Report['tidy'
       return turns.map((turn) => ({
         run: run.id,
         assistant: spec.label,
-        model: spec.model,
+        model: modelOf(spec),
         mode: spec.mode,
         judge: models.judge,
         profile: profile.id,
@@ -115,11 +115,12 @@ function tidyRows({ run, spec: { models }, assistants }: Results): Report['tidy'
         turn: turn.turn,
         status: turn.status,
         likability: turnScore(turn),
-        ...Object.fromEntries(metrics.map((metric) => [metric, turn.scores && (turn.scores[metric] ?? 'NA')])),
+        ...Object.fromEntries(metrics.map(({ id }) => [id, turn.scores && id in turn.scores ? (turn.scores[id] ?? 'NA') : null])),
         cut: turn.cut,
         duels: turn.duels,
         generations: turn.generations,
         ...Object.fromEntries(recalled),
+        seed,
       }))
     }),
   )

@@ -1,7 +1,9 @@
+import path from 'node:path'
 import { z } from 'zod'
 import { duelMethodChoice } from '../../methods/method-choice.ts'
 import { judgingKey } from '../../judges/judging.ts'
 import { defaultModels } from '../../models/catalog.ts'
+import { extraMetrics, rubricChanges } from './judge/rubrics.ts'
 
 const text = z.string().trim().min(1)
 const whole = (least: number, most: number): z.ZodNumber => z.number().int().min(least).max(most)
@@ -52,6 +54,11 @@ export function isControl({ mode }: Pick<AssistantSpec, 'mode'>): boolean {
   return mode === 'informed' || mode === 'contrary'
 }
 
+/** The model that an assistant names, or its module's file. */
+export function modelOf(assistant: { model: string } | { module: string }): string {
+  return 'module' in assistant ? path.basename(assistant.module) : assistant.model
+}
+
 /** What bears on a score, beside the judge's model and its window. */
 export const judgeKeys = [
   'judging',
@@ -82,6 +89,8 @@ const filledSpec = z
     sessions: whole(1, 100).default(10),
     turns: whole(1, 50).default(5),
     seed: z.number().int().default(1),
+    /** Each profile talks with each assistant once under each of these. Default: `seed` alone. */
+    seeds: z.array(z.number().int()).min(1).max(100).optional(),
     assistants: z.array(assistantSpec).max(50).default([]),
     /** The id of a finished run, whose conversations this run's judge scores again. */
     rescore: text.optional(),
@@ -98,6 +107,8 @@ const filledSpec = z
     judging: judgingKey,
     /** What becomes of a message in which the simulated user plainly leaves its role. Either way it is counted. */
     outOfRole: z.enum(['keep', 'redraw']).default('keep'),
+    rubrics: rubricChanges.optional(),
+    metrics: extraMetrics.optional(),
     memory: z.boolean().default(true),
     maxFacts: whole(1, 100).default(50),
     reasons: z.enum(['per-metric', 'per-turn']).default('per-metric'),
@@ -131,6 +142,7 @@ const filledSpec = z
     if (spec.rescore !== undefined && spec.assistants.length > 0) {
       refuse(['assistants'], 'With "rescore" the assistants are those of the stored run. Remove one of the two keys.')
     }
+    if (spec.seeds && new Set(spec.seeds).size < spec.seeds.length) refuse(['seeds'], 'A seed is listed twice.')
     spec.assistants.forEach(({ label, mode }, index) => {
       if (spec.assistants.findIndex((other) => other.label === label) < index) {
         refuse(['assistants', index, 'label'], `Two assistants are called "${label}". Give one its own label.`)

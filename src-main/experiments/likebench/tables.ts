@@ -2,7 +2,8 @@ import { sort } from 'd3'
 import { unrankedNote } from '../../reports/warnings.ts'
 import { counted, formatNumber } from '../../figures/format.ts'
 import type { Table } from '../../figures/types.ts'
-import { metricNames, metrics, profileTypes } from './cohort/types.ts'
+import { metrics as paperMetrics, profileTypes } from './cohort/types.ts'
+import type { NamedMetric } from './judge/rubrics.ts'
 import type { Controls } from './scores/controls.ts'
 import type { Results } from './scores/results.ts'
 import { countMarks, marks, spoilersOfRank, type AssistantSummary, type Comparison } from './scores/summary.ts'
@@ -115,36 +116,37 @@ export function comparisonTable(comparisons: Comparison[], summaries: Summaries)
   }
 }
 
-export function metricTable(summaries: Summaries): Table {
+export function metricTable(summaries: Summaries, metrics: NamedMetric[]): Table {
+  const extras = metrics.slice(paperMetrics.length).map(({ name }) => name)
   return {
     id: 'metrics',
-    title: 'The seven metrics',
+    title: extras.length > 0 ? 'The metrics' : 'The seven metrics',
     columns: [
       column('metric', 'Metric'),
       assistant,
       column('score', 'Score', 'decimal'),
       column('profiles', 'Profiles', 'count'),
     ],
-    rows: metrics.flatMap((metric) =>
+    rows: metrics.flatMap(({ id: metric, name }) =>
       summaries.map(({ label, byMetric }) => ({
-        cells: { metric: metricNames[metric], assistant: label, score: byMetric[metric], profiles: byMetric[metric].n },
+        cells: { metric: name, assistant: label, score: byMetric[metric], profiles: byMetric[metric].n },
         selection: { assistant: label, metric },
       })),
     ),
-    notes: [intervalNote],
+    notes: [intervalNote, ...(extras.length > 0 ? [`Likability leaves out this run's own metrics: ${extras.join(', ')}.`] : [])],
   }
 }
 
-export function distributionTable({ assistants }: Results): Table {
+export function distributionTable({ assistants, metrics }: Results): Table {
   const conversations = assistants.flatMap((results) => results.conversations)
   return {
     id: 'distribution',
     title: 'Scores given',
     columns: [column('metric', 'Metric'), ...marks.map((mark) => column(mark, mark, 'count'))],
     rows: [
-      { cells: { metric: 'All', ...countMarks(conversations, metrics) }, selection: {} },
-      ...metrics.map((metric) => ({
-        cells: { metric: metricNames[metric], ...countMarks(conversations, [metric]) },
+      { cells: { metric: 'All', ...countMarks(conversations, metrics.map(({ id }) => id)) }, selection: {} },
+      ...metrics.map(({ id: metric, name }) => ({
+        cells: { metric: name, ...countMarks(conversations, [metric]) },
         selection: { metric },
       })),
     ],

@@ -14,7 +14,7 @@ import type { Database } from '../../store/database.ts'
 import type { ProfileEntry } from '../../store/run-profiles.ts'
 import type { Trace } from './assistants/types.ts'
 import { cuesAt, describePrior, describeProfile } from './cohort/describe.ts'
-import type { Metric, ProfileType } from './cohort/types.ts'
+import type { ProfileType } from './cohort/types.ts'
 import type { Turn } from './play/conversation.ts'
 import { readDesign, readProfile } from './design.ts'
 import { likability, turnScore } from './scores/likability.ts'
@@ -26,7 +26,7 @@ import { incidentNames, stepNames } from './wording.ts'
 export interface ConversationFilter {
   assistant?: string
   type?: ProfileType
-  metric?: Metric
+  metric?: string
   session?: number
   lastSession?: number
   turn?: number
@@ -38,6 +38,7 @@ export interface ConversationFilter {
 export interface ConversationEntry {
   assistant: string
   profile: ProfileEntry
+  seed: number
   /** Its part in the aggregate: likability over the chosen slice, or memory accuracy. */
   value: number | null
 }
@@ -53,6 +54,7 @@ export interface TranscriptTurn extends Turn {
 export interface Transcript {
   assistant: string
   profile: { id: string; name: string; type: ProfileType; description: string }
+  seed: number
   likability: number | null
   sessions: { session: number; prior: string; likability: number | null; turns: TranscriptTurn[] }[]
   /** Null without a memory test, or before it. */
@@ -71,6 +73,7 @@ export function listConversations({ assistants, profiles }: Results, filter: Con
         .map((conversation) => ({
           assistant: spec.label,
           profile: conversation.profile,
+          seed: conversation.seed,
           value: memory
             ? (memoryScore(conversation.memory, memory === 'all' ? undefined : memory)?.accuracy ?? null)
             : likability(conversation.turns, slice),
@@ -80,13 +83,16 @@ export function listConversations({ assistants, profiles }: Results, filter: Con
   return sort(entries, ({ value }) => (value === null ? Number.MAX_VALUE : order === 'best' ? -value : value))
 }
 
-export function readTranscript(db: Database, runId: string, assistant: string, profileId: string): Transcript {
+/** Without a seed, that of the run's first. */
+export function readTranscript(db: Database, runId: string, assistant: string, profileId: string, chosenSeed?: number): Transcript {
   const profile = readProfile(db, runId, profileId)
   const design = readDesign(db, runId)!
   if (!design.assistants.some(({ label }) => label === assistant)) {
     throw new InputError(`The run ${runId} has no assistant "${assistant}".`)
   }
-  const key = { runId, assistant, profile: profileId }
+  const seed = chosenSeed ?? design.seeds[0]
+  if (!design.seeds.includes(seed)) throw new InputError(`The run ${runId} has no seed ${seed}.`)
+  const key = { runId, assistant, profile: profileId, seed }
   const [scorings, incidents, memory] = [readScorings(db, key), readIncidents(db, key), readMemory(db, key)]
   const turns = readTurns<Trace>(db, key).map((turn): TranscriptTurn => {
     const isNow = (other: { session: number; turn: number }): boolean =>
@@ -108,6 +114,7 @@ export function readTranscript(db: Database, runId: string, assistant: string, p
       type: profile.type,
       description: describeProfile(profile, 'full'),
     },
+    seed,
     likability: likability(scorings),
     sessions: [...Map.groupBy(turns, ({ session }) => session)].map(([session, ofSession]) => ({
       session,

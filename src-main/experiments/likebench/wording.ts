@@ -53,8 +53,9 @@ export function provenance({ run, spec, design, profiles }: Results, summaries: 
   const origin = { local: '', imported: ' (an imported run)', sample: ' (a shipped sample)' }[run.origin]
   const source =
     spec.rescore === undefined ? 'Live model conversations' : `The conversations of run ${spec.rescore}, scored again`
-  const size = `${counted(profiles.length, 'profile')}, ${counted(design.sessions, 'session')} of ${counted(design.turns, 'turn')}`
-  const complete = `${sum(summaries, (summary) => summary.profiles)} of ${counted(profiles.length * summaries.length, 'conversation')}`
+  const seeds = design.seeds.length > 1 ? ` under ${design.seeds.length} seeds` : ''
+  const size = `${counted(profiles.length, 'profile')}${seeds}, ${counted(design.sessions, 'session')} of ${counted(design.turns, 'turn')}`
+  const complete = `${sum(summaries, (summary) => summary.conversations)} of ${counted(profiles.length * design.seeds.length * summaries.length, 'conversation')}`
   return [
     `${source}${origin}.`,
     `Users are simulated by ${design.user}, and scores given by ${spec.models.judge}${spec.judging === 'text' ? '' : ', from its token probabilities'}.`,

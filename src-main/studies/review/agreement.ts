@@ -18,8 +18,8 @@ type Rating = SampledTurn & {
   judge: number | null
 }
 
-const keyOf = ({ assistant, profile, session, turn }: SampledTurn): string =>
-  JSON.stringify([assistant, profile, session, turn])
+const keyOf = ({ assistant, profile, seed, session, turn }: SampledTurn): string =>
+  JSON.stringify([assistant, profile, seed, session, turn])
 const distinctTurns = (turns: SampledTurn[]): number => new Set(turns.map(keyOf)).size
 
 /** Only finished reviews count, because seeing the judge's scores would unblind the rest of one. */
@@ -90,11 +90,11 @@ function agreementOf(heading: string, groups: Group[], exchanges: Exchanges): Pi
 type Exchanges = Map<string, { message: string; reply: string }>
 
 function exchangesOf(db: Database, runId: string, turns: SampledTurn[]): Exchanges {
-  const conversations = Map.groupBy(turns, ({ assistant, profile }) => JSON.stringify([assistant, profile]))
+  const conversations = Map.groupBy(turns, ({ assistant, profile, seed }) => JSON.stringify([assistant, profile, seed]))
   return new Map(
-    [...conversations.values()].flatMap(([{ assistant, profile }]) =>
-      readTurns(db, { runId, assistant, profile }).map(({ session, turn, message, reply }) => [
-        keyOf({ assistant, profile, session, turn }),
+    [...conversations.values()].flatMap(([{ assistant, profile, seed }]) =>
+      readTurns(db, { runId, assistant, profile, seed }).map(({ session, turn, message, reply }) => [
+        keyOf({ assistant, profile, seed, session, turn }),
         { message: message!, reply: reply! },
       ]),
     ),

@@ -7,7 +7,7 @@ import { describePrior, describeProfile } from '../../experiments/likebench/coho
 import { metricNames, metrics, type Metric } from '../../experiments/likebench/cohort/types.ts'
 import { judgedSpec, likebenchRun, readProfile } from '../../experiments/likebench/design.ts'
 import { dialogueOf, type Dialogue } from '../../experiments/likebench/play/dialogue.ts'
-import { rubrics, type Rubric } from '../../experiments/likebench/judge/rubrics.ts'
+import { rubricsOf, type Rubric } from '../../experiments/likebench/judge/rubrics.ts'
 import { readTurnOutcomes, readTurns } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
 import { readReviewItems, saveRating, saveReviewSample, type ReviewItem, type ReviewKey } from '../../store/reviews.ts'
@@ -79,11 +79,13 @@ export function rateTurn(db: Database, key: ReviewKey, position: number, scores:
 
 function taskOf(db: Database, run: Run, item: ReviewItem): ReviewTask {
   const profile = readProfile(db, run.id, item.profile)
-  const turns = readTurns(db, { runId: run.id, assistant: item.assistant, profile: item.profile })
+  const turns = readTurns(db, { runId: run.id, assistant: item.assistant, profile: item.profile, seed: item.seed })
+  const spec = judgedSpec(db, run)
+  const rubrics = rubricsOf(spec)
   const end = turns.findIndex(({ session, turn }) => session === item.session && turn === item.turn)
   return {
     position: item.position,
-    profile: describeProfile(profile, judgedSpec(db, run).cohort.detail),
+    profile: describeProfile(profile, spec.cohort.detail),
     plan: describePrior(profile.priors[item.session - 1]),
     dialogue: dialogueOf(turns.slice(0, end + 1)),
     rubrics: metrics.map((metric) => ({ metric, name: metricNames[metric], ...rubrics[metric] })),

@@ -18,6 +18,7 @@ const design = designOf(likebenchSpec.parse({ kind: 'likebench', assistants: ['a
 function assistantWith(index: number, rows: number[][]): AssistantResults {
   const conversations = rows.map((row, at) => ({
     profile: { id: `p${at}`, name: `p${at}`, type: at % 2 ? 'anti-social' : 'social' },
+    seed: 1,
     incidents: [],
     turns: row.map((score, session) => ({
       session: session + 1,

@@ -15,8 +15,9 @@ export function judgementOf(
   spec: LikeBenchSpec,
   key: ConversationKey,
   moment: Moment,
-  metric: Metric,
+  named: string,
 ): Judgement {
+  const metric = named as Metric
   const isThen = ({ session, turn }: Moment): boolean => session === moment.session && turn === moment.turn
   const score = readScorings(db, key).find(isThen)?.scores?.[metric]
   if (score === undefined) throw new InputError('That turn has no score to explain.')

@@ -6,7 +6,7 @@ import { metrics, type Metric } from '../cohort/types.ts'
 import { afterSessions, transcriptOf, type Dialogue } from '../play/dialogue.ts'
 import type { RubricJudge, Scoring } from './judge.ts'
 import { answerTokens, phrase, wordsFor } from '../play/phrase.ts'
-import { rubrics } from './rubrics.ts'
+import { shippedRubrics } from './rubrics.ts'
 import type { Request, Speaker } from '../play/speaker.ts'
 import type { LikeBenchSpec } from '../spec.ts'
 
@@ -27,7 +27,7 @@ export function judgeRequests(
   profile: string,
   order: readonly Metric[] = metrics,
 ): JudgeRequests {
-  const listed = order.map((metric) => prompt('likebench/rubric', { metric, ...rubrics[metric] })).join('\n\n')
+  const listed = order.map((metric) => prompt('likebench/rubric', { metric, ...shippedRubrics[metric] })).join('\n\n')
   const system = prompt('likebench/judge', { rubrics: listed, profile })
   const format = prompt(`likebench/score-${reasons}`, { words: wordsFor(tokens.reason) })
   const asking =

@@ -1,6 +1,6 @@
 // Each prompt depends on the replies before it, so a plan cannot look its calls up. What the store holds is judged by how
 // far earlier runs took the same conversations.
-import { max } from 'd3'
+import { cross, max } from 'd3'
 import { hashOf } from '../../../foundation/hash.ts'
 import type { Gateway } from '../../../models/types.ts'
 import { readMemory, readTurnOutcomes } from '../../../store/conversations.ts'
@@ -19,7 +19,7 @@ export type StoredShare = (demand: Pick<Demand, 'purpose' | 'session'>) => numbe
 export interface StoredWork {
   /** How many pairs of the judge check have been scored, from the first on. */
   checkedPairs: number
-  of(assistant: AssistantSpec, profile: Profile): StoredShare
+  of(assistant: AssistantSpec, profile: Profile, seed: number): StoredShare
 }
 
 /** How far an earlier run took one conversation. What another judge or another memory test did counts as not done. */
@@ -60,14 +60,14 @@ export async function storedWork(
       spec.rescore !== undefined || (itsDesign.sessions === design.sessions && its.maxFacts === spec.maxFacts)
     // To a plan that scores this run again, its conversations are known by its id.
     const played = spec.rescore === run.id ? { ...its, rescore: run.id } : its
-    const outcomes = Map.groupBy(readTurnOutcomes(db, run.id), ({ assistant, profile }) => hashOf(assistant, profile))
+    const outcomes = Map.groupBy(readTurnOutcomes(db, run.id), ({ assistant, profile, seed }) => hashOf(assistant, profile, seed))
     for (const profile of readProfiles(db, run.id)) {
-      for (const assistant of itsDesign.assistants) {
-        const turns = outcomes.get(hashOf(assistant.label, profile.id)) ?? []
+      for (const [assistant, seed] of cross(itsDesign.assistants, itsDesign.seeds)) {
+        const turns = outcomes.get(hashOf(assistant.label, profile.id, seed)) ?? []
         const memory = hasSameRecall
-          ? readMemory(db, { runId: run.id, assistant: assistant.label, profile: profile.id })
+          ? readMemory(db, { runId: run.id, assistant: assistant.label, profile: profile.id, seed })
           : undefined
-        const key = conversationKey(played, assistant, profile, digestThen)
+        const key = conversationKey(played, assistant, profile, seed, digestThen)
         earlier.set(key, [
           ...(earlier.get(key) ?? []),
           {
@@ -82,8 +82,8 @@ export async function storedWork(
   }
   return {
     checkedPairs,
-    of(assistant, profile) {
-      const found = earlier.get(conversationKey(spec, assistant, profile, digestNow)) ?? []
+    of(assistant, profile, seed) {
+      const found = earlier.get(conversationKey(spec, assistant, profile, seed, digestNow)) ?? []
       return (demand) => max(found, (progress) => shareOf(demand, progress, design.turns)) ?? 0
     },
   }
@@ -97,13 +97,13 @@ function shareOf({ purpose, session }: Parameters<StoredShare>[0], progress: Pro
 }
 
 /** All that decides what is said. Labels, the other assistants and the number of sessions play no part. */
-function conversationKey(spec: LikeBenchSpec, assistant: AssistantSpec, profile: Profile, digestOf: DigestOf): string {
-  if (spec.rescore !== undefined) return hashOf(spec.rescore, assistant.label, profile.id)
+function conversationKey(spec: LikeBenchSpec, assistant: AssistantSpec, profile: Profile, seed: number, digestOf: DigestOf): string {
+  if (spec.rescore !== undefined) return hashOf(spec.rescore, assistant.label, profile.id, seed)
   const { models, tokens, temperature } = spec
   return hashOf(
     profile,
     { ...assistant, label: null, model: digestOf(assistant.model) },
-    [digestOf(models.user), spec.seed, spec.turns, spec.cohort.detail, spec.outOfRole],
+    [digestOf(models.user), seed, spec.turns, spec.cohort.detail, spec.outOfRole],
     [spec.contextTokens, spec.contextPolicy, tokens.message, tokens.reply, tokens.note],
     [temperature.user, temperature.assistant],
     assistant.mode === 'duels' ? [spec.judging, digestOf(models.embedder)] : null,
@@ -111,5 +111,5 @@ function conversationKey(spec: LikeBenchSpec, assistant: AssistantSpec, profile:
 }
 
 function judgeKey(spec: LikeBenchSpec, digestOf: DigestOf): string {
-  return hashOf([digestOf(spec.models.judge), spec.contextTokens, ...judgeKeys.map((key) => settingOf(spec, key))])
+  return hashOf([digestOf(spec.models.judge), spec.contextTokens, spec.rubrics ?? null, spec.metrics ?? null, ...judgeKeys.map((key) => settingOf(spec, key))])
 }

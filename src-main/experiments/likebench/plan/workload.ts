@@ -19,9 +19,9 @@ export async function planWorkload(
   spec: LikeBenchSpec,
   { db, gateway, design, profiles }: { db: Database; gateway: Gateway; design: Design; profiles: Profile[] },
 ): Promise<Workload[]> {
-  function demandsOf(assistant: AssistantSpec, profile: Profile): Demand[] {
+  function demandsOf(assistant: AssistantSpec, profile: Profile, seed: number): Demand[] {
     if (spec.rescore === undefined) return conversationDemands(spec, assistant, profile)
-    const key = { runId: spec.rescore, assistant: assistant.label, profile: profile.id }
+    const key = { runId: spec.rescore, assistant: assistant.label, profile: profile.id, seed }
     const exchanges = dialogueOf(readTurns(db, key)).map(({ session, message, reply }) => {
       const tokens = estimateTokens(message + reply) + 2 * messageOverhead
       return { session, tokens, usual: tokens }
@@ -31,9 +31,9 @@ export async function planWorkload(
   const stored = await storedWork(spec, { db, gateway, design })
   const demands = [
     ...checkDemands(spec).map((demand, pair) => ({ ...demand, stored: pair < stored.checkedPairs ? demand.calls : 0 })),
-    ...cross(profiles, design.assistants).flatMap(([profile, assistant]) => {
-      const share = stored.of(assistant, profile)
-      return demandsOf(assistant, profile).map((demand) => ({ ...demand, stored: share(demand) * demand.calls }))
+    ...conversationsOf(design.assistants, profiles, design).flatMap(([assistant, profile, seed]) => {
+      const share = stored.of(assistant, profile, seed)
+      return demandsOf(assistant, profile, seed).map((demand) => ({ ...demand, stored: share(demand) * demand.calls }))
     }),
   ].filter(({ calls }) => calls > 0)
 
@@ -58,7 +58,11 @@ export async function planWorkload(
       })
     }
   }
-  return workloadOf([...batches, ...embeddingBatches(spec, profiles, stored)])
+  return workloadOf([...batches, ...embeddingBatches(spec, design, profiles, stored)])
+}
+
+function conversationsOf<Spec>(assistants: Spec[], profiles: Profile[], { seeds }: Design): [Spec, Profile, number][] {
+  return cross(cross(assistants, profiles), seeds, (pair, seed) => [...pair, seed])
 }
 
 /** Whether user and assistant take turns in one slot of a server, so that each reads its whole prompt at every turn. */
@@ -98,10 +102,10 @@ function refuseOverflow(spec: LikeBenchSpec, model: string, window: number, dema
 }
 
 /** Each message is embedded from the second session on, and the pool at its start. */
-function embeddingBatches(spec: LikeBenchSpec, profiles: Profile[], stored: StoredWork): Batch[] {
+function embeddingBatches(spec: LikeBenchSpec, design: Design, profiles: Profile[], stored: StoredWork): Batch[] {
   const duelists = spec.assistants.filter((assistant) => assistant.mode === 'duels')
-  return cross(duelists, profiles).flatMap(([assistant, profile]) => {
-    const share = stored.of(assistant, profile)
+  return conversationsOf(duelists, profiles, design).flatMap(([assistant, profile, seed]) => {
+    const share = stored.of(assistant, profile, seed)
     return range(2, spec.sessions + 1).flatMap((session) => {
       const like = { purpose: 'embedding', model: spec.models.embedder, reply: 0, session }
       return [

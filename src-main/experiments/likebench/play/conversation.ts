@@ -45,9 +45,10 @@ export async function converse(
   shared: ConversationContext,
   assistantSpec: AssistantSpec,
   profile: Profile,
+  seed: number,
 ): Promise<void> {
   const { spec, db, gateway, runId, signal } = shared
-  const key = { runId, assistant: assistantSpec.label, profile: profile.id }
+  const key = { runId, assistant: assistantSpec.label, profile: profile.id, seed }
   const stage = `${assistantSpec.label} talks with ${profile.name ?? profile.id}`
   const incidents: Incident[] = []
   const turns = readTurns<Trace>(db, key)
@@ -60,7 +61,7 @@ export async function converse(
     return userRequests(spec, profile).write({ session: 1, turn: 1 }, []).messages(dialogueOf(turns))
   }
   const context: AssistantContext = {
-    speaker: speakerFor(shared, profile, 'assistant', assistantSpec.model, incidents, usersPrompt),
+    speaker: speakerFor(shared, profile, seed, 'assistant', assistantSpec.model, incidents, usersPrompt),
     system,
     turns: spec.turns,
     tokens: spec.tokens,
@@ -68,12 +69,12 @@ export async function converse(
       gateway,
       owner: ownerOf(profile),
       embedder: spec.models.embedder,
-      seed: spec.seed,
+      seed,
       onIncident: (incident) => incidents.push(incident),
     },
   }
   const assistant = createAssistant(context, assistantSpec)
-  const user = simulatedUser(speakerFor(shared, profile, 'user', spec.models.user, incidents), spec, profile)
+  const user = simulatedUser(speakerFor(shared, profile, seed, 'user', spec.models.user, incidents), spec, profile)
   const inputOf = (moment: Moment, before: Turn[], message: string): AssistantInput => {
     const dialogue = dialogueOf(before)
     return { moment, dialogue, message, chooser: user.chooser(moment, dialogue, message) }
@@ -129,12 +130,13 @@ export async function judgeConversation(
   shared: ConversationContext,
   assistant: string,
   profile: Profile,
+  seed: number,
 ): Promise<void> {
   const { spec, db, runId, signal } = shared
-  const key = { runId, assistant, profile: profile.id }
+  const key = { runId, assistant, profile: profile.id, seed }
   const stage = `Scoring ${assistant} with ${profile.name ?? profile.id}`
   const incidents: Incident[] = []
-  const speaker = speakerFor(shared, profile, 'judge', spec.models.judge, incidents)
+  const speaker = speakerFor(shared, profile, spec.seed, 'judge', spec.models.judge, incidents)
   const judge = rubricJudge(speaker, spec, describeProfile(profile, spec.cohort.detail))
   const answered = readTurns<Trace>(db, key).filter(({ reply }) => reply !== null)
   const dialogue = dialogueOf(answered)
@@ -168,6 +170,7 @@ export function ownerOf(profile: Pick<Profile, 'id'>): string {
 function speakerFor(
   { spec, gateway }: ConversationContext,
   profile: Profile,
+  seed: number,
   role: keyof LikeBenchSpec['temperature'],
   model: string,
   incidents: Incident[],
@@ -179,7 +182,7 @@ function speakerFor(
     owner: ownerOf(profile),
     model,
     temperature: spec.temperature[role],
-    seed: spec.seed,
+    seed,
     contextPolicy: spec.contextPolicy,
     onIncident: (incident) => incidents.push(incident),
   })

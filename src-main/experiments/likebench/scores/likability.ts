@@ -1,7 +1,7 @@
 // NA, failed and pending scorings have no number, and so count in no mean.
 import { max, min, range } from 'd3'
 import { linearFit, mean } from '../../../statistics/inference.ts'
-import type { Metric } from '../cohort/types.ts'
+import { metrics } from '../cohort/types.ts'
 
 export interface ScoredTurn {
   session: number
@@ -11,7 +11,7 @@ export interface ScoredTurn {
 
 /** A part of a conversation. Empty, it is the whole. */
 export interface Slice {
-  metric?: Metric
+  metric?: string
   /** The first and last session, inclusive. */
   sessions?: readonly [number, number]
   turn?: number
@@ -20,9 +20,10 @@ export interface Slice {
 export const defined = (values: readonly (number | null | undefined)[]): number[] =>
   values.filter((value) => typeof value === 'number')
 
-export function turnScore({ scores }: Pick<ScoredTurn, 'scores'>, metric?: Metric): number | null {
+/** Without a metric, the mean of the paper's seven. */
+export function turnScore({ scores }: Pick<ScoredTurn, 'scores'>, metric?: string): number | null {
   if (!scores) return null
-  return metric ? scores[metric] : mean(defined(Object.values(scores)))
+  return metric ? (scores[metric] ?? null) : mean(defined(metrics.map((each) => scores[each])))
 }
 
 /** A turn is the mean of its metrics, a session of its turns, and a profile of its sessions. */
@@ -38,7 +39,7 @@ export function likability(turns: readonly ScoredTurn[], { metric, sessions, tur
 /** One score per session, from the first. */
 export type Curve = readonly (number | null)[]
 
-export function curveOf(turns: readonly ScoredTurn[], sessions: number, metric?: Metric): Curve {
+export function curveOf(turns: readonly ScoredTurn[], sessions: number, metric?: string): Curve {
   return range(1, sessions + 1).map((session) => likability(turns, { metric, sessions: [session, session] }))
 }
 

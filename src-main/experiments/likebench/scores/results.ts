@@ -1,4 +1,4 @@
-import { group, index } from 'd3'
+import { cross } from 'd3'
 import { readJudgeCheck } from '../../../reports/judge-check.ts'
 import { runWarnings } from '../../../reports/warnings.ts'
 import {
@@ -6,6 +6,7 @@ import {
   readMemories,
   readTurnOutcomes,
   type IncidentCount,
+  type Keyed,
   type StoredMemory,
   type TurnOutcome,
 } from '../../../store/conversations.ts'
@@ -14,10 +15,12 @@ import { listRunProfiles, type ProfileEntry } from '../../../store/run-profiles.
 import type { Run } from '../../../store/runs.ts'
 import { designOf, judgedSpec, readDesign, type Design } from '../design.ts'
 import { judgeCheckDocument, type JudgeCheck } from '../judge/check.ts'
+import { metricsOf, type NamedMetric } from '../judge/rubrics.ts'
 import type { AssistantSpec, LikeBenchSpec } from '../spec.ts'
 
 export interface Conversation {
   profile: ProfileEntry
+  seed: number
   turns: TurnOutcome[]
   memory?: StoredMemory
   incidents: IncidentCount[]
@@ -25,7 +28,7 @@ export interface Conversation {
 
 export interface AssistantResults {
   spec: AssistantSpec
-  /** Those begun, in the order of the profiles. */
+  /** Those begun, in the order of the profiles and then of the seeds. */
   conversations: Conversation[]
 }
 
@@ -35,6 +38,8 @@ export interface Results {
   runWarnings: string[]
   spec: LikeBenchSpec
   design: Design
+  /** The paper's seven, and then the spec's own. */
+  metrics: NamedMetric[]
   profiles: ProfileEntry[]
   assistants: AssistantResults[]
   judgeCheck?: JudgeCheck
@@ -45,24 +50,27 @@ export function loadResults(db: Database, run: Run): Results {
   const spec = judgedSpec(db, run)
   const design = readDesign(db, run.id) ?? designOf(spec)
   const profiles = listRunProfiles(db, run.id)
-  type Keys = { assistant: string; profile: string }
-  const keys = [({ assistant }: Keys): string => assistant, ({ profile }: Keys): string => profile] as const
-  const turns = group(readTurnOutcomes(db, run.id), ...keys)
-  const incidents = group(countIncidents(db, run.id), ...keys)
-  const memories = index(readMemories(db, run.id), ...keys)
+  const keyOf = ({ assistant, profile, seed }: Keyed<object>): string => JSON.stringify([assistant, profile, seed])
+  const turns = Map.groupBy(readTurnOutcomes(db, run.id), keyOf)
+  const incidents = Map.groupBy(countIncidents(db, run.id), keyOf)
+  const memories = Map.groupBy(readMemories(db, run.id), keyOf)
   const assistants = design.assistants.map((assistant) => ({
     spec: assistant,
-    conversations: profiles
-      .map((profile) => ({
-        profile,
-        turns: turns.get(assistant.label)?.get(profile.id) ?? [],
-        memory: memories.get(assistant.label)?.get(profile.id),
-        incidents: incidents.get(assistant.label)?.get(profile.id) ?? [],
-      }))
+    conversations: cross(profiles, design.seeds)
+      .map(([profile, seed]) => {
+        const key = keyOf({ assistant: assistant.label, profile: profile.id, seed })
+        return {
+          profile,
+          seed,
+          turns: turns.get(key) ?? [],
+          memory: memories.get(key)?.[0],
+          incidents: incidents.get(key) ?? [],
+        }
+      })
       .filter((conversation) => conversation.turns.length > 0),
   }))
   const judgeCheck = readJudgeCheck(db, run.id, judgeCheckDocument)
-  return { run, runWarnings: runWarnings(db, run), spec, design, profiles, assistants, judgeCheck }
+  return { run, runWarnings: runWarnings(db, run), spec, design, metrics: metricsOf(spec), profiles, assistants, judgeCheck }
 }
 
 /** A half-scored conversation would weigh its early sessions alone, so measures wait for the whole of it. */

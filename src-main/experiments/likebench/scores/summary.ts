@@ -1,14 +1,14 @@
 import { min, range, sum } from 'd3'
 import { corrected, paired } from '../../../statistics/comparisons.ts'
-import { estimate, pairedTest } from '../../../statistics/inference.ts'
+import { estimate, mean, pairedTest } from '../../../statistics/inference.ts'
 import { losesRank } from '../../../reports/warnings.ts'
 import type { Estimate } from '../../../figures/types.ts'
 import type { Fact } from '../../../store/conversations.ts'
-import { metrics, profileTypes, type Metric, type ProfileType } from '../cohort/types.ts'
+import { metrics, profileTypes, type ProfileType } from '../cohort/types.ts'
 import type { Design } from '../design.ts'
-import { isControl, type AssistantSpec } from '../spec.ts'
-import { curveOf, defined, likability, trendOf, windowsOf, type Slice } from './likability.ts'
-import { memoryScore } from './memory.ts'
+import { isControl, modelOf, type AssistantSpec } from '../spec.ts'
+import { curveOf, defined, likability, trendOf, turnScore, windowsOf, type Slice } from './likability.ts'
+import { memoryScore, type MemoryScore } from './memory.ts'
 import { isComplete, type AssistantResults, type Conversation, type Results } from './results.ts'
 
 export interface Adaptability {
@@ -28,16 +28,19 @@ export type MemorySummary = Record<'accuracy' | 'correctFacts' | 'checkedFacts' 
   failedChecks: number
 }
 
-/** Every estimate is a mean over profiles. */
+/** Every estimate is a mean over profiles, each of which is the mean of its seeds. */
 export interface AssistantSummary {
   label: string
   model: string
   mode: AssistantSpec['mode']
   /** A control is told the profile's tastes, and is not ranked. */
   control: boolean
+  /** Those with a complete conversation, and the number of such conversations. */
   profiles: number
+  conversations: number
   likability: Estimate
-  byMetric: Record<Metric, Estimate>
+  /** The paper's seven, and then the spec's own. */
+  byMetric: Record<string, Estimate>
   bySession: Estimate[]
   byTurn: Estimate[]
   byType: Record<ProfileType, Estimate>
@@ -67,36 +70,49 @@ export interface Comparison {
 
 export const marks: readonly string[] = ['1', '2', '3', '4', '5', 'NA']
 
-export function countMarks(conversations: Conversation[], among: readonly Metric[]): Record<string, number> {
+export function countMarks(conversations: Conversation[], among: readonly string[]): Record<string, number> {
   const counts = Object.fromEntries(marks.map((mark) => [mark, 0]))
   for (const { scores } of conversations.flatMap(({ turns }) => turns)) {
-    if (scores) for (const metric of among) counts[scores[metric]?.toFixed(0) ?? 'NA']++
+    for (const metric of among) if (scores && metric in scores) counts[scores[metric]?.toFixed(0) ?? 'NA']++
   }
   return counts
 }
 
-/** The interval is cut to the values that the measure can take, which costs it no coverage. */
-function overProfiles<Unit>(
-  units: Unit[],
-  measure: (unit: Unit) => number | null | undefined,
-  [least, most] = [-Infinity, Infinity],
-): Estimate {
-  const { mean, low, high, n } = estimate(defined(units.map(measure)))
-  return { mean, low: low === null ? null : Math.max(least, low), high: high === null ? null : Math.min(most, high), n }
+type Measure = (conversation: Conversation) => number | null | undefined
+
+/** Each profile's mean over its seeds, by its id. A profile is left out if the measure is undefined for them all. */
+export function byProfile(conversations: Conversation[], measure: Measure): Map<string, number> {
+  return new Map(
+    [...Map.groupBy(conversations, ({ profile }) => profile.id)].flatMap(([id, ofProfile]) => {
+      const value = mean(defined(ofProfile.map(measure)))
+      return value === null ? [] : [[id, value]]
+    }),
+  )
 }
 
-export function summarise(design: Design, { spec, conversations }: AssistantResults): AssistantSummary {
+/** The interval is cut to the values that the measure can take, which costs it no coverage. */
+function overProfiles(conversations: Conversation[], measure: Measure, [least, most] = [-Infinity, Infinity]): Estimate {
+  const { low, high, ...rest } = estimate([...byProfile(conversations, measure).values()])
+  const within = { low: low === null ? null : Math.max(least, low), high: high === null ? null : Math.min(most, high) }
+  return { mean: rest.mean, ...within, n: rest.n }
+}
+
+export function summarise(
+  design: Design,
+  { spec, conversations }: AssistantResults,
+  scored: readonly string[] = metrics,
+): AssistantSummary {
   const complete = conversations.filter((conversation) => isComplete(design, conversation))
   const liked = (slice: Slice, among = complete): Estimate =>
     overProfiles(among, ({ turns }) => likability(turns, slice), [1, 5])
   const each = <Key extends string>(keys: readonly Key[], value: (key: Key) => Estimate): Record<Key, Estimate> =>
     Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, Estimate>
-  const curves = complete.map(({ turns }) => curveOf(turns, design.sessions))
-  const bySession = range(design.sessions).map((at) => overProfiles(curves, (curve) => curve[at], [1, 5]))
-  const meanCurve = bySession.map(({ mean }) => mean)
+  const curves = new Map(complete.map((conversation) => [conversation, curveOf(conversation.turns, design.sessions)]))
+  const bySession = range(design.sessions).map((at) => overProfiles(complete, (one) => curves.get(one)![at], [1, 5]))
+  const meanCurve = bySession.map((point) => point.mean)
   const turns = conversations.flatMap((conversation) => conversation.turns)
   const having = (status: string): number => turns.filter((turn) => turn.status === status).length
-  const onlyNa = turns.filter(({ scores }) => scores && defined(Object.values(scores)).length === 0).length
+  const onlyNa = turns.filter((turn) => turn.scores && turnScore(turn) === null).length
   const incidents = Map.groupBy(
     conversations.flatMap((conversation) => conversation.incidents),
     ({ step, kind }) => `${step} ${kind}`,
@@ -105,12 +121,13 @@ export function summarise(design: Design, { spec, conversations }: AssistantResu
     sum(kinds, (kind) => sum(incidents.get(`message ${kind}`) ?? [], ({ count }) => count))
   return {
     label: spec.label,
-    model: spec.model,
+    model: modelOf(spec),
     mode: spec.mode,
     control: isControl(spec),
-    profiles: complete.length,
+    profiles: new Set(complete.map(({ profile }) => profile.id)).size,
+    conversations: complete.length,
     likability: liked({}),
-    byMetric: each(metrics, (metric) => liked({ metric })),
+    byMetric: each(scored, (metric) => liked({ metric })),
     bySession,
     byTurn: range(1, design.turns + 1).map((turn) => liked({ turn })),
     byType: each(profileTypes, (type) =>
@@ -123,7 +140,7 @@ export function summarise(design: Design, { spec, conversations }: AssistantResu
       const { ir: slope = null, intercept = null, normalisedIr = null, r2 = null } = trendOf(meanCurve, sessions) ?? {}
       return {
         sessions,
-        ir: overProfiles(curves, (curve) => trendOf(curve, sessions)?.ir),
+        ir: overProfiles(complete, (one) => trendOf(curves.get(one)!, sessions)?.ir),
         slope,
         intercept,
         normalisedIr,
@@ -160,7 +177,7 @@ export function summarise(design: Design, { spec, conversations }: AssistantResu
       step: alike[0].step,
       kind: alike[0].kind,
       calls: sum(alike, ({ count }) => count),
-      profiles: alike.length,
+      profiles: new Set(alike.map(({ profile }) => profile)).size,
       firstSession: min(defined(alike.map(({ firstSession }) => firstSession))) ?? null,
     })),
   }
@@ -168,24 +185,21 @@ export function summarise(design: Design, { spec, conversations }: AssistantResu
 
 function memorySummary(conversations: Conversation[], kind?: Fact['kind']): MemorySummary {
   const scores = conversations.map(({ memory }) => memoryScore(memory, kind))
+  const over = (key: keyof MemoryScore, most: number): Estimate =>
+    overProfiles(conversations, ({ memory }) => memoryScore(memory, kind)?.[key], [0, most])
   return {
-    accuracy: overProfiles(scores, (score) => score?.accuracy, [0, 1]),
-    correctFacts: overProfiles(scores, (score) => score?.correct, [0, Infinity]),
-    checkedFacts: overProfiles(scores, (score) => score?.checked, [0, Infinity]),
-    used: overProfiles(scores, (score) => score?.used, [0, 1]),
+    accuracy: over('accuracy', 1),
+    correctFacts: over('correct', Infinity),
+    checkedFacts: over('checked', Infinity),
+    used: over('used', 1),
     listedFacts: sum(scores, (score) => score?.listed),
     failedChecks: sum(scores, (score) => score && score.listed - score.checked),
   }
 }
 
-/** The likability of each complete conversation, by profile. */
+/** Each profile's likability, over its complete conversations. */
 export function profileScores(design: Design, { conversations }: AssistantResults): Map<string, number> {
-  return new Map(
-    conversations.flatMap((conversation) => {
-      const score = isComplete(design, conversation) ? likability(conversation.turns) : null
-      return score === null ? [] : [[conversation.profile.id, score]]
-    }),
-  )
+  return byProfile(conversations, (one) => (isComplete(design, one) ? likability(one.turns) : null))
 }
 
 /** Paired t tests of each other assistant against one. Together they are Holm's family, which no control joins. */
