@@ -42,7 +42,13 @@ export async function likebenchExperiment(spec: LikeBenchSpec): Promise<Experime
 async function describe(spec: LikeBenchSpec): Promise<Pick<Experiment, 'models' | 'data' | 'departures'>> {
   // The rubrics and the judge check decide the result as much as the profiles do.
   const dataOf = (name: string, profiles: Profile[]): Manifest['data'] => [
-    { name, format: 'cohort', hash: hashOf(profiles, shippedRubrics, shippedPeople), users: profiles.length, skipped: [] },
+    {
+      name,
+      format: 'cohort',
+      hash: hashOf(profiles, shippedRubrics, shippedPeople),
+      users: profiles.length,
+      skipped: [],
+    },
   ]
   if (spec.rescore !== undefined) {
     return {

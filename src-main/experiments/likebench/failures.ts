@@ -26,7 +26,9 @@ export function dropFailedConversations(db: Database, runId: string): void {
   const reviewed = readReviewItems(db, runId)
   for (const failure of failedSteps(db, runId)) {
     const { assistant, profile, seed } = failure
-    const review = reviewed.find((item) => item.assistant === assistant && item.profile === profile && item.seed === seed)
+    const review = reviewed.find(
+      (item) => item.assistant === assistant && item.profile === profile && item.seed === seed,
+    )
     if (review && !isOfJudge(failure)) {
       throw new InputError(
         `The review by "${review.reviewer}" holds turns that a retry would change. Delete that review, or duplicate the run and retry the copy.`,

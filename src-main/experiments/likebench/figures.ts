@@ -27,7 +27,13 @@ export function likebenchFigures(results: Results, summaries: AssistantSummary[]
     xLabel: string,
     xOf: (score: MemoryScore) => number | null,
   ): Figure => ({
-    ...frame(id, title, `One dot for each ${results.design.seeds.length > 1 ? 'assistant, profile and seed' : 'assistant and profile'}.`, xLabel, scale),
+    ...frame(
+      id,
+      title,
+      `One dot for each ${results.design.seeds.length > 1 ? 'assistant, profile and seed' : 'assistant and profile'}.`,
+      xLabel,
+      scale,
+    ),
     kind: 'scatter',
     dots: results.assistants.flatMap(({ spec: { label }, conversations }) =>
       conversations.flatMap((conversation) => {

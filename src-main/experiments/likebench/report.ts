@@ -115,7 +115,9 @@ function tidyRows({ run, spec: { models }, metrics, assistants }: Results): Repo
         turn: turn.turn,
         status: turn.status,
         likability: turnScore(turn),
-        ...Object.fromEntries(metrics.map(({ id }) => [id, turn.scores && id in turn.scores ? (turn.scores[id] ?? 'NA') : null])),
+        ...Object.fromEntries(
+          metrics.map(({ id }) => [id, turn.scores && id in turn.scores ? (turn.scores[id] ?? 'NA') : null]),
+        ),
         cut: turn.cut,
         duels: turn.duels,
         generations: turn.generations,

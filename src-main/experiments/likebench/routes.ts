@@ -62,9 +62,8 @@ export function likebenchRoutes(lab: Lab) {
         return askReason(lab, run, call, () => judgementOf(lab.db, spec, key, moment, metric))
       },
     ),
-    'likebench.transcript': route(
-      ofConversation,
-      ({ run, assistant, profile, seed }) => readTranscript(lab.db, likebenchRun(lab.db, run).id, assistant, profile, seed),
+    'likebench.transcript': route(ofConversation, ({ run, assistant, profile, seed }) =>
+      readTranscript(lab.db, likebenchRun(lab.db, run).id, assistant, profile, seed),
     ),
   }
 }

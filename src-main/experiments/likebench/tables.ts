@@ -133,7 +133,10 @@ export function metricTable(summaries: Summaries, metrics: NamedMetric[]): Table
         selection: { assistant: label, metric },
       })),
     ),
-    notes: [intervalNote, ...(extras.length > 0 ? [`Likability leaves out this run's own metrics: ${extras.join(', ')}.`] : [])],
+    notes: [
+      intervalNote,
+      ...(extras.length > 0 ? [`Likability leaves out this run's own metrics: ${extras.join(', ')}.`] : []),
+    ],
   }
 }
 
@@ -144,7 +147,16 @@ export function distributionTable({ assistants, metrics }: Results): Table {
     title: 'Scores given',
     columns: [column('metric', 'Metric'), ...marks.map((mark) => column(mark, mark, 'count'))],
     rows: [
-      { cells: { metric: 'All', ...countMarks(conversations, metrics.map(({ id }) => id)) }, selection: {} },
+      {
+        cells: {
+          metric: 'All',
+          ...countMarks(
+            conversations,
+            metrics.map(({ id }) => id),
+          ),
+        },
+        selection: {},
+      },
       ...metrics.map(({ id: metric, name }) => ({
         cells: { metric: name, ...countMarks(conversations, [metric]) },
         selection: { metric },

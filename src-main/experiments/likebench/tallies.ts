@@ -11,5 +11,11 @@ export function likebenchTallies(db: Database, run: Run): Tally[] {
     .flatMap(({ conversations }) => conversations)
     .filter((each) => isComplete(design, each) && (!design.memory || each.memory?.checks))
   // A run that scores another's conversations does not state their number.
-  return [['whole conversations', whole.length, assistants.length * design.seeds.length * Math.max(users, profiles.length, 1)]]
+  return [
+    [
+      'whole conversations',
+      whole.length,
+      assistants.length * design.seeds.length * Math.max(users, profiles.length, 1),
+    ],
+  ]
 }

@@ -84,7 +84,13 @@ export function listConversations({ assistants, profiles }: Results, filter: Con
 }
 
 /** Without a seed, that of the run's first. */
-export function readTranscript(db: Database, runId: string, assistant: string, profileId: string, chosenSeed?: number): Transcript {
+export function readTranscript(
+  db: Database,
+  runId: string,
+  assistant: string,
+  profileId: string,
+  chosenSeed?: number,
+): Transcript {
   const profile = readProfile(db, runId, profileId)
   const design = readDesign(db, runId)!
   if (!design.assistants.some(({ label }) => label === assistant)) {

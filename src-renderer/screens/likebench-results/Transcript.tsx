@@ -11,11 +11,12 @@ import { TurnView } from './TurnView.tsx'
 interface TranscriptProps extends ScreenProps {
   assistant: string
   profile: string
+  seed: number
   filter: Filter
 }
 
-export function Transcript({ run, outline, assistant, profile, filter }: TranscriptProps): ReactNode {
-  const query = useRoute('likebench.transcript', { run: run.id, assistant, profile }, { version: run.updatedAt })
+export function Transcript({ run, outline, assistant, profile, seed, filter }: TranscriptProps): ReactNode {
+  const query = useRoute('likebench.transcript', { run: run.id, assistant, profile, seed }, { version: run.updatedAt })
   const [first, last] = [filter.session ?? 1, filter.lastSession ?? filter.session ?? Infinity]
   return (
     <Loaded query={query}>
@@ -28,6 +29,7 @@ export function Transcript({ run, outline, assistant, profile, filter }: Transcr
               title={`${transcript.profile.name} with ${transcript.assistant}`}
               actions={
                 <>
+                  {outline.seeds.length > 1 && <Badge>Seed {transcript.seed}</Badge>}
                   <Badge>{transcript.profile.type}</Badge> <Likability value={transcript.likability} />
                 </>
               }
@@ -50,7 +52,7 @@ export function Transcript({ run, outline, assistant, profile, filter }: Transcr
                     .filter(({ turn }) => (filter.turn ?? turn) === turn)
                     .map((turn) => (
                       <TurnView
-                        key={`${transcript.assistant} ${transcript.profile.id} ${turn.turn}`}
+                        key={`${transcript.assistant} ${transcript.profile.id} ${transcript.seed} ${turn.turn}`}
                         turn={turn}
                         earlierNotes={
                           turns.slice(0, turns.indexOf(turn)).findLast(({ trace }) => trace.notes)?.trace.notes
@@ -66,6 +68,7 @@ export function Transcript({ run, outline, assistant, profile, filter }: Transcr
                                   run: run.id,
                                   assistant,
                                   profile,
+                                  seed,
                                   session: turn.session,
                                   turn: turn.turn,
                                   metric,

@@ -29,7 +29,9 @@ export function Transcripts({ run, outline }: ScreenProps): ReactNode {
             )
           }
           const ofProfile = entries.filter(({ profile }) => profile.id === text('profile'))
-          const current = ofProfile.find(({ assistant }) => assistant === text('with')) ?? ofProfile.at(0) ?? entries[0]
+          const ofBoth = ofProfile.filter(({ assistant }) => assistant === (text('with') ?? assistant))
+          const current =
+            ofBoth.find(({ seed }) => String(seed) === text('seed')) ?? ofBoth.at(0) ?? ofProfile.at(0) ?? entries[0]
           return (
             <div className="like-browser">
               <nav className="card like-list" aria-label="Conversations">
@@ -39,9 +41,9 @@ export function Transcripts({ run, outline }: ScreenProps): ReactNode {
                 {entries.map((entry) => (
                   <button
                     type="button"
-                    key={JSON.stringify([entry.assistant, entry.profile.id])}
+                    key={JSON.stringify([entry.assistant, entry.profile.id, entry.seed])}
                     aria-current={entry === current || undefined}
-                    onClick={() => choose({ profile: entry.profile.id, with: entry.assistant })}
+                    onClick={() => choose({ profile: entry.profile.id, with: entry.assistant, seed: entry.seed })}
                   >
                     <strong className="truncate">{entry.profile.name}</strong>
                     <span className="number">
@@ -50,6 +52,7 @@ export function Transcripts({ run, outline }: ScreenProps): ReactNode {
                     <span className="muted small truncate">
                       <span className="like-swatch" style={{ background: styleOf(entry.assistant).colour }} />
                       {entry.assistant}
+                      {outline.seeds.length > 1 && `, seed ${entry.seed}`}
                     </span>
                   </button>
                 ))}
@@ -59,6 +62,7 @@ export function Transcripts({ run, outline }: ScreenProps): ReactNode {
                 outline={outline}
                 assistant={current.assistant}
                 profile={current.profile.id}
+                seed={current.seed}
                 filter={filter}
               />
             </div>

@@ -1,7 +1,6 @@
 import { Fragment, useState, type ReactNode } from 'react'
 import { counted, formatNumber, formatScore } from '../../../src-main/figures/format.ts'
 import type { Notes, Trace } from '../../../src-main/experiments/likebench/assistants/types.ts'
-import type { Metric } from '../../../src-main/experiments/likebench/cohort/types.ts'
 import type { TranscriptTurn } from '../../../src-main/experiments/likebench/transcripts.ts'
 import { Badge } from '../../components/Badge.tsx'
 import { Callout } from '../../components/Callout.tsx'
@@ -15,9 +14,9 @@ interface TurnProps {
   earlierNotes?: Notes
   name: string
   metrics: ScreenProps['outline']['metrics']
-  chosenMetric?: Metric
+  chosenMetric?: string
   /** For a judge that reads probabilities, and so wrote no reasons with its scores. */
-  askReason?(metric: Metric): Promise<string>
+  askReason?(metric: string): Promise<string>
 }
 
 export function TurnView({ turn, earlierNotes, name, metrics, chosenMetric, askReason }: TurnProps): ReactNode {
@@ -77,7 +76,7 @@ function Scores({
             className={id === chosenMetric ? 'like-chosen' : undefined}
           >
             <dt>{id}</dt>
-            <dd className="number">{formatScore(scores[id])}</dd>
+            <dd className="number">{id in scores ? formatScore(scores[id]) : 'Failed'}</dd>
           </div>
         ))}
       </dl>

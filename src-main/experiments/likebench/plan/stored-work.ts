@@ -60,7 +60,9 @@ export async function storedWork(
       spec.rescore !== undefined || (itsDesign.sessions === design.sessions && its.maxFacts === spec.maxFacts)
     // To a plan that scores this run again, its conversations are known by its id.
     const played = spec.rescore === run.id ? { ...its, rescore: run.id } : its
-    const outcomes = Map.groupBy(readTurnOutcomes(db, run.id), ({ assistant, profile, seed }) => hashOf(assistant, profile, seed))
+    const outcomes = Map.groupBy(readTurnOutcomes(db, run.id), ({ assistant, profile, seed }) =>
+      hashOf(assistant, profile, seed),
+    )
     for (const profile of readProfiles(db, run.id)) {
       for (const [assistant, seed] of cross(itsDesign.assistants, itsDesign.seeds)) {
         const turns = outcomes.get(hashOf(assistant.label, profile.id, seed)) ?? []
@@ -97,7 +99,13 @@ function shareOf({ purpose, session }: Parameters<StoredShare>[0], progress: Pro
 }
 
 /** All that decides what is said. Labels, the other assistants and the number of sessions play no part. */
-function conversationKey(spec: LikeBenchSpec, assistant: AssistantSpec, profile: Profile, seed: number, digestOf: DigestOf): string {
+function conversationKey(
+  spec: LikeBenchSpec,
+  assistant: AssistantSpec,
+  profile: Profile,
+  seed: number,
+  digestOf: DigestOf,
+): string {
   if (spec.rescore !== undefined) return hashOf(spec.rescore, assistant.label, profile.id, seed)
   const { models, tokens, temperature } = spec
   return hashOf(
@@ -111,5 +119,11 @@ function conversationKey(spec: LikeBenchSpec, assistant: AssistantSpec, profile:
 }
 
 function judgeKey(spec: LikeBenchSpec, digestOf: DigestOf): string {
-  return hashOf([digestOf(spec.models.judge), spec.contextTokens, spec.rubrics ?? null, spec.metrics ?? null, ...judgeKeys.map((key) => settingOf(spec, key))])
+  return hashOf([
+    digestOf(spec.models.judge),
+    spec.contextTokens,
+    spec.rubrics ?? null,
+    spec.metrics ?? null,
+    ...judgeKeys.map((key) => settingOf(spec, key)),
+  ])
 }

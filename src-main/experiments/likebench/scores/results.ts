@@ -70,7 +70,16 @@ export function loadResults(db: Database, run: Run): Results {
       .filter((conversation) => conversation.turns.length > 0),
   }))
   const judgeCheck = readJudgeCheck(db, run.id, judgeCheckDocument)
-  return { run, runWarnings: runWarnings(db, run), spec, design, metrics: metricsOf(spec), profiles, assistants, judgeCheck }
+  return {
+    run,
+    runWarnings: runWarnings(db, run),
+    spec,
+    design,
+    metrics: metricsOf(spec),
+    profiles,
+    assistants,
+    judgeCheck,
+  }
 }
 
 /** A half-scored conversation would weigh its early sessions alone, so measures wait for the whole of it. */

@@ -91,7 +91,11 @@ export function byProfile(conversations: Conversation[], measure: Measure): Map<
 }
 
 /** The interval is cut to the values that the measure can take, which costs it no coverage. */
-function overProfiles(conversations: Conversation[], measure: Measure, [least, most] = [-Infinity, Infinity]): Estimate {
+function overProfiles(
+  conversations: Conversation[],
+  measure: Measure,
+  [least, most] = [-Infinity, Infinity],
+): Estimate {
   const { low, high, ...rest } = estimate([...byProfile(conversations, measure).values()])
   const within = { low: low === null ? null : Math.max(least, low), high: high === null ? null : Math.min(most, high) }
   return { mean: rest.mean, ...within, n: rest.n }
