@@ -11,6 +11,12 @@ export interface AnswerFilter extends Partial<UserKey> {
   round?: number
   persona?: number
   failed?: boolean
+  /** Of the failure. */
+  cause?: string
+  /** Only the answers that have a score on this stored metric. */
+  scored?: string
+  /** Only the queries on which this other method has such a score too, under any seed. */
+  pairedWith?: string
 }
 
 /** "ahead" and "behind" go by the lead over another method's answer to the same query. */
@@ -38,7 +44,58 @@ export interface AnswerText {
   responseSet: string
 }
 
-const filterColumns = { condition: 'r', dataset: 'r', user: 'r', label: 'r', seed: 'r', query: 'a', persona: 'a' }
+const filterColumns = {
+  condition: 'r',
+  dataset: 'r',
+  user: 'r',
+  label: 'r',
+  seed: 'r',
+  query: 'a',
+  persona: 'a',
+  cause: 'a',
+}
+
+const ofPlace = '(o.run_id, o.condition, o.dataset, o.user) = (r.run_id, r.condition, r.dataset, r.user)'
+
+/** Conditions on a run's trial `r` and on `a`, which is one of its answers or scores. */
+function testsOf(filter: AnswerFilter): string {
+  const scored = filter.scored === undefined ? "'rougeL'" : '@scored'
+  return [
+    'r.run_id = @runId',
+    ...Object.entries(filterColumns)
+      .filter(([column]) => filter[column as keyof AnswerFilter] !== undefined)
+      .map(([column, table]) => `${table}.${column} = @${column}`),
+    filter.scored !== undefined &&
+      'EXISTS (SELECT 1 FROM scores s WHERE (s.trial_id, s.query, s.metric) = (a.trial_id, a.query, @scored))',
+    filter.pairedWith !== undefined &&
+      `EXISTS (SELECT 1 FROM run_trials o CROSS JOIN scores s ON s.trial_id = o.trial_id
+        WHERE ${ofPlace} AND o.label = @pairedWith AND s.query = a.query AND s.metric = ${scored})`,
+  ]
+    .filter(Boolean)
+    .join(' AND ')
+}
+
+/** Those with an answer that did not fail, who are the units of a mean. */
+export function countScoredUsers(db: Database, runId: string, filter: AnswerFilter): number {
+  if (filter.failed) return 0
+  return db
+    .prepare<[object], number>(
+      `SELECT count(*) FROM (SELECT DISTINCT r.dataset, r.user FROM run_trials r WHERE r.run_id = @runId AND EXISTS (
+         SELECT 1 FROM answers a WHERE a.trial_id = r.trial_id AND a.cause IS NULL AND ${testsOf(filter)}))`,
+    )
+    .pluck()
+    .get({ ...filter, runId })!
+}
+
+export function countFailedAnswers(db: Database, runId: string, filter: AnswerFilter): number {
+  return db
+    .prepare<[object], number>(
+      `SELECT count(*) FROM run_trials r CROSS JOIN answers a INDEXED BY failed_answers ON a.trial_id = r.trial_id
+       WHERE a.cause IS NOT NULL AND ${testsOf(filter)}`,
+    )
+    .pluck()
+    .get({ ...filter, runId })!
+}
 
 export function pageOfAnswers(
   db: Database,
@@ -46,19 +103,13 @@ export function pageOfAnswers(
   filter: AnswerFilter,
   page: { order: AnswerOrder; against?: string; offset: number; limit: number },
 ): { total: number; answers: ListedAnswer[] } {
-  const tests = Object.entries(filterColumns)
-    .filter(([column]) => filter[column as keyof AnswerFilter] !== undefined)
-    .map(([column, table]) => `AND ${table}.${column} = @${column}`)
-  const from = (
-    table: string,
-    test: string,
-  ): string => `FROM run_trials r CROSS JOIN ${table} ON a.trial_id = r.trial_id
-    WHERE r.run_id = @runId ${tests.join(' ')} AND ${test}`
+  const from = (table: string, test: string): string =>
+    `FROM run_trials r CROSS JOIN ${table} ON a.trial_id = r.trial_id WHERE ${testsOf(filter)} AND ${test}`
   const scoreOf = (alias: string): string =>
     filter.round === undefined ? scoreSql(alias, 'rougeL') : `${alias}.by_round ->> CAST(@round AS INTEGER)`
   // Where no other column of an answer is needed, reading the scores in a row is three times as quick as looking each up.
   const parts =
-    filter.failed || filter.round !== undefined || filter.persona !== undefined
+    filter.failed || [filter.round, filter.persona, filter.cause].some((value) => value !== undefined)
       ? [{ score: scoreOf('a'), rows: from('answers a', filter.failed ? 'a.cause IS NOT NULL' : 'TRUE') }]
       : [
           { score: 'a.value', rows: from('scores a', "a.metric = 'rougeL'") },

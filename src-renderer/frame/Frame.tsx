@@ -1,7 +1,7 @@
 import './frame.css'
 import { useState, type ReactNode } from 'react'
 import { ErrorBoundary } from 'react-error-boundary'
-import { Redirect, Route, Switch, useLocation } from 'wouter'
+import { Redirect, Route, Switch, useLocation, useSearch } from 'wouter'
 import { RouteError } from '../api.ts'
 import { LinkButton } from '../components/Button.tsx'
 import { Page } from '../components/Page.tsx'
@@ -9,6 +9,7 @@ import { Empty, Failed } from '../components/states.tsx'
 import { screens } from '../screens.tsx'
 import { useRuns } from '../screens/runs/run-list.ts'
 import { GoTo } from './GoTo.tsx'
+import { useScrollMemory } from './scroll.ts'
 import { useRunEndNotices, useShellEvents } from './shell-events.ts'
 import { Sidebar } from './Sidebar.tsx'
 import { Tasks } from './Tasks.tsx'
@@ -18,6 +19,7 @@ export function Frame(): ReactNode {
   const [goToShown, showGoTo] = useState(false)
   useShellEvents(showGoTo)
   useRunEndNotices()
+  useScrollMemory(location, useSearch())
   const refusal = useRuns().error
   // The researcher's link, opened while a participant has the lab.
   if (refusal instanceof RouteError && refusal.kind === 'forbidden') return <Redirect to="/participant" replace />
@@ -26,7 +28,7 @@ export function Frame(): ReactNode {
       <Sidebar onGoTo={() => showGoTo(true)} />
       <Tasks />
       {goToShown && <GoTo onClose={() => showGoTo(false)} />}
-      {/* Keyed, so that each screen and each run opens at its top. */}
+      {/* Keyed, so that no screen or run inherits another's state. */}
       <main className="frame-main" key={location.split('/', 3).join()}>
         <ErrorBoundary
           resetKeys={[location]}

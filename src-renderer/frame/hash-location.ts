@@ -1,8 +1,13 @@
 import { useSyncExternalStore } from 'react'
+import { rememberScroll } from './scroll.ts'
 
 /** Both the path and the query live in the fragment, `#/runs/1?user=2`, so that leaving a page drops its filters. */
 export function navigate(to: string, { replace = false }: { replace?: boolean } = {}): void {
-  history[replace ? 'replaceState' : 'pushState'](null, '', `#${to}`)
+  if (replace) history.replaceState(history.state, '', `#${to}`)
+  else {
+    rememberScroll()
+    history.pushState(null, '', `#${to}`)
+  }
   dispatchEvent(new HashChangeEvent('hashchange'))
 }
 

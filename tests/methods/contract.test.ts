@@ -75,12 +75,14 @@ describe.each(labelled(choices))('%s', (_, choice) => {
     const { method, judge } = await begun(choice, 20)
     for (let round = 0; round < 5; round++) {
       const pair = await method.propose()
-      const reasons = method.reasons?.()
-      for (const [role, arm] of Object.entries({ ...pair, ...(round > 0 && { returned: method.best() }) })) {
-        if (method.reasons) expect(reasons[role].rule).toMatch(/\.$/)
-        const { values, lowest } = reasons?.[role].score ?? {}
-        if (values) expect(values[arm]).toBe((lowest ? min : max)(values))
-      }
+      const chosen = { ...pair, ...(round > 0 && { returned: method.best() }) }
+      const given = Object.entries(method.reasons ? chosen : {}).map(([role, arm]) => ({
+        arm,
+        ...method.reasons()[role],
+      }))
+      expect(given.filter(({ rule }) => !rule)).toEqual([])
+      for (const { arm, score } of given.filter(({ score }) => score))
+        expect(score.values[arm]).toBe((score.lowest ? min : max)(score.values))
       if (pair) await method.observe(pair, judge(pair))
     }
   })

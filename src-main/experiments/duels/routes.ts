@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { ablations, outline, trajectories } from './dashboards.ts'
 import { poolView, queryView } from './inspector/inspection.ts'
+import { poolList } from './inspector/pools.ts'
 import { measuresIn } from './scores/measures.ts'
 import { responsePage } from './inspector/responses.ts'
 import { loadResults, type Results } from './scores/results.ts'
@@ -21,6 +22,7 @@ const name = z.string().optional()
 const ofRun = z.strictObject({ run: z.string() })
 const ofScope = ofRun.extend({ condition: name, dataset: name, user: name })
 const ofTrial = ofScope.extend({ label: name, seed: z.int().optional() })
+const ofQuery = z.strictObject({ trial: z.string(), query: position })
 
 export function duelRoutes(lab: Lab) {
   const metric = z.enum(measuresIn('main')).default('rougeL')
@@ -60,6 +62,8 @@ export function duelRoutes(lab: Lab) {
         round: position.optional(),
         persona: z.int().optional(),
         status: z.literal('failed').optional(),
+        cause: name,
+        scored: name,
         against: name,
         order: z.enum(answerOrders).default('user'),
         page: position.max(1e9).default(1),
@@ -73,8 +77,12 @@ export function duelRoutes(lab: Lab) {
       duelReason(lab, duelRun(run), wanted, round),
     ),
     'results.pool': route(ofTrial, ({ run, ...wanted }) => poolView(lab.db, duelRun(run), wanted)),
-    'results.explain': route(z.strictObject({ trial: z.string(), query: position }), ({ trial, query }) =>
-      explain(trial, query - 1),
+    'results.pools': route(ofScope, ({ run, condition = '', ...scope }) =>
+      poolList(lab.db, resultsOf(run), { condition, ...scope }),
     ),
+    'results.explain': route(ofQuery, async ({ trial, query }) =>
+      (await explain(trial, query - 1)).map(({ explanation }) => explanation),
+    ),
+    'results.choices': route(ofQuery, ({ trial, query }) => explain(trial, query - 1)),
   }
 }

@@ -4,13 +4,14 @@ import { Select } from '../../components/fields.tsx'
 import { FigureView } from '../../components/FigureView.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { TableView } from '../../components/TableView.tsx'
-import { useAddress, useDrillDown, type ScreenProps } from './location.ts'
+import { useAddress } from '../../frame/address.ts'
+import { useDrillDown, useScope, type ScreenProps } from './location.ts'
 import { MetricPicker, metricOf, ScopePicker } from './pickers.tsx'
 
 export function Ablations({ run, outline }: ScreenProps): ReactNode {
   const address = useAddress()
   const drillDown = useDrillDown(run)
-  const scope = { ...address.scope, user: undefined }
+  const scope = { ...useScope(), user: undefined }
   const against = outline.compared.find((label) => label === address.text('against'))
   const view = useRoute(
     'results.ablations',

@@ -6,10 +6,10 @@ import { useRoute } from '../../api.ts'
 import { Empty, Loaded } from '../../components/states.tsx'
 import { Tabs } from '../../components/Tabs.tsx'
 import { Warned } from '../../components/Warnings.tsx'
+import { hrefOf, useAddress } from '../../frame/address.ts'
 import { Ablations } from './Ablations.tsx'
 import { FullReport } from './FullReport.tsx'
 import { Inspector } from './Inspector.tsx'
-import { hrefOf, useAddress } from './location.ts'
 import { Personas } from './Personas.tsx'
 import { ReplayAhead } from './ReplayAhead.tsx'
 import { Responses } from './Responses.tsx'
@@ -27,18 +27,12 @@ const screens = [
 
 export function DuelResults({ run }: { run: Run }): ReactNode {
   const [location] = useLocation()
-  const { scope, text } = useAddress()
+  const { carriedTo } = useAddress()
   const outline = useRoute('results.outline', { run: run.id }, { version: run.updatedAt })
   const { path, Screen } = screens.find(({ path }) => path === location.split('/')[3]) ?? screens[0]
-  // Two screens show one trial, and hand it to each other. The others keep only the condition.
-  const ofTrial = (screen: string): boolean => screen === 'duels' || screen === 'personas'
   const tabs = screens.map((tab) => ({
     title: tab.title,
-    href: hrefOf(
-      run.id,
-      tab.path,
-      ofTrial(tab.path) ? { ...scope, label: text('label'), seed: text('seed') } : { condition: scope.condition },
-    ),
+    href: carriedTo(hrefOf(run.id, tab.path), { page: undefined }),
   }))
 
   return (
@@ -50,7 +44,7 @@ export function DuelResults({ run }: { run: Run }): ReactNode {
             {outline.conditions.length > 0 ? (
               <>
                 <Screen run={run} outline={outline} />
-                {!ofTrial(path) && <ReplayAhead run={run.id} />}
+                {path !== 'duels' && path !== 'personas' && <ReplayAhead run={run.id} />}
               </>
             ) : (
               <Empty icon={Hourglass} title="No results yet">

@@ -3,7 +3,8 @@ import { call, useRoute } from '../../api.ts'
 import { Select } from '../../components/fields.tsx'
 import { ReportView } from '../../components/ReportView.tsx'
 import { Loaded } from '../../components/states.tsx'
-import { useAddress, useDrillDown, type ScreenProps } from './location.ts'
+import { useAddress } from '../../frame/address.ts'
+import { useDrillDown, type ScreenProps } from './location.ts'
 
 export function FullReport({ run, outline }: ScreenProps): ReactNode {
   const { text, choose } = useAddress()

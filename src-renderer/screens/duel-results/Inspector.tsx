@@ -1,4 +1,3 @@
-import { Trophy } from 'lucide-react'
 import type { KeyboardEvent, ReactNode } from 'react'
 import type { Contender, QueryView } from '../../../src-main/experiments/duels/inspector/inspection.ts'
 import { formatNumber } from '../../../src-main/figures/format.ts'
@@ -9,20 +8,16 @@ import { Card } from '../../components/Card.tsx'
 import { Select } from '../../components/fields.tsx'
 import { JudgeReason } from '../../components/JudgeReason.tsx'
 import { Loaded } from '../../components/states.tsx'
-import { useAddress, type ScreenProps } from './location.ts'
+import { useAddress } from '../../frame/address.ts'
+import { useScope, type ScreenProps } from './location.ts'
 import { TrialPicker } from './pickers.tsx'
 import { Reasons } from './Reasons.tsx'
-
-const outcomes = {
-  champion: { outcome: 'held', hint: 'The champion won' },
-  challenger: { outcome: 'upset', hint: 'The challenger won' },
-  tie: { outcome: 'tie', hint: 'Half a win each' },
-  none: { outcome: 'none', hint: 'No verdict' },
-}
+import { outcomeOf, VerdictBadge, VerdictNote } from './verdicts.tsx'
 
 export function Inspector({ run, outline }: ScreenProps): ReactNode {
-  const { scope, text, whole, choose } = useAddress()
-  const input = { run: run.id, ...scope, label: text('label'), seed: whole('seed'), query: whole('query') }
+  const { text, whole, position, choose } = useAddress()
+  const scope = useScope()
+  const input = { run: run.id, ...scope, label: text('label'), seed: whole('seed'), query: position('query') }
   const query = useRoute('results.query', input, { keepPrevious: true })
   return (
     <Loaded query={query}>
@@ -74,31 +69,19 @@ export function Inspector({ run, outline }: ScreenProps): ReactNode {
                       contender={round[role]}
                       note={`shown ${round.championFirst === (role === 'champion') ? 'first' : 'second'}`}
                     >
-                      {round.verdict === role && (
-                        <Badge tone="good">
-                          <Trophy /> Won
-                        </Badge>
-                      )}
-                      {round.verdict === 'tie' && <Badge>Tie</Badge>}
+                      <VerdictBadge round={round} role={role} />
                     </Response>
                   ))}
                 </div>
-                {round.chance !== null && (
-                  <>
-                    <p className="muted">
-                      The judge gave the champion a chance of {formatNumber(round.chance, 'percent')}, over both orders.
-                    </p>
-                    {round.verdict !== 'tie' && (
-                      <JudgeReason
-                        key={`${view.trialId} ${view.query} ${step}`}
-                        ask={() =>
-                          call('results.reason', { run: run.id, ...view.place, query: view.query, round: step + 1 })
-                        }
-                      />
-                    )}
-                  </>
+                <VerdictNote round={round} />
+                {round.chance !== null && round.verdict !== 'tie' && (
+                  <JudgeReason
+                    key={`${view.trialId} ${view.query} ${step}`}
+                    ask={() =>
+                      call('results.reason', { run: run.id, ...view.place, query: view.query, round: step + 1 })
+                    }
+                  />
                 )}
-                {round.verdict === 'none' && <Callout tone="warning">No verdict: {round.cause}</Callout>}
               </>
             ) : answer.cause === null ? (
               <Response
@@ -109,7 +92,7 @@ export function Inspector({ run, outline }: ScreenProps): ReactNode {
             ) : (
               <Callout tone="warning">This answer failed, and has no score: {answer.cause}</Callout>
             )}
-            {rounds.length > 0 && <Reasons run={run} view={view} step={step} />}
+            {(round || answer.cause === null) && <Reasons run={run} view={view} step={step} />}
           </>
         )
       }}
@@ -129,7 +112,7 @@ function Steps({
   const steps = [
     ...view.rounds.map((round, index) => ({
       title: `Duel ${index + 1}`,
-      ...outcomes[round.verdict],
+      ...outcomeOf(round),
     })),
     {
       title: 'Returned',

@@ -1,8 +1,9 @@
 import { rank, sort } from 'd3'
-import { useMemo, useState, type ReactNode } from 'react'
-import { Link } from 'wouter'
+import { useMemo, type ReactNode } from 'react'
+import { Link, useLocation } from 'wouter'
 import type { PoolView } from '../../../src-main/experiments/duels/inspector/inspection.ts'
 import { counted, formatNumber } from '../../../src-main/figures/format.ts'
+import { matcher } from '../../../src-main/figures/search.ts'
 import type { Figure } from '../../../src-main/figures/types.ts'
 import { useRoute } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
@@ -12,13 +13,28 @@ import { Select, TextField } from '../../components/fields.tsx'
 import { FigureView } from '../../components/FigureView.tsx'
 import { Empty, Failed, Loaded } from '../../components/states.tsx'
 import { TableView } from '../../components/TableView.tsx'
-import { hrefOf, useAddress, type ScreenProps } from './location.ts'
-import { TrialPicker } from './pickers.tsx'
+import { hrefOf, useAddress } from '../../frame/address.ts'
+import { useDrillDown, useScope, type ScreenProps } from './location.ts'
+import { conditionOf, TrialPicker } from './pickers.tsx'
 
 const listStep = 40
 
-export function Personas({ run, outline }: ScreenProps): ReactNode {
-  const { scope, text, whole } = useAddress()
+export function Personas(props: ScreenProps): ReactNode {
+  const [location] = useLocation()
+  return location.endsWith('/pools') ? <Pools {...props} /> : <ChosenPool {...props} />
+}
+
+function Pools({ run, outline }: ScreenProps): ReactNode {
+  const { condition, dataset } = useScope()
+  const drillDown = useDrillDown(run)
+  const input = { run: run.id, condition: conditionOf(outline, condition).name, dataset }
+  const pools = useRoute('results.pools', input, { version: outline.version })
+  return <Loaded query={pools}>{(table) => <TableView table={table} onSelect={drillDown} />}</Loaded>
+}
+
+function ChosenPool({ run, outline }: ScreenProps): ReactNode {
+  const { text, whole } = useAddress()
+  const scope = useScope()
   const pool = useRoute(
     'results.pool',
     { run: run.id, ...scope, label: text('label'), seed: whole('seed') },
@@ -28,19 +44,18 @@ export function Personas({ run, outline }: ScreenProps): ReactNode {
 }
 
 function Pool({ run, outline, view }: ScreenProps & { view: PoolView }): ReactNode {
-  const { whole, choose } = useAddress()
-  const [search, setSearch] = useState('')
-  const [listed, setListed] = useState(listStep)
-  const query = Math.min(whole('query') ?? Infinity, view.queries.length)
+  const { text, whole, position, choose } = useAddress()
+  const search = text('q') ?? ''
+  const listed = position('listed') ?? listStep
+  const query = Math.min(position('query') ?? Infinity, view.queries.length)
   const states = useRoute('results.explain', { trial: view.trialId, query })
   const utility = states.data?.at(-1)?.utility
 
   const matches = useMemo(() => {
-    const words = search.toLowerCase().split(/\s+/)
-    const found = [...view.personas.keys()].filter((persona) => {
-      const text = `persona ${persona} ${view.personas[persona].text.toLowerCase()}`
-      return words.every((word) => text.includes(word))
-    })
+    const isMatch = matcher(search)
+    const found = [...view.personas.keys()].filter((persona) =>
+      isMatch(`persona ${persona} ${view.personas[persona].text}`),
+    )
     return sort(found, (persona) => -(utility?.[persona] ?? view.personas[persona].wins))
   }, [view, search, utility])
   const wanted = whole('persona') ?? -1
@@ -58,7 +73,7 @@ function Pool({ run, outline, view }: ScreenProps & { view: PoolView }): ReactNo
           label="Utility after query"
           value={String(query)}
           options={view.queries.map((title, index) => ({ value: String(index + 1), label: `${index + 1}. ${title}` }))}
-          onChange={(query) => choose({ query })}
+          onChange={(query) => choose({ query, round: undefined })}
         />
       </div>
       <Failed error={states.error} onRetry={states.refetch} />
@@ -72,7 +87,7 @@ function Pool({ run, outline, view }: ScreenProps & { view: PoolView }): ReactNo
             type="search"
             placeholder={`Search ${counted(view.personas.length, 'persona')}`}
             value={search}
-            onChange={setSearch}
+            onChange={(q) => choose({ q })}
           />
           <div className="duel-finder-list">
             {matches.slice(0, listed).map((persona) => (
@@ -90,7 +105,7 @@ function Pool({ run, outline, view }: ScreenProps & { view: PoolView }): ReactNo
               </button>
             ))}
             {matches.length > listed && (
-              <Button variant="ghost" onClick={() => setListed(listed + 10 * listStep)}>
+              <Button variant="ghost" onClick={() => choose({ listed: listed + 10 * listStep })}>
                 Show more of {matches.length}
               </Button>
             )}
@@ -100,7 +115,7 @@ function Pool({ run, outline, view }: ScreenProps & { view: PoolView }): ReactNo
       </div>
       {selected !== undefined && (
         <Persona
-          href={hrefOf(run.id, 'responses', { ...view.place, persona: selected })}
+          href={hrefOf(run.id, 'responses', { ...view.place, returned: selected })}
           index={selected}
           persona={view.personas[selected]}
         />
@@ -149,7 +164,7 @@ function mapFigure(
   const ranks = utility && rank(utility)
   const standIn = pending
     ? 'Replaying the stored duels for the learned utility…'
-    : `${label} learns no utility, so colour shows the duels won.`
+    : `${label} gives no utility, so colour shows the duels won.`
   return {
     kind: 'scatter',
     id: 'pool-map',

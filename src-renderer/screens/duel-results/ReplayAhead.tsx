@@ -13,7 +13,7 @@ export function ReplayAhead({ run }: { run: string }): null {
   }, [])
   const view = useRoute('results.query', { run }, { enabled: isDue }).data
   const trial = view?.trialId ?? ''
-  const first = useRoute('results.explain', { trial, query: 1 }, { enabled: isDue && Boolean(view?.rounds.length) })
+  const first = useRoute('results.choices', { trial, query: 1 }, { enabled: isDue && Boolean(view?.rounds.length) })
   useRoute('results.explain', { trial, query: view?.queries.length ?? 1 }, { enabled: isDue && first.isSuccess })
   return null
 }

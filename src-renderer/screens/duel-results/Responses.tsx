@@ -1,16 +1,18 @@
-import { ArrowRight, ChevronLeft, ChevronRight, SearchX, X } from 'lucide-react'
+import { ArrowRight, ChevronLeft, ChevronRight, SearchX } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { ListedResponse, ResponsePage } from '../../../src-main/experiments/duels/inspector/responses.ts'
-import { formatNumber } from '../../../src-main/figures/format.ts'
+import { counted, formatNumber } from '../../../src-main/figures/format.ts'
 import { seriesStyles } from '../../../src-main/figures/palette.ts'
 import { useRoute } from '../../api.ts'
 import { Badge } from '../../components/Badge.tsx'
 import { Button } from '../../components/Button.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Select } from '../../components/fields.tsx'
+import { FilterChips } from '../../components/FilterChips.tsx'
 import { Empty, Loaded } from '../../components/states.tsx'
-import { hrefOf, useAddress, type ScreenProps } from './location.ts'
+import { hrefOf, useAddress } from '../../frame/address.ts'
+import { useScope, type ScreenProps } from './location.ts'
 import { conditionOf, ScopePicker } from './pickers.tsx'
 
 const singleOrders = [
@@ -23,34 +25,40 @@ const pairedOrders = [
   { value: 'behind', label: 'Furthest behind' },
 ] as const
 
-const narrowings: Record<string, (value: string) => string> = {
-  round: (round) => `After duel ${round}`,
-  query: (query) => `Query ${query}`,
-  seed: (seed) => `Seed ${seed}`,
-  persona: (persona) => `Persona ${persona}`,
-  status: () => 'Failed only',
-}
-
 export function Responses({ run, outline }: ScreenProps): ReactNode {
-  const { scope, text, whole, choose } = useAddress()
+  const { text, whole, position, choose } = useAddress()
+  const scope = useScope()
   const { name: condition, datasets } = conditionOf(outline, scope.condition)
-  const orders = [...singleOrders, ...(text('against') === undefined ? [] : pairedOrders)]
+  const orders = [...singleOrders, ...(text('beside') === undefined ? [] : pairedOrders)]
   const selection = {
     ...scope,
     condition,
     label: text('label'),
-    against: text('against'),
-    round: whole('round'),
-    query: whole('query'),
+    against: text('beside'),
+    scored: text('scored'),
+    cause: text('cause'),
+    round: position('round'),
+    query: position('query'),
     seed: whole('seed'),
-    persona: whole('persona'),
+    persona: whole('returned'),
     status: text('status') === 'failed' ? ('failed' as const) : undefined,
     order: orders.find(({ value }) => value === text('order'))?.value ?? 'user',
-    page: whole('page') ?? 1,
+    page: position('page') ?? 1,
   }
   const responses = useRoute('results.responses', { run: run.id, ...selection }, { version: outline.version })
   const narrow = (key: string, value?: string): void => choose({ [key]: value || undefined, page: undefined })
   const styleOf = seriesStyles(outline.labels)
+  const { round, query, seed, persona, status, cause, scored, against } = selection
+  const metric = outline.metrics.find(({ value }) => value === scored)?.label ?? scored
+  const narrowings = {
+    round: round && `After duel ${round}`,
+    query: query && `Query ${query}`,
+    seed: seed !== undefined && `Seed ${seed}`,
+    returned: persona !== undefined && `Persona ${persona}`,
+    status: status && 'Failed only',
+    cause,
+    scored: scored && `${against ? 'Both scored' : 'Scored'} on ${metric}`,
+  }
 
   return (
     <>
@@ -66,22 +74,13 @@ export function Responses({ run, outline }: ScreenProps): ReactNode {
           label="Beside"
           value={selection.against ?? ''}
           options={[{ value: '', label: 'The reference' }, ...outline.labels]}
-          onChange={(label) => narrow('against', label)}
+          onChange={(label) => narrow('beside', label)}
         />
         <Select label="Order" value={selection.order} options={orders} onChange={(order) => narrow('order', order)} />
-        {Object.entries(narrowings).map(([key, describe]) => {
-          const value = text(key)
-          return (
-            value !== undefined && (
-              <Button key={key} icon={X} aria-label={`Remove filter: ${describe(value)}`} onClick={() => narrow(key)}>
-                {describe(value)}
-              </Button>
-            )
-          )
-        })}
+        <FilterChips filters={narrowings} onRemove={narrow} />
       </div>
       <Loaded query={responses}>
-        {({ items, ...size }) =>
+        {({ items, users, failed, ...size }) =>
           items.length === 0 ? (
             <Empty icon={SearchX} title="No response matches">
               Remove a filter to see more.
@@ -89,6 +88,12 @@ export function Responses({ run, outline }: ScreenProps): ReactNode {
           ) : (
             <Card
               title="Responses"
+              description={
+                <span role="status">
+                  {counted(size.total, 'response')} · {counted(users, 'user')} with a score ·{' '}
+                  {formatNumber(failed, 'count')} failed
+                </span>
+              }
               flush
               actions={<Pager {...size} page={selection.page} onChange={(page) => choose({ page })} />}
             >
@@ -167,7 +172,7 @@ function Pager({
   pageSize,
   page,
   onChange,
-}: Omit<ResponsePage, 'items'> & { page: number; onChange: (page: number) => void }): ReactNode {
+}: Pick<ResponsePage, 'total' | 'pageSize'> & { page: number; onChange: (page: number) => void }): ReactNode {
   const [first, last, all] = [(page - 1) * pageSize + 1, Math.min(total, page * pageSize), total].map((count) =>
     formatNumber(count, 'count'),
   )

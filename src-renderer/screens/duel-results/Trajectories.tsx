@@ -8,14 +8,16 @@ import { Select } from '../../components/fields.tsx'
 import { FigureView } from '../../components/FigureView.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { Warned } from '../../components/Warnings.tsx'
-import { useAddress, useDrillDown, type ScreenProps } from './location.ts'
+import { useAddress } from '../../frame/address.ts'
+import { useDrillDown, useScope, type ScreenProps } from './location.ts'
 import { MetricPicker, metricOf, ScopePicker } from './pickers.tsx'
 
 const mostOtherRuns = 4
 
 export function Trajectories({ run, outline }: ScreenProps): ReactNode {
   const address = useAddress()
-  const { scope, all, choose } = address
+  const { all, choose } = address
+  const scope = useScope()
   const drillDown = useDrillDown(run)
   const [others, hidden] = [all('with'), all('hide')]
   const curves = useRoute(

@@ -1,30 +1,94 @@
-import { sort } from 'd3'
-import type { Explanation } from '../../../src-main/methods/types.ts'
+import { rollup, sort, sum } from 'd3'
+import type { QueryView } from '../../../src-main/experiments/duels/inspector/inspection.ts'
+import { counted } from '../../../src-main/figures/format.ts'
 import type { Figure } from '../../../src-main/figures/types.ts'
+import type { Explanation, Reason, Reasons } from '../../../src-main/methods/types.ts'
 
-type Roles = Map<number, string>
+type Role = keyof Reasons
 type Explorer = NonNullable<Explanation['explorer']>
+
+/** The personas of one step. */
+export type Roles = [Role, number][]
 
 const mostRows = 10
 
-/** `roles` names the personas of this step. `choosing` is false once the last duel is over. */
-export function explanationFigures({ utility, explorer }: Explanation, roles: Roles, choosing: boolean): Figure[] {
-  if (!explorer) return [utilityFigure(utility, roles)]
-  return [choosing ? tradeOffFigure(explorer, roles) : utilityFigure(utility, roles), strengthFigure(explorer, roles)]
+export const questions: Record<Role, string> = {
+  champion: 'Why this champion',
+  challenger: 'Why this challenger',
+  returned: 'Why this response',
+}
+
+/** The candidates by the very score that the method chose by. */
+export function reasonFigure(role: Role, chosen: number, rule: string, score: NonNullable<Reason['score']>): Figure {
+  const { title, values, lowest } = score
+  const candidates = [...values.keys()].filter((persona) => values[persona] !== null)
+  const merit = (persona: number): number => (lowest ? -1 : 1) * values[persona]!
+  const isCandidate = candidates.includes(chosen)
+  const rank = candidates.filter((persona) => merit(persona) > merit(chosen)).length + 1
+  const level = candidates.filter((persona) => persona !== chosen && merit(persona) === merit(chosen)).length
+  const standing = [
+    isCandidate
+      ? `Persona ${chosen} ranks ${rank} of ${candidates.length}${level > 0 ? `, level with ${counted(level, 'other')}` : ''}.`
+      : `Persona ${chosen} has no such score.`,
+    isCandidate && rank > 1 && 'These scores come from a replay, which can round differently than the run did.',
+  ]
+  return {
+    kind: 'bars',
+    id: `why-${role}`,
+    title: questions[role],
+    caption: [rule, ...standing].filter(Boolean).join(' '),
+    xLabel: title,
+    yLabel: 'Persona',
+    bars: leading(candidates, merit, isCandidate ? [[role, chosen]] : []).map((persona) => ({
+      category: nameOf(persona, [[role, chosen]]),
+      series: title,
+      value: values[persona]!,
+      selection: { persona },
+    })),
+  }
+}
+
+/** What the stored duels alone tell, for a method that is not replayed. */
+export function recordFigure(earlier: QueryView['rounds'], roles: Roles): Figure {
+  const shares = earlier.flatMap(({ verdict, ...pair }) =>
+    (['champion', 'challenger'] as const).map((side) => ({
+      persona: pair[side].persona!,
+      share: verdict === 'tie' ? 0.5 : Number(verdict === side),
+    })),
+  )
+  const wins = rollup(
+    shares,
+    (own) => sum(own, ({ share }) => share),
+    ({ persona }) => persona,
+  )
+  const winsOf = (persona: number): number => wins.get(persona) ?? 0
+  return {
+    kind: 'bars',
+    id: 'record',
+    title: 'Duels won so far',
+    caption: `The verdicts that the method was given in ${counted(earlier.length, 'duel')} on this query. A tie counts half.`,
+    xLabel: 'Duels won',
+    yLabel: 'Persona',
+    bars: leading([...wins.keys()], winsOf, roles).map((persona) => ({
+      category: nameOf(persona, roles),
+      series: 'Duels won',
+      value: winsOf(persona),
+      selection: { persona },
+    })),
+  }
+}
+
+/** What ID-TAP's explorer held. After the last duel it has nothing more to choose. */
+export function explorerFigures(explorer: Explorer, roles: Roles): Figure[] {
+  return [...(roles.length > 1 ? [tradeOffFigure(explorer, roles)] : []), strengthFigure(explorer, roles)]
 }
 
 function tradeOffFigure({ gap, gain }: Explorer, roles: Roles): Figure {
-  const [champion, challenger] = roles.keys()
-  const rivals = [...gap.keys()].filter((persona) => persona !== champion)
-  const ratio = (persona: number): number => gap[persona] ** 2 / gain[persona]
-  const rank = rivals.filter((persona) => ratio(persona) < ratio(challenger)).length + 1
-  const exception =
-    ' It is not first when challengers are drawn at random, when a better pair had no verdict, or when this replay rounds differently.'
   return {
     kind: 'scatter',
     id: 'trade-off',
-    title: 'Why this challenger',
-    caption: `The rule picks the smallest gap² / gain: near the champion, and informative to duel. This challenger ranks ${rank} of ${rivals.length}.${rank > 1 ? exception : ''}`,
+    title: 'Gap against gain',
+    caption: 'Each persona as a challenger. Those at the top left are near the champion, and informative to duel.',
     xLabel: 'Gap to the champion (softmax utility)',
     yLabel: 'Information gain (largest = 1)',
     dots: gap.map((x, persona) => ({
@@ -32,7 +96,7 @@ function tradeOffFigure({ gap, gain }: Explorer, roles: Roles): Figure {
       y: gain[persona],
       title: `Persona ${persona}`,
       series: 'Personas',
-      label: roles.get(persona),
+      label: roleOf(persona, roles),
       selection: { persona },
     })),
   }
@@ -40,7 +104,7 @@ function tradeOffFigure({ gap, gain }: Explorer, roles: Roles): Figure {
 
 function strengthFigure({ strength, inherited }: Explorer, roles: Roles): Figure {
   const seen = [...strength.keys()].filter((persona) => strength[persona] !== 0 || inherited[persona] !== 0)
-  const shown = leading(seen, strength, roles)
+  const shown = leading(seen, (persona) => strength[persona], roles)
   return {
     kind: 'bars',
     id: 'strengths',
@@ -59,29 +123,16 @@ function strengthFigure({ strength, inherited }: Explorer, roles: Roles): Figure
   }
 }
 
-function utilityFigure(utility: number[], roles: Roles): Figure {
-  return {
-    kind: 'bars',
-    id: 'utilities',
-    title: 'Highest learned utilities',
-    caption: `The leaders among ${utility.length} personas at this step, on the method's own scale.`,
-    xLabel: 'Learned utility',
-    yLabel: 'Persona',
-    bars: leading([...utility.keys()], utility, roles).map((persona) => ({
-      category: nameOf(persona, roles),
-      series: 'Utility',
-      value: utility[persona],
-      selection: { persona },
-    })),
-  }
+/** The best, and always this step's own personas. */
+function leading(personas: number[], merit: (persona: number) => number, roles: Roles): number[] {
+  const descending = (list: number[]): number[] => sort(list, (persona) => -merit(persona))
+  return descending([...new Set([...roles.map(([, persona]) => persona), ...descending(personas)])].slice(0, mostRows))
 }
 
-/** The highest, and always this step's own personas. */
-function leading(personas: number[], values: number[], roles: Roles): number[] {
-  const descending = (list: Iterable<number>): number[] => sort(list, (persona) => -values[persona])
-  return descending([...new Set([...roles.keys(), ...descending(personas)])].slice(0, mostRows))
+function roleOf(persona: number, roles: Roles): Role | undefined {
+  return roles.find(([, holder]) => holder === persona)?.[0]
 }
 
 function nameOf(persona: number, roles: Roles): string {
-  return roles.has(persona) ? `${roles.get(persona)} ${persona}` : `persona ${persona}`
+  return `${roleOf(persona, roles) ?? 'persona'} ${persona}`
 }

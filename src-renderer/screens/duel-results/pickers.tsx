@@ -2,7 +2,8 @@ import type { ReactNode } from 'react'
 import type { Outline } from '../../../src-main/experiments/duels/dashboards.ts'
 import type { TrialPlace } from '../../../src-main/experiments/duels/inspector/trial-choice.ts'
 import { Select } from '../../components/fields.tsx'
-import { useAddress, type Address } from './location.ts'
+import { useAddress, type Address } from '../../frame/address.ts'
+import { type Scope } from './location.ts'
 
 /** Narrows a screen to a condition, and optionally to a data set and a user. */
 export function ScopePicker({
@@ -11,7 +12,7 @@ export function ScopePicker({
   withUsers,
 }: {
   outline: Outline
-  scope: Address['scope']
+  scope: Scope
   withUsers?: boolean
 }): ReactNode {
   const { choose } = useAddress()

@@ -11,7 +11,7 @@ import { JudgeReason } from '../../components/JudgeReason.tsx'
 import { ReportView } from '../../components/ReportView.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { Warned } from '../../components/Warnings.tsx'
-import { hrefOf, useAddress } from '../duel-results/location.ts'
+import { hrefOf, useAddress } from '../../frame/address.ts'
 
 type Outcome = NonNullable<InputOf<'judges.items'>['outcome']>
 

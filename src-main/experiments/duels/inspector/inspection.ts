@@ -13,6 +13,11 @@ import { findPool } from '../../../store/subjects.ts'
 import { readRounds, type StoredRound } from '../../../store/trials.ts'
 import { project2d } from '../../../statistics/projection.ts'
 import { rougeScorer } from '../../../metrics/rouge/rouge.ts'
+import { flipCoin } from '../../../judges/index.ts'
+import { duelMethodNamed } from '../../../methods/method-choice.ts'
+import { directMethods } from '../direct-methods.ts'
+import { streamOf } from '../play/trial-driver.ts'
+import { storedFeedback } from '../scores/results.ts'
 import { diagnosticsByPool } from '../scores/cache.ts'
 import { poolColumns, poolNotes } from '../tables/diagnostics.ts'
 import { chooseTrial, type TrialPlace } from './trial-choice.ts'
@@ -35,6 +40,8 @@ export interface Contender {
 }
 
 export interface QueryView extends TrialView {
+  /** What the method does, if it is built in. A module's code is never loaded to read its results. */
+  summary: string | null
   /** From 1. */
   query: number
   input: string
@@ -45,6 +52,10 @@ export interface QueryView extends TrialView {
     challenger: Contender
     championFirst: boolean
     verdict: StoredRound['verdict']
+    /** The ROUGE judge tosses a coin where the two scores are equal. */
+    byCoin: boolean
+    /** The condition's noise turned the judge's verdict into this one, and its chance likewise. */
+    reversed: boolean
     /** That the champion is better, from a judge that reads probabilities. */
     chance: number | null
     cause: string | null
@@ -77,24 +88,26 @@ export function queryView(db: Database, run: Run, wanted: Partial<TrialPlace> & 
     return { persona, personaText: readPersonaText(db, trial.poolId, persona), text, rougeL }
   }
   const personaText = answer.persona === null ? null : readPersonaText(db, trial.poolId, answer.persona)
+  const feedback = storedFeedback(db, run)(chosen.place.condition)
+  const stream = streamOf({ name: chosen.place.user }, trial)
   return {
     ...chosen,
     trialId: trial.id,
+    summary:
+      (duelMethodNamed(trial.method) ?? directMethods.find(({ name }) => name === trial.method))?.summary ?? null,
     queries,
     query,
     input,
     reference,
     referenceSource,
     rounds: readRounds(db, trial.id, query - 1).map(
-      ({ champion, challenger, championFirst, verdict, chance = null, cause, returned }) => ({
-        champion: contender(champion),
-        challenger: contender(challenger),
-        championFirst,
-        verdict,
-        chance,
-        cause,
-        returned,
-      }),
+      ({ round, championFirst, verdict, chance = null, cause, returned, ...pair }) => {
+        const [champion, challenger] = [pair.champion, pair.challenger].map(contender)
+        const hasWinner = verdict === 'champion' || verdict === 'challenger'
+        const byCoin = hasWinner && feedback.judge === 'rouge' && champion.rougeL === challenger.rougeL
+        const reversed = hasWinner && flipCoin({ stream, query: query - 1 }, round)() < feedback.flip
+        return { champion, challenger, championFirst, verdict, byCoin, reversed, chance, cause, returned }
+      },
     ),
     answer: { ...answer, persona: personaText === null ? null : answer.persona, personaText },
   }

@@ -9,7 +9,7 @@ import { askReason } from '../../../runs/reasons.ts'
 import { conditionsOf } from '../conditions.ts'
 import { duelsSpec } from '../spec.ts'
 
-/** Why the model judge decided one duel as it did. Rounds count from 1. */
+/** Why the model judge decided one duel as it did, before any noise. Rounds count from 1. */
 export async function duelReason(
   lab: Lab,
   run: Run,
@@ -18,15 +18,13 @@ export async function duelReason(
 ): Promise<string> {
   const { place, trialId, reference, rounds } = queryView(lab.db, run, wanted)
   const condition = conditionsOf(duelsSpec.parse(run.spec)).find(({ name }) => name === place.condition)!
-  const { champion, challenger, verdict } = rounds.at(round - 1) ?? {}
+  const { champion, challenger, verdict, reversed } = rounds.at(round - 1) ?? {}
   const model = condition.models.judge
   if (!model || (verdict !== 'champion' && verdict !== 'challenger'))
     throw new InputError('No model judge chose a winner in that duel.')
-  if (condition.feedback.flip > 0)
-    throw new InputError("That verdict may have been reversed at random, so it need not be the judge's.")
   const { owner } = findSubject(lab.db, findTrial(lab.db, trialId)!.subjectId)!
   return askReason(lab, run, { owner, model }, () => ({
     question: duelQuestion({ reference: reference! }, champion!.text!, challenger!.text!),
-    answer: verdict === 'champion' ? 'A' : 'B',
+    answer: (verdict === 'champion') !== reversed ? 'A' : 'B',
   }))
 }

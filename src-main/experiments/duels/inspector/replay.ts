@@ -3,7 +3,7 @@ import { validate } from '../../../datasets/validate.ts'
 import { InputError } from '../../../foundation/errors.ts'
 import { hashOf } from '../../../foundation/hash.ts'
 import { duelMethodNamed } from '../../../methods/method-choice.ts'
-import type { Explanation, Judge } from '../../../methods/types.ts'
+import type { Explanation, Judge, Reasons } from '../../../methods/types.ts'
 import type { Database } from '../../../store/database.ts'
 import { listQueryInputs } from '../../../store/inspection.ts'
 import { findSubject } from '../../../store/subjects.ts'
@@ -12,7 +12,7 @@ import { startTrialDriver } from '../play/trial-driver.ts'
 import { storedResponses } from '../play/responses.ts'
 
 /** The method's state before each round of a query, and after the last. */
-export type States = (Explanation | null)[]
+export type States = { explanation: Explanation | null; reasons: Reasons | null }[]
 
 /** Asked only if the method would play on where the stored trial stopped early. */
 const absentJudge: Judge = { compare: async () => ({ choice: 'none', cause: 'not played' }) }
@@ -42,7 +42,7 @@ async function* replay(db: Database, trial: Trial, rounds: StoredRound[][]): Asy
   const driver = options && (await startTrialDriver(subject, { ...trial, options }))
   for (const [query, { responseSet, reference }] of subject.queries.entries()) {
     if (!driver || reference === null) {
-      yield [null]
+      yield [{ explanation: null, reasons: null }]
       continue
     }
     const states: States = []
@@ -51,7 +51,7 @@ async function* replay(db: Database, trial: Trial, rounds: StoredRound[][]): Asy
       judge: absentJudge,
       stored: rounds[query],
       read: async (persona) => (await read(persona)).text,
-      onState: (state) => states.push(state),
+      onState: (explanation, reasons) => states.push({ explanation, reasons }),
     })
     yield states.slice(0, rounds[query].length + 1)
   }

@@ -1,6 +1,8 @@
 // From a number to the responses behind it.
 import type { Database } from '../../../store/database.ts'
 import {
+  countFailedAnswers,
+  countScoredUsers,
   pageOfAnswers,
   readAnswerText,
   readResponseText,
@@ -15,9 +17,9 @@ const pageSize = 20
 const excerptLength = 600
 
 /** Queries, rounds and pages count from 1, as on screen. */
-interface ResponseSelection extends Omit<AnswerFilter, 'failed'> {
+interface ResponseSelection extends Omit<AnswerFilter, 'failed' | 'pairedWith'> {
   status?: 'failed'
-  /** Another method, whose response to the same query is set beside each. */
+  /** Another method, whose response to the same query is set beside each. With `scored`, both must have that score. */
   against?: string
   order: AnswerOrder
   page: number
@@ -35,6 +37,10 @@ export interface ListedResponse {
 
 export interface ResponsePage {
   total: number
+  /** Of the total. */
+  failed: number
+  /** Those with a response that did not fail. */
+  users: number
   pageSize: number
   items: (UserKey & {
     seed: number
@@ -46,8 +52,16 @@ export interface ResponsePage {
 }
 
 export function responsePage(db: Database, runId: string, selection: ResponseSelection): ResponsePage {
-  const { against, order, page, status, query, round, ...rest } = selection
-  const filter = { ...rest, failed: status === 'failed', query: fromZero(query), round: fromZero(round) }
+  const { against, order, page, status, query, round, scored, ...rest } = selection
+  const filter: AnswerFilter = {
+    ...rest,
+    failed: status === 'failed',
+    query: fromZero(query),
+    round: fromZero(round),
+    // This measure is not stored, but derived from ROUGE-L.
+    scored: scored === 'normalisedRougeL' ? 'rougeL' : scored,
+    pairedWith: scored && against,
+  }
   const { total, answers } = pageOfAnswers(db, runId, filter, {
     order,
     against,
@@ -70,7 +84,8 @@ export function responsePage(db: Database, runId: string, selection: ResponseSel
       responses: [answer, ...rivals].map((listed) => responseOf(db, listed, filter.round)),
     }
   })
-  return { total, pageSize, items }
+  const [failed, users] = [countFailedAnswers, countScoredUsers].map((count) => count(db, runId, filter))
+  return { total, failed, users, pageSize, items }
 }
 
 function responseOf(db: Database, { trialId, query, label, score }: ListedAnswer, round?: number): ListedResponse {

@@ -15,7 +15,7 @@ export interface TrialDriver {
 }
 
 /** Depends on the user's name and the seed alone, so that methods meet the same shuffle, sides and noise. */
-export function streamOf(subject: Subject, trial: Trial): string {
+export function streamOf(subject: Pick<Subject, 'name'>, trial: Pick<Trial, 'seed'>): string {
   return `${subject.name}:${trial.seed}`
 }
 

@@ -44,8 +44,7 @@ export function loadResults(db: Database, run: Run): Results {
   const conditions = sort(union(users.map((user) => user.condition)), (name) =>
     planned.findIndex(({ condition }) => condition === name),
   )
-  const feedbackOf = (name: string): Feedback =>
-    planned.find(({ condition }) => condition === name)?.feedback ?? spec.feedback
+  const feedbackOf = storedFeedback(db, run)
   return {
     run,
     runWarnings: runWarnings(db, run),
@@ -58,6 +57,13 @@ export function loadResults(db: Database, run: Run): Results {
     feedback: new Map(conditions.map((condition) => [condition, feedbackOf(condition)])),
     judgeCheck: readJudgeCheck(db, run.id, 'judge-check'),
   }
+}
+
+/** By the condition's name. */
+export function storedFeedback(db: Database, run: Run): (condition: string) => Feedback {
+  const { feedback } = parseStored(run.id, 'spec', specSchema, run.spec)
+  const planned = parseStored(run.id, 'conditions', conditionsSchema, readRunDocument(db, run.id, 'conditions'))
+  return (name) => planned.find(({ condition }) => condition === name)?.feedback ?? feedback
 }
 
 export function comparedMethods(results: Results): MethodName[] {
