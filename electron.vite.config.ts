@@ -4,7 +4,7 @@ import { defineConfig } from 'electron-vite'
 import renderer from './src-renderer/vite.config.ts'
 
 const processes = readdirSync('src-main', { recursive: true, encoding: 'utf8' })
-  .filter((file) => file.endsWith('.process.ts'))
+  .filter((file) => /\.(process|thread)\.ts$/.test(file))
   .map((file) => [path.basename(file, '.ts'), path.resolve('src-main', file)])
 
 // Flat, because foundation/locations.ts finds the package and the processes' scripts from its own place.

@@ -13,8 +13,8 @@ export function resourcePath(...parts: string[]): string {
   return path.join(packageFolder, 'resources', ...parts)
 }
 
-/** The script of a process whose source is src-main/`source`.ts, where the name ends in `.process`. */
-export function processScript(source: `${string}.process`): string {
+/** The script of a process or thread whose source is src-main/`source`.ts. */
+export function processScript(source: `${string}.${'process' | 'thread'}`): string {
   return import.meta.filename.endsWith('.ts')
     ? path.join(packageFolder, 'src-main', `${source}.ts`)
     : path.join(packageFolder, 'out', 'main', `${path.basename(source)}.cjs`)

@@ -20,7 +20,7 @@ export const promptTemplates: (folder: string) => Record<string, string> = cache
 
 /** Within `act`, these templates stand in for the shipped ones. A run thus goes on with the prompts that it began with. */
 export function withPrompts<Value>(templates: Record<string, string>, act: () => Value): Value {
-  return frozen.run(templates, act)
+  return frozen.run({ ...frozen.getStore(), ...templates }, act)
 }
 
 /** Undefined outside `withPrompts`, or for a name that it was not given. */

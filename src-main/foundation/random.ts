@@ -1,19 +1,9 @@
-import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64'
-import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus'
 import { shuffler } from 'd3'
 import { hashOf } from './hash.ts'
+import type { Purpose, Random } from './random-stream.ts'
 
-/** Uniform on [0, 1). Fits d3's `randomNormal.source(random)` and its siblings. */
-export type Random = () => number
-
-type Purpose = (string | number)[]
-
-/** A stream that depends on what it is for, and never on what ran before it. */
-export function randomFor(...purpose: Purpose): Random {
-  const bytes = Buffer.from(hashOf(...purpose), 'hex')
-  const generator = xoroshiro128plusFromState([0, 4, 8, 12].map((offset) => bytes.readInt32LE(offset)))
-  return () => uniformFloat64(generator)
-}
+// It has a file of its own so that a module's thread can start without d3.
+export { randomFor, type Random } from './random-stream.ts'
 
 /** A sampling seed in the range that model servers accept. */
 export function seedFor(...purpose: Purpose): number {

@@ -1,10 +1,19 @@
 import path from 'node:path'
 
-/** Changes each path in a valid spec. */
-export function mapPaths<Shape>(spec: Shape, change: (file: string) => string): Shape {
-  return JSON.parse(JSON.stringify(spec), (key, value: unknown) =>
-    (key === 'file' || key === 'bank') && typeof value === 'string' ? change(value) : value,
-  ) as Shape
+/** Changes each path in a valid spec. A module's options are its own, whatever they are called. */
+export function mapPaths<Shape>(spec: Shape, change: (file: string, key: string) => string): Shape {
+  function mapped(node: unknown): unknown {
+    if (Array.isArray(node)) return node.map(mapped)
+    if (typeof node !== 'object' || node === null) return node
+    if ('module' in node && typeof node.module === 'string') return { ...node, module: change(node.module, 'module') }
+    return Object.fromEntries(
+      Object.entries(node).map(([key, value]) => [
+        key,
+        (key === 'file' || key === 'bank') && typeof value === 'string' ? change(value, key) : mapped(value),
+      ]),
+    )
+  }
+  return mapped(JSON.parse(JSON.stringify(spec))) as Shape
 }
 
 /** For whatever leaves the lab, since folders can name their owner. */

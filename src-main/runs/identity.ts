@@ -6,6 +6,7 @@ import { changeOf } from '../models/locate.ts'
 import type { Lab } from '../store/lab.ts'
 import type { Manifest, Run } from '../store/runs.ts'
 import type { Experiment, Spec } from './kind.ts'
+import { changedFile } from './own-files.ts'
 import { parseSpec, type SpecInput } from './spec.ts'
 
 /** Wherever its files lie. */
@@ -25,7 +26,9 @@ export function isOfSpec(run: Run, written: SpecInput, spec: Spec, { data }: Exp
 }
 
 /** Why the run cannot go on with this data and code. Undefined if it can. */
-export function breakFrom({ manifest }: Run, { data, revision }: Experiment): string | undefined {
+export function breakFrom({ manifest }: Run, { data, revision, files }: Experiment): string | undefined {
+  const changed = changedFile(manifest.files, files)
+  if (changed) return changed
   if (manifest.versions.results !== String(revision))
     return 'this version of Persona Lab computes its results differently'
   for (const [index, now] of data.entries()) {
@@ -53,7 +56,7 @@ export async function whyOutdated(lab: Lab, run: Run, spec: Spec, experiment: Ex
     const edited = Object.entries(experiment.prompts).find(([name, text]) => (manifest.prompts[name] ?? text) !== text)
     if (edited) return `the prompt "${edited[0]}" has changed`
   }
-  const broken = hasSameSettings && breakFrom(run, experiment)
+  const broken = hasSameSettings ? breakFrom(run, experiment) : changedFile(manifest.files, experiment.files)
   if (broken) return broken
   for (const [name, pin] of Object.entries(manifest.models)) {
     const change = await changeOf(lab, name, pin)

@@ -1,6 +1,8 @@
 import { kinds } from '../experiments/index.ts'
 import { InputError } from '../foundation/errors.ts'
+import { withPrompts } from '../foundation/prompts.ts'
 import type { Experiment, Kind, Spec } from './kind.ts'
+import { readOwnPrompts } from './own-prompts.ts'
 
 export const allKinds: readonly Kind[] = kinds
 
@@ -10,6 +12,19 @@ export function kindOf({ kind }: { kind: string }): Kind {
   return found
 }
 
-export function experimentOf(spec: Spec): Promise<Experiment> {
-  return kindOf(spec).prepare(spec)
+/** Reads the spec's data, and loads its modules. */
+export async function experimentOf(spec: Spec): Promise<Experiment> {
+  const { texts, files } = readOwnPrompts(spec.prompts)
+  const experiment = await withPrompts(texts, () => kindOf(spec).prepare(spec))
+  const used = Object.keys(texts).filter((name) => name in experiment.prompts)
+  const unused = Object.keys(texts).filter((name) => !used.includes(name))
+  const { departures, warnings, workload, checkJudge } = experiment
+  return {
+    ...experiment,
+    files: [...(experiment.files ?? []), ...files],
+    departures: used.length > 0 ? [...departures, `The spec replaces these prompts: ${used.join(', ')}.`] : departures,
+    warnings: [...warnings, ...unused.map((name) => `The spec replaces the prompt "${name}", which this run does not use.`)],
+    workload: (...args) => withPrompts(texts, () => workload(...args)),
+    checkJudge: (gateway) => withPrompts(texts, () => checkJudge(gateway)),
+  }
 }

@@ -49,19 +49,20 @@ export async function runFor(
 ): Promise<Run> {
   const known = new Set(listRuns(lab.db).map(({ id }) => id))
   const { spec, experiment, run, notice } = await findRunOf(lab, written)
-  const { data, departures, warnings, source, prompts, revision } = experiment
+  const { data, departures, warnings, source, prompts, revision, files = [] } = experiment
   const manifest: Manifest = {
     data,
     departures,
     warnings: notice ? [notice, ...warnings] : warnings,
     models: {},
     prompts,
+    ...(files.length > 0 && { files }),
     written: specHash(written),
     versions: { ...versions(), results: String(revision) },
   }
   const identity = hashOf(
     manifest.written,
-    data.map(({ hash }) => hash),
+    [...data, ...files].map(({ hash }) => hash),
   )
   return lab.db
     .transaction(() => {

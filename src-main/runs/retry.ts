@@ -26,9 +26,10 @@ export function retryTime(db: Database, runId: string): string | undefined {
     .parse(readRunDocument(db, runId, retryDocument))
 }
 
-/** Whether it is a finished run of this lab's own, with failures that a model could mend. */
+/** Whether it is a finished run of this lab's own, with failures that a model or a module could mend. */
 export function canRetry(db: Database, run: Run): boolean {
-  if (run.origin !== 'local' || run.status !== 'finished' || Object.keys(run.manifest.models).length === 0) return false
+  if (run.origin !== 'local' || run.status !== 'finished') return false
+  if (Object.keys(run.manifest.models).length === 0 && !run.manifest.files?.length) return false
   const { failures, judgeCheckDocument: check } = kindOf(run)
   const checked = check ? (readJudgeCheck(db, run.id, check)?.table.rows ?? []) : []
   const checkFailed = checked.some(({ cells: { failed } }) => Number(isEstimate(failed) ? failed.mean : failed) > 0)

@@ -35,6 +35,19 @@ const manifestSchema = z.object({
     }),
   ),
   prompts: z.record(z.string(), z.string()),
+  /** The user's own modules, prompts and persona pools. A module also has the name that it gives itself, and its label. */
+  files: z
+    .array(
+      z.object({
+        kind: z.string(),
+        file: z.string(),
+        hash: z.string(),
+        name: z.string().optional(),
+        title: z.string().optional(),
+        label: z.string().optional(),
+      }),
+    )
+    .optional(),
   /** The hash of the spec as its author wrote it, before defaults. */
   written: z.string().optional(),
   versions: z.record(z.string(), z.string()),
