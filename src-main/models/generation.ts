@@ -16,14 +16,14 @@ const oneToken = { seed: 0, temperature: 0, maxTokens: 1 }
 const onlyReasoning = 'The model wrote reasoning and no answer. Turn its thinking off, or allow it more tokens.'
 
 async function identify(channel: Channel, call: ShapedCall): Promise<{ key: string; request: TextRequest }> {
-  const { seed, temperature, maxTokens, format, firstTokens } = call
+  const { seed, temperature, maxTokens, format, firstTokens, thinkingTokens } = call
   // Ollama reads a negative seed as "random" and a negative limit as "endless".
   if (!(Number.isInteger(seed) && seed >= 0 && seed < 2 ** 31))
     throw new RangeError(`The seed ${seed} is out of range.`)
   if (!(Number.isInteger(maxTokens) && maxTokens > 0)) throw new RangeError(`maxTokens ${maxTokens} is out of range.`)
   const { digest, contextTokens } = await channel.identify(call.model)
   const messages = call.messages.map(({ role, content }) => ({ role, content }))
-  const request = { messages, seed, temperature, maxTokens, contextTokens, ...(firstTokens && { firstTokens }) }
+  const request = { messages, seed, temperature, maxTokens, contextTokens, ...(firstTokens && { firstTokens }), ...(thinkingTokens && { maxTokens: maxTokens + thinkingTokens, think: true as const }) }
   // The schema goes in as text, because the order of its fields is the order in which the model writes them.
   const key = hashOf('generate', call.owner, digest, request, JSON.stringify(format ?? null), call.attempt ?? 0)
   return { key, request: { ...request, format } }

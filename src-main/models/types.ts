@@ -19,6 +19,8 @@ export interface TextCall extends Call {
   seed: number
   temperature: number
   maxTokens: number
+  /** Turns the model's thinking on, and adds this many tokens to `maxTokens`. Servers have one cap for both parts. */
+  thinkingTokens?: number
   /** Raise it for a deliberate repeat, which is then a new call. Default 0. It leaves the seed as it is. */
   attempt?: number
   /** Sees each reply that the call uses, live or stored: for a structured call, one per try. */

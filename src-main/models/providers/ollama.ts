@@ -104,7 +104,11 @@ async function open(connection: Connection, name: string): Promise<ServedModel> 
     generates: capabilities.includes('completion'),
     embeds: capabilities.includes('embedding'),
     repacks: isAtLeast(serverVersion, '0.40.0'),
-    generate: (request) => generate(model, request, dropsSchema),
+    generate(request) {
+      if (request.think && !capabilities.includes('thinking'))
+        throw new InputError(`Ollama says that "${name}" cannot think. Turn "thinking" off, or choose another model.`)
+      return generate(model, request, dropsSchema)
+    },
     embed({ texts, contextTokens }) {
       // An encoder reads a text in one batch, which must therefore be as long as the window.
       const options = { num_ctx: contextTokens, num_batch: contextTokens, ...threads() }
@@ -125,18 +129,19 @@ async function open(connection: Connection, name: string): Promise<ServedModel> 
 }
 
 function generate(model: string, request: TextRequest, dropsSchema: boolean): ReturnType<ServedModel['generate']> {
-  const { messages, format } = request
+  const { messages, format, think = false } = request
   const system = messages[0]?.role === 'system' ? messages[0].content : undefined
   const turns = messages.slice(system === undefined ? 0 : 1)
   const isOneQuestion = turns.length === 1 && turns[0].role === 'user'
-  const asPrompt = format !== undefined && (isOneQuestion || dropsSchema)
+  // Only /api/chat holds the schema back until the thinking is over.
+  const asPrompt = format !== undefined && !think && (isOneQuestion || dropsSchema)
   const body = {
     model,
     ...(asPrompt ? { system, prompt: isOneQuestion ? turns[0].content : transcript(turns) } : { messages }),
     format,
     ...(request.firstTokens && { logprobs: true, top_logprobs: topTokens }),
     stream: false,
-    think: false,
+    think,
     truncate: false,
     shift: false,
     // Defaults differ among versions and models, so every sampler is set, but typical_p, which 0.34.1 to 0.34.4

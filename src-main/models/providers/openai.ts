@@ -93,7 +93,7 @@ async function open(connection: Connection, model: string): Promise<ServedModel>
     longestContext: llamaCpp?.default_generation_settings.n_ctx ?? entry?.max_model_len ?? null,
     generates: true,
     embeds: embedded.safeParse(probe).success,
-    generate({ messages, seed, temperature, maxTokens, format, firstTokens: withTokens }) {
+    generate({ messages, seed, temperature, maxTokens, format, firstTokens: withTokens, think = false }) {
       const body = {
         model,
         messages,
@@ -108,8 +108,8 @@ async function open(connection: Connection, model: string): Promise<ServedModel>
         repetition_penalty: 1,
         presence_penalty: 0,
         frequency_penalty: 0,
-        chat_template_kwargs: { enable_thinking: false },
-        reasoning_effort: effort,
+        chat_template_kwargs: { enable_thinking: think },
+        reasoning_effort: think ? undefined : effort,
         ...(withTokens && { logprobs: true, top_logprobs: topTokens }),
         response_format: format && { type: 'json_schema', json_schema: { name: 'reply', schema: format } },
       }

@@ -32,6 +32,7 @@ export interface TextRequest {
   format?: object
   /** Asks for the likeliest first tokens too. */
   firstTokens?: true
+  think?: true
 }
 
 export type TokenChance = [token: string, logprob: number]
