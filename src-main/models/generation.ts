@@ -23,7 +23,15 @@ async function identify(channel: Channel, call: ShapedCall): Promise<{ key: stri
   if (!(Number.isInteger(maxTokens) && maxTokens > 0)) throw new RangeError(`maxTokens ${maxTokens} is out of range.`)
   const { digest, contextTokens } = await channel.identify(call.model)
   const messages = call.messages.map(({ role, content }) => ({ role, content }))
-  const request = { messages, seed, temperature, maxTokens, contextTokens, ...(firstTokens && { firstTokens }), ...(thinkingTokens && { maxTokens: maxTokens + thinkingTokens, think: true as const }) }
+  const request = {
+    messages,
+    seed,
+    temperature,
+    maxTokens,
+    contextTokens,
+    ...(firstTokens && { firstTokens }),
+    ...(thinkingTokens && { maxTokens: maxTokens + thinkingTokens, think: true as const }),
+  }
   // The schema goes in as text, because the order of its fields is the order in which the model writes them.
   const key = hashOf('generate', call.owner, digest, request, JSON.stringify(format ?? null), call.attempt ?? 0)
   return { key, request: { ...request, format } }

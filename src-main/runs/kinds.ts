@@ -23,7 +23,10 @@ export async function experimentOf(spec: Spec): Promise<Experiment> {
     ...experiment,
     files: [...(experiment.files ?? []), ...files],
     departures: used.length > 0 ? [...departures, `The spec replaces these prompts: ${used.join(', ')}.`] : departures,
-    warnings: [...warnings, ...unused.map((name) => `The spec replaces the prompt "${name}", which this run does not use.`)],
+    warnings: [
+      ...warnings,
+      ...unused.map((name) => `The spec replaces the prompt "${name}", which this run does not use.`),
+    ],
     workload: (...args) => withPrompts(texts, () => workload(...args)),
     checkJudge: (gateway) => withPrompts(texts, () => checkJudge(gateway)),
   }

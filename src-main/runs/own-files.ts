@@ -14,3 +14,12 @@ export function changedFile(then: OwnFile[] = [], now: OwnFile[] = []): string |
   const changed = now.find(({ hash }, index) => then[index]?.hash !== hash) ?? then[now.length]
   return changed && `its ${changed.kind} (${changed.file}) has changed`
 }
+
+declare module './kind.ts' {
+  interface Spec {
+    prompts?: Record<string, string | { file: string }>
+  }
+  interface Experiment {
+    files?: OwnFile[]
+  }
+}

@@ -43,7 +43,8 @@ export function readOwnPrompts(own: OwnPrompts = {}): { texts: Record<string, st
       if (!(error instanceof InputError)) throw error
       throw fieldError(`prompts.${name}`, error.message, `prompts: ${name}: ${error.message}`)
     }
-    if (typeof given !== 'string') files.push({ kind: 'prompt', file: path.basename(given.file), hash: hashOf(texts[name]) })
+    if (typeof given !== 'string')
+      files.push({ kind: 'prompt', file: path.basename(given.file), hash: hashOf(texts[name]) })
   }
   return { texts, files }
 }
