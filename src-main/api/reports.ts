@@ -8,18 +8,18 @@ import type { Lab } from '../store/lab.ts'
 import { getRun } from '../store/runs.ts'
 import { reportFiles } from './report-files.ts'
 
-const ofRun = z.strictObject({ run: z.string(), against: z.string().optional() })
+const ofRun = z.strictObject({ run: z.string(), against: z.string().optional(), published: z.boolean().optional() })
 /** Without `exhibits`, a judge check's rows only say where `results.exhibits` finds their texts. */
 const shown = ofRun.extend({ exhibits: z.boolean().default(true) })
 const exported = ofRun.extend({ format: z.enum(reportFormats) })
 
 export const reportTasks = {
-  show: task('Building the report', ({ db }, { run, against, exhibits }: z.output<typeof shown>) => {
-    const { tidy: _, ...report } = reportOf(db, getRun(db, run), against)
+  show: task('Building the report', ({ db }, { run, exhibits, ...options }: z.output<typeof shown>) => {
+    const { tidy: _, ...report } = reportOf(db, getRun(db, run), options)
     return exhibits ? { ...report, tables: report.tables.map((table) => withExhibits(db, table)) } : report
   }),
-  export: task('Exporting the report', ({ db }, { run, against, format }: z.output<typeof exported>) =>
-    reportFiles(reportOf(db, getRun(db, run), against), format),
+  export: task('Exporting the report', ({ db }, { run, format, ...options }: z.output<typeof exported>) =>
+    reportFiles(reportOf(db, getRun(db, run), options), format),
   ),
 }
 

@@ -1,13 +1,16 @@
-import type { Cell, Estimate, Table } from './types.ts'
+import type { Cell, Column, Estimate, Row, Table } from './types.ts'
 
-export type Format = Table['columns'][number]['format']
+export type Format = Column['format']
+
+/** Stands for a number that does not apply, or that the data cannot define. */
+const dash = '–'
 
 export function isEstimate(cell: Cell | undefined): cell is Estimate {
   return typeof cell === 'object' && cell !== null
 }
 
 export function formatNumber(value: number | null, format?: Format): string {
-  if (value === null || !Number.isFinite(value)) return 'undefined'
+  if (value === null || !Number.isFinite(value)) return dash
   switch (format) {
     case 'score':
       return fixed(value, 4)
@@ -25,20 +28,37 @@ export function formatNumber(value: number | null, format?: Format): string {
   }
 }
 
-/** A cell that the row lacks does not apply, and shows as a dash. One that is null is undefined. */
+/** A mean of too few units for an interval stands alone. */
 export function cellParts(cell: Cell | undefined, format?: Format): { value: string; interval?: string } {
-  if (cell === undefined) return { value: '–' }
+  if (cell === undefined) return { value: dash }
   if (typeof cell === 'string') return { value: printable(cell) }
   if (!isEstimate(cell)) return { value: formatNumber(cell, format) }
-  if (cell.mean === null) return { value: 'undefined' }
+  if (cell.mean === null) return { value: dash }
   const shared = format ?? (Math.max(Math.abs(cell.low ?? 0), Math.abs(cell.mean)) < 1 ? 'score' : 'decimal')
   const [mean, low, high] = [cell.mean, cell.low, cell.high].map((value) => formatNumber(value, shared))
-  return { value: mean, interval: cell.low === null ? '[undefined]' : `[${low}, ${high}]` }
+  return cell.low === null ? { value: mean } : { value: mean, interval: `[${low}, ${high}]` }
 }
 
 export function formatCell(cell: Cell | undefined, format?: Format): string {
   const { value, interval } = cellParts(cell, format)
   return interval ? `${value} ${interval}` : value
+}
+
+export interface ShownCell {
+  value: string
+  interval?: string
+  isBest: boolean
+  /** Follows the value of a significant cell, and is otherwise empty. */
+  star: '*' | ''
+}
+
+/** What every format and screen shows of a table's cell. */
+export function shownCell({ cells, format, best, significant }: Row, column: Column): ShownCell {
+  return {
+    ...cellParts(cells[column.key], column.format ?? format),
+    isBest: best?.includes(column.key) ?? false,
+    star: significant?.includes(column.key) ? '*' : '',
+  }
 }
 
 /** Numbers are set flush right. */

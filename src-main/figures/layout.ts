@@ -25,12 +25,20 @@ export function shorten(text: string, width: number): string {
   return cut(kept)
 }
 
+/** Breaks between words, and within a word only if that is wider than a line. */
 export function wrap(text: string, width: number, size = fontSize): string[] {
   const lines: string[] = []
   for (const word of printable(text).split(' ')) {
     const longer = `${lines.at(-1)} ${word}`
-    if (lines.length > 0 && textWidth(longer, size) <= width) lines[lines.length - 1] = longer
-    else lines.push(word)
+    if (lines.length > 0 && textWidth(longer, size) <= width) {
+      lines[lines.length - 1] = longer
+      continue
+    }
+    lines.push('')
+    for (const letter of word) {
+      if (lines.at(-1) && textWidth(lines.at(-1) + letter, size) > width) lines.push('')
+      lines[lines.length - 1] += letter
+    }
   }
   return lines
 }

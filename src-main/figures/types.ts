@@ -31,11 +31,35 @@ export interface ExhibitPlace {
   row: number
 }
 
+export interface Column {
+  key: string
+  title: string
+  format?: 'score' | 'percent' | 'count' | 'decimal' | 'p'
+}
+
+export interface Row {
+  cells: Record<string, Cell>
+  /** For the cells whose column has none. */
+  format?: Column['format']
+  /** The keys of the cells in bold. `marks.ts` finds them. */
+  best?: string[]
+  /** The keys of the cells with a star, which the table's notes explain. */
+  significant?: string[]
+  selection?: Selection
+  exhibits?: Exhibit[]
+  exhibitsAt?: ExhibitPlace
+}
+
 export interface Table {
+  /** Unique in its report. It names the table's file and its LaTeX label. */
   id: string
   title: string
-  columns: { key: string; title: string; format?: 'score' | 'percent' | 'count' | 'decimal' | 'p' }[]
-  rows: { cells: Record<string, Cell>; selection?: Selection; exhibits?: Exhibit[]; exhibitsAt?: ExhibitPlace }[]
+  /** Takes the title's place in a paper, where the table has to stand alone. */
+  caption?: string
+  /** Names the data and condition, and says whether results are live, recorded or simulated. */
+  subject?: string
+  columns: Column[]
+  rows: Row[]
   notes: string[]
 }
 
@@ -45,9 +69,18 @@ export interface Point extends Estimate {
   selection?: Selection
 }
 
+export interface Box extends Record<'min' | 'q1' | 'median' | 'q3' | 'max' | 'n', number> {
+  category: string
+  series: string
+  selection?: Selection
+}
+
 interface Frame {
+  /** Unique in its report. It names the figure's files and its LaTeX label. */
   id: string
   title: string
+  /** Names the data and condition, and says whether results are live, recorded or simulated. */
+  subject?: string
   /** What the marks and intervals are, and the n. */
   caption: string
   xLabel: string
@@ -56,8 +89,10 @@ interface Frame {
   palette?: string[]
 }
 
-/** Plain data, which one function draws for both screen and export. */
-export type Figure = Frame &
+/** Plain data, which one function draws for both screen and export. Panels are of one kind, and share a legend. */
+export type Figure = Panel | (Frame & { kind: 'panels'; panels: Panel[] })
+
+export type Panel = Frame &
   (
     | {
         kind: 'lines'
@@ -67,6 +102,19 @@ export type Figure = Frame &
     /** One row per category, with a dot and interval per series: leaderboards and forest plots. */
     | { kind: 'intervals'; points: (Point & { category: string })[]; baseline?: number }
     | { kind: 'bars'; bars: { category: string; series: string; value: number; selection?: Selection }[] }
+    | { kind: 'boxes'; boxes: Box[] }
+    | {
+        kind: 'heatmap'
+        /** Of both rows and columns. */
+        labels: string[]
+        /** Null leaves a cell blank. */
+        values: (number | null)[][]
+        valueLabel: string
+        /** One for each label, with a group's members next to each other. */
+        groups?: string[]
+        /** What each row opens. */
+        selections?: Selection[]
+      }
     | {
         kind: 'scatter'
         /** Coloured by `value` on a continuous scale if `valueLabel` is given, and otherwise by series. */

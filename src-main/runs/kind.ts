@@ -27,7 +27,7 @@ export interface Kind<Own extends Spec = Spec> {
   /** Reads a spec's data, to plan or run it. */
   prepare(spec: Own): Promise<Experiment>
   /** The tables and figures, from what is stored. The run may be unfinished. */
-  report(db: Database, run: Run, options: { against?: string }): Report
+  report(db: Database, run: Run, options: ReportOptions): Report
   /** The kind's part of what `--json` prints. */
   summary(db: Database, run: Run, options: { against?: string }): { warnings: string[] }
   /** A retry drops the results that rest on failed calls, and resumes the run. */
@@ -43,6 +43,13 @@ export interface Kind<Own extends Spec = Spec> {
   /** Those that its routes hand to the pool. */
   tasks?: Task[]
   commands?(program: Command, commandLine: CommandLine): void
+}
+
+export interface ReportOptions {
+  /** The label that the others are tested against. */
+  against?: string
+  /** Adds the table of `reports/published.ts`, if the kind follows a paper. */
+  published?: boolean
 }
 
 export type Tally = [what: string, found: number, expected: number]

@@ -1,10 +1,11 @@
 import type { Report } from '../figures/types.ts'
 import type { Database } from '../store/database.ts'
 import type { Run } from '../store/runs.ts'
+import type { ReportOptions } from './kind.ts'
 import { kindOf } from './kinds.ts'
 
-export function reportOf(db: Database, run: Run, against?: string): Report {
-  return kindOf(run).report(db, run, { against })
+export function reportOf(db: Database, run: Run, options: ReportOptions = {}): Report {
+  return kindOf(run).report(db, run, options)
 }
 
 /** What `run --json` and `report --json` print. Of the run's calls, `liveCalls` are counted as live. */

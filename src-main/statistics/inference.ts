@@ -39,6 +39,11 @@ export function stratifiedEstimate(strata: readonly Values[]): Estimate {
   return stratifiedTest(strata).difference
 }
 
+/** Cuts an interval to the values that are possible. That loses no coverage, because the truth lies among them. */
+export function within({ mean, low, high, n }: Estimate, [least, most]: readonly [number, number]): Estimate {
+  return { mean, low: low === null ? null : Math.max(least, low), high: high === null ? null : Math.min(most, high), n }
+}
+
 /** Tests whether a - b has mean zero. */
 export function pairedTest(a: Values, b: Values): Test {
   return stratifiedTest([zip(a, b).map(([x, y]) => x - y)])

@@ -2,10 +2,10 @@ import { max } from 'd3'
 import { Download } from 'lucide-react'
 import { Fragment, useState, type ReactNode } from 'react'
 import { tableToCsv } from '../../src-main/figures/csv.ts'
-import { cellParts, isEstimate, isNumeric, slug } from '../../src-main/figures/format.ts'
+import { cellParts, isEstimate, isNumeric, shownCell, slug } from '../../src-main/figures/format.ts'
 import { tableToLatex } from '../../src-main/figures/latex.ts'
 import type { ExhibitPlace, Selection, Table } from '../../src-main/figures/types.ts'
-import { tableWithWarnings } from '../../src-main/figures/warnings.ts'
+import { tableWithWarnings } from '../../src-main/figures/captions.ts'
 import { useRoute } from '../api.ts'
 import { saveFile } from '../host.ts'
 import { Card } from './Card.tsx'
@@ -50,12 +50,13 @@ function StoredExhibits({ place, ...panel }: { place: ExhibitPlace; title: strin
   return <Loaded query={query}>{(exhibits) => <Exhibits exhibits={exhibits} {...panel} />}</Loaded>
 }
 
-export function tableExports(table: Table, warnings: string[]): MenuItem[] {
+/** `printed` is the same numbers as they should stand in a paper. */
+export function tableExports(table: Table, warnings: string[], printed = table): MenuItem[] {
   return [
     { label: 'Save as CSV', onSelect: () => saveFile(`${slug(table.title)}.csv`, tableToCsv(table, warnings)) },
     {
       label: 'Save as LaTeX',
-      onSelect: () => saveFile(`${slug(table.title)}.tex`, tableToLatex(tableWithWarnings(table, warnings))),
+      onSelect: () => saveFile(`${slug(table.title)}.tex`, tableToLatex(tableWithWarnings(printed, warnings))),
     },
   ]
 }
@@ -69,7 +70,7 @@ export function TableGrid({ table, onSelect, onExhibit }: GridProps): ReactNode 
     ...column,
     numeric: isNumeric(table, column.key),
     // Intervals of one width keep the means in line.
-    intervalWidth: `${0.9 * (max(table.rows, ({ cells }) => cellParts(cells[column.key], column.format).interval?.length) ?? 0)}ch`,
+    intervalWidth: `${0.9 * (max(table.rows, (row) => shownCell(row, column).interval?.length) ?? 0)}ch`,
   }))
   const firstNumber = columns.findIndex((column) => column.numeric)
   // The columns before it only group the rows.
@@ -102,9 +103,9 @@ export function TableGrid({ table, onSelect, onExhibit }: GridProps): ReactNode 
               columns.slice(0, index + 1).every(({ key }) => cells[key] === table.rows[row - 1]?.cells[key])
             return (
               <tr key={row} className={open && 'result-row'} onClick={open}>
-                {columns.map(({ key, format, numeric, intervalWidth }, index) => {
+                {columns.map(({ key, numeric, intervalWidth }, index) => {
                   const cell = cells[key]
-                  const { value, interval } = cellParts(cell, format)
+                  const { value, interval, isBest, star } = shownCell(table.rows[row], columns[index])
                   if (index === nameColumn) {
                     return (
                       <th key={key} scope="row" className={numeric ? 'number' : undefined}>
@@ -118,7 +119,10 @@ export function TableGrid({ table, onSelect, onExhibit }: GridProps): ReactNode 
                       className={numeric ? 'number' : undefined}
                       title={isEstimate(cell) ? `n = ${cell.n}` : undefined}
                     >
-                      <span className={repeats(index) ? 'visually-hidden' : undefined}>{value}</span>{' '}
+                      <span className={repeats(index) ? 'visually-hidden' : undefined}>
+                        {isBest ? <strong>{value}</strong> : value}
+                        {star}
+                      </span>{' '}
                       {interval && (
                         <span className="result-interval" style={{ minWidth: intervalWidth }}>
                           {interval}

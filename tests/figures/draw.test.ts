@@ -14,7 +14,7 @@ const ablations = [
 ]
 
 test('a method keeps its colour in any company and across runs, and ablations differ from it and each other', () => {
-  const styleOf = seriesStyles([...ablations, 'scout', 'id-tap', 'id-tap · other run'])
+  const styleOf = seriesStyles([...ablations, 'scout', 'id-tap', 'id-tap · this run', 'id-tap · other run'])
   expect(styleOf('id-tap')).toEqual(seriesStyles(['naive', 'id-tap'])('id-tap'))
   expect(new Set([...ablations, 'scout', 'id-tap'].map((name) => styleOf(name).colour)).size).toBe(6)
   expect(styleOf('id-tap · other run')).toMatchObject({ colour: styleOf('id-tap').colour, dash: expect.any(String) })
@@ -50,9 +50,9 @@ test('marks lie where their values are, and an undefined value has no mark', () 
 })
 
 test.each([
-  [{ mean: 0.25, low: null, high: null, n: 1 }, 'score', '0.2500 [undefined]'],
+  [{ mean: 0.25, low: null, high: null, n: 1 }, 'score', '0.2500'],
   [{ mean: 0.5, low: 0.25, high: 0.75, n: 9 }, 'percent', '50.0% [25.0%, 75.0%]'],
-  [null, 'p', 'undefined'],
+  [null, 'p', '–'],
   [3.2e-40, 'p', '3.2e-40'],
   [-0.00001, 'score', '0.0000'],
   [0.0012, 'percent', '0.12%'],

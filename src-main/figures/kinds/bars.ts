@@ -3,19 +3,15 @@ import { group } from 'd3'
 import { formatNumber } from '../format.ts'
 import { safeColours } from '../palette.ts'
 import type { FigureOf } from '../types.ts'
-import { categoryRows, distinct, grid, ofSeries, xAxis, type Canvas, type Drawing } from './drawing.ts'
+import { categoryRows, distinct, grid, ofSeries, symbolOf, xAxis, type Canvas, type Drawing } from './drawing.ts'
 
 /** Categories run down the side. `xLabel` names the values. */
 export function drawBars(figure: FigureOf<'bars'>, { width, styleOf }: Canvas): Drawing {
-  const rows = [...group(figure.bars, (bar) => bar.category)]
   const series = distinct(figure.bars, (bar) => bar.series)
-  const deepest = Math.max(1, ...rows.map(([, bars]) => bars.length))
-  const thickness = deepest === 1 ? 15 : 9
-  const rowHeight = deepest * thickness + 9
-  const placed = rows.flatMap(([, bars], row) =>
-    bars.map((bar, index) => ({ ...bar, y: row + ((index - (bars.length - 1) / 2) * thickness) / rowHeight })),
-  )
-  const frame = categoryRows(rows, rowHeight, width)
+  const isSingle = distinct(figure.bars, (bar) => bar.category).length === figure.bars.length
+  const thickness = isSingle ? 15 : 10
+  const { frame, placed, rowHeight } = categoryRows(figure.bars, thickness, 9, width)
+  const hasLegend = series.length > 1 && placed.some((bar) => bar.series !== bar.category)
   const half = (thickness - 1) / 2 / rowHeight
   const counts = placed.every((bar) => Number.isInteger(bar.value))
   const room = Math.max(2, (width - frame.marginLeft!) / 80)
@@ -47,10 +43,17 @@ export function drawBars(figure: FigureOf<'bars'>, { width, styleOf }: Canvas): 
             ...ofSeries(name),
           }),
         ),
+        // In grey, only the symbol after a bar tells its series.
+        (hasLegend ? series : []).map((name) =>
+          Plot.dot(
+            placed.filter((bar) => bar.series === name),
+            { x: 'value', y: 'y', dx: 8, r: 3, ...symbolOf(styleOf(name)), ...ofSeries(name) },
+          ),
+        ),
         Plot.ruleX([0], { strokeOpacity: 0.4 }),
       ],
     },
-    legend: series.length > 1 && placed.some((bar) => bar.series !== bar.category) ? series : [],
+    legend: hasLegend ? series : [],
     targets: placed.map(({ category, series, value, y, selection }) => ({
       fromX: 0,
       x: value,

@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot'
-import type { Selection as Nodes } from 'd3'
+import { group, range, type Selection as Nodes, type SymbolType } from 'd3'
 import { printable } from '../format.ts'
-import { shorten, textWidth } from '../layout.ts'
+import { shorten, textWidth, wrap } from '../layout.ts'
 import type { SeriesStyle } from '../palette.ts'
 import type { Selection } from '../types.ts'
 
@@ -11,6 +11,8 @@ type ToPixels = (x: number, y: number) => [number, number]
 export interface Canvas {
   width: number
   styleOf: (series: string) => SeriesStyle
+  /** True for one of several panels. */
+  sharesLegend?: boolean
 }
 
 /** A mark that says what it is when pointed at, and may open what lies behind it. Positions are in data units. */
@@ -53,6 +55,18 @@ export function yAxis(label: string, options: Plot.AxisYOptions = {}): Plot.Mark
   return Plot.axisY({ ...axis, label: printable(label) || null, ...options })
 }
 
+/** The page's own colour. */
+export const surface = 'var(--surface,#fff)'
+
+export function symbolOf({ colour, symbol, isHollow }: SeriesStyle): {
+  symbol: SymbolType
+  fill: string
+  stroke: string
+  strokeWidth: number
+} {
+  return { symbol, fill: isHollow ? surface : colour, stroke: colour, strokeWidth: isHollow ? 1.2 : 0.4 }
+}
+
 export function seriesKey(series: string): string {
   return encodeURIComponent(printable(series))
 }
@@ -68,22 +82,43 @@ export function ofSeries(series: string): { render: Plot.RenderFunction } {
   }
 }
 
-/** The frame of a figure with one row per category, at y = 0, 1, 2 from the top. */
-export function categoryRows(
-  rows: [category: string, unknown][],
-  rowHeight: number,
+const mostNameLines = 8
+
+/** Lays out one row per category, at y = 0, 1, 2 from the top. A row's marks are `step` pixels apart. */
+export function categoryRows<Mark extends { category: string }>(
+  marks: Mark[],
+  step: number,
+  padding: number,
   width: number,
-): Drawing['plot'] & { marks: Plot.Markish[] } {
-  const names = rows.map(([category]) => shorten(category, width * 0.36))
+): {
+  frame: Drawing['plot'] & { marks: Plot.Markish[] }
+  placed: (Mark & { y: number })[]
+  rowHeight: number
+  /** Lines between the rows, if any has several marks. */
+  dividers: Plot.Markish
+} {
+  const rows = [...group(marks, (mark) => mark.category)]
+  const room = width * 0.38
+  const names = rows.map(([category]) => wrap(shorten(category, room * mostNameLines * 0.7), room))
+  const deepest = Math.max(1, ...rows.map(([, own]) => own.length))
+  const rowHeight = Math.max(deepest * step + padding, ...names.map((lines) => lines.length * 13 + 8))
+  const nameOf = (row: number): string => names[row].join('\n')
   return {
-    height: rows.length * rowHeight + 52,
-    marginTop: 6,
-    marginBottom: 46,
-    marginLeft: Math.max(0, ...names.map((name) => textWidth(name))) + 16,
-    y: { type: 'linear', domain: [rows.length - 0.5, -0.5] },
-    marks: [
-      yAxis('', { ticks: [...names.keys()], tickFormat: (row: number) => names[row], fillOpacity: 1, tickPadding: 12 }),
-    ],
+    frame: {
+      height: rows.length * rowHeight + 52,
+      marginTop: 6,
+      marginBottom: 46,
+      marginLeft: Math.max(0, ...names.flat().map((line) => textWidth(line))) + 16,
+      y: { type: 'linear', domain: [rows.length - 0.5, -0.5] },
+      marks: [
+        yAxis('', { ticks: [...names.keys()], tickFormat: nameOf, fillOpacity: 1, tickPadding: 12, lineHeight: 1.08 }),
+      ],
+    },
+    placed: rows.flatMap(([, own], row) =>
+      own.map((mark, index) => ({ ...mark, y: row + ((index - (own.length - 1) / 2) * step) / rowHeight })),
+    ),
+    rowHeight,
+    dividers: deepest > 1 ? Plot.ruleY(range(0.5, rows.length - 1), grid) : null,
   }
 }
 

@@ -3,18 +3,13 @@ import { group } from 'd3'
 import { formatCell } from '../format.ts'
 import { textWidth } from '../layout.ts'
 import type { FigureOf } from '../types.ts'
-import { add, categoryRows, distinct, grid, ofSeries, xAxis, type Canvas, type Drawing } from './drawing.ts'
+import { add, categoryRows, distinct, grid, ofSeries, symbolOf, xAxis, type Canvas, type Drawing } from './drawing.ts'
 
 export function drawIntervals(figure: FigureOf<'intervals'>, { width, styleOf }: Canvas): Drawing {
-  const rows = [...group(figure.points, (point) => point.category)]
-  const deepest = Math.max(1, ...rows.map(([, points]) => points.length))
-  const rowHeight = deepest === 1 ? 30 : deepest * 11 + 16
-  const placed = rows.flatMap(([, points], row) =>
-    points.map((point, index) => ({ ...point, y: row + ((index - (points.length - 1) / 2) * 11) / rowHeight })),
-  )
-  const frame = categoryRows(rows, rowHeight, width)
+  const isSingle = distinct(figure.points, (point) => point.category).length === figure.points.length
+  const { frame, placed, dividers } = categoryRows(figure.points, 11, isSingle ? 15 : 16, width)
   // As in a forest plot, the figures stand beside their rows where there is room.
-  const figures = deepest === 1 && width >= 560 ? placed.map((point) => formatCell(point)) : []
+  const figures = isSingle && width >= 560 ? placed.map((point) => formatCell(point)) : []
   const marginRight = Math.max(0, ...figures.map((text) => textWidth(text) + 8)) + 20
   const ticks = Math.max(3, (width - marginRight - frame.marginLeft!) / 90)
   const series = distinct(placed, (point) => point.series)
@@ -28,26 +23,21 @@ export function drawIntervals(figure: FigureOf<'intervals'>, { width, styleOf }:
         ...frame.marks,
         Plot.gridX({ ...grid, ticks }),
         xAxis(figure.xLabel, { ticks }),
-        deepest > 1
-          ? Plot.ruleY(
-              rows.slice(1).map((_, row) => row + 0.5),
-              grid,
-            )
-          : null,
+        dividers,
         figure.baseline === undefined ? null : Plot.ruleX([figure.baseline], { strokeOpacity: 0.55 }),
         [...group(placed, (point) => point.series)].map(([name, points]) => {
-          const { colour, symbol } = styleOf(name)
+          const style = styleOf(name)
           return [
             Plot.ruleY(points, {
               y: 'y',
               x1: 'low',
               x2: 'high',
-              stroke: colour,
+              stroke: style.colour,
               strokeWidth: 2,
               strokeLinecap: 'round',
               ...ofSeries(name),
             }),
-            Plot.dot(points, { y: 'y', x: 'mean', fill: colour, symbol, r: 4.2, ...ofSeries(name) }),
+            Plot.dot(points, { y: 'y', x: 'mean', r: 4.2, ...symbolOf(style), ...ofSeries(name) }),
           ]
         }),
       ],

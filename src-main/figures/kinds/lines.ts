@@ -1,13 +1,13 @@
 import * as Plot from '@observablehq/plot'
 import { extent, group, sort, ticks } from 'd3'
-import { formatCell, formatNumber } from '../format.ts'
-import { shorten, spread, textWidth } from '../layout.ts'
+import { formatCell, formatNumber, printable } from '../format.ts'
+import { spread, textWidth } from '../layout.ts'
 import type { FigureOf } from '../types.ts'
-import { add, grid, ofSeries, seriesKey, xAxis, yAxis, type Canvas, type Drawing } from './drawing.ts'
+import { add, grid, ofSeries, seriesKey, symbolOf, xAxis, yAxis, type Canvas, type Drawing } from './drawing.ts'
 
 const labelGap = 15
 
-export function drawLines(figure: FigureOf<'lines'>, { width, styleOf }: Canvas): Drawing {
+export function drawLines(figure: FigureOf<'lines'>, { width, styleOf, sharesLegend }: Canvas): Drawing {
   const lines = [
     ...group(
       sort(figure.points, (point) => point.x),
@@ -15,13 +15,17 @@ export function drawLines(figure: FigureOf<'lines'>, { width, styleOf }: Canvas)
     ),
   ].flatMap(([series, points]) => {
     const end = points.findLast((point) => point.mean !== null)
-    return end ? { series, points, end, name: shorten(series, width * 0.3), ...styleOf(series) } : []
+    return end ? { series, points, end, name: printable(series), ...styleOf(series) } : []
   })
   const [first = 0, last = 1] = extent(figure.points, (point) => point.x)
   const whole = figure.points.every((point) => Number.isInteger(point.x))
-  const xTicks = first === last ? [first] : ticks(first, last, width / 70).filter((x) => !whole || Number.isInteger(x))
-  const marginRight = Math.max(0, ...lines.map(({ name }) => textWidth(name))) + 34
-  const height = Math.max(Math.min(380, 130 + width * 0.3), lines.length * labelGap + 70)
+  const xTicks =
+    first === last ? [first] : ticks(first, last, Math.max(4, width / 70)).filter((x) => !whole || Number.isInteger(x))
+  const nameWidth = Math.max(0, ...lines.map(({ name }) => textWidth(name)))
+  // Names are never cut: if one is too long to stand beside its line, all go in a legend.
+  const labelled = sharesLegend || nameWidth > width * 0.3 || width < 480 ? [] : lines
+  const marginRight = labelled.length > 0 ? nameWidth + 34 : 10
+  const height = Math.max(Math.min(380, 130 + width * 0.3), labelled.length * labelGap + 70)
 
   const trends = (figure.trends ?? []).filter((trend) => lines.some(({ series }) => series === trend.series))
   return {
@@ -49,26 +53,26 @@ export function drawLines(figure: FigureOf<'lines'>, { width, styleOf }: Canvas)
             { stroke: styleOf(series).colour, strokeWidth: 1, strokeDasharray: '4 4', ...ofSeries(series) },
           ),
         ),
-        lines.map(({ series, points, colour, dash, symbol }) => [
+        lines.map(({ series, points, ...style }) => [
           Plot.line(points, {
             x: 'x',
             y: 'mean',
-            stroke: colour,
+            stroke: style.colour,
             strokeWidth: 1.8,
-            strokeDasharray: dash,
+            strokeDasharray: style.dash,
             ...ofSeries(series),
           }),
           Plot.dot(points, {
             x: 'x',
             y: 'mean',
-            fill: colour,
-            symbol,
+            ...symbolOf(style),
             r: points.length > 25 ? 1.5 : 3,
             ...ofSeries(series),
           }),
         ]),
       ],
     },
+    legend: labelled.length > 0 ? [] : lines.map(({ series }) => series).filter(Boolean),
     targets: lines.flatMap(({ series, points }) =>
       points.flatMap((point) => {
         if (point.mean === null) return []
@@ -77,14 +81,14 @@ export function drawLines(figure: FigureOf<'lines'>, { width, styleOf }: Canvas)
       }),
     ),
     annotate(layer, toPixels) {
-      const ends = lines.map(({ end }) => toPixels(end.x, end.mean!))
+      const ends = labelled.map(({ end }) => toPixels(end.x, end.mean!))
       const ys = spread(
         ends.map(([, y]) => y),
         labelGap,
         [10, height - 50],
       )
       const x = width - marginRight + 16
-      for (const [index, { series, name, colour }] of lines.entries()) {
+      for (const [index, { series, name, colour }] of labelled.entries()) {
         const label = add(layer, 'g', { 'data-series': seriesKey(series) })
         const leader = `M${x - 17},${ends[index][1]}L${x - 5},${ys[index]}h7`
         add(label, 'path', { d: leader, fill: 'none', stroke: colour, 'stroke-width': 1.2 })

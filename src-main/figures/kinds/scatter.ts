@@ -1,12 +1,13 @@
 import * as Plot from '@observablehq/plot'
-import { extent, format, group, interpolateViridis, least, range, scaleSequential, sort } from 'd3'
+import { extent, group, least, scaleSequential, sort } from 'd3'
 import { formatNumber } from '../format.ts'
 import { shorten, textWidth } from '../layout.ts'
 import { safeColours } from '../palette.ts'
 import type { FigureOf } from '../types.ts'
-import { add, distinct, grid, ofSeries, xAxis, yAxis, type Canvas, type Drawing, type Layer } from './drawing.ts'
+import { add, distinct, grid, ofSeries, surface, symbolOf, xAxis, yAxis, type Canvas, type Drawing } from './drawing.ts'
+import { drawRamp, ramp } from './ramp.ts'
 
-const ramp = (share: number): string => interpolateViridis(0.08 + share * 0.88)
+const outline = { stroke: 'currentColor', strokeOpacity: 0.3, strokeWidth: 0.6 }
 
 export function drawScatter(figure: FigureOf<'scatter'>, { width, styleOf }: Canvas): Drawing {
   const { valueLabel, map } = figure
@@ -42,11 +43,9 @@ export function drawScatter(figure: FigureOf<'scatter'>, { width, styleOf }: Can
             x: 'x',
             y: 'y',
             r: radius,
-            symbol: plain || valueLabel ? 'circle' : styleOf(name).symbol,
-            fill: valueLabel ? (dot) => shade(dot.value) : plain ? safeColours[0] : styleOf(name).colour,
-            stroke: 'currentColor',
-            strokeOpacity: 0.3,
-            strokeWidth: 0.6,
+            ...(plain || valueLabel
+              ? { fill: valueLabel ? (dot) => shade(dot.value) : safeColours[0], ...outline }
+              : symbolOf(styleOf(name))),
             opacity: (dot) => (dot.faded ? 0.12 : 0.92),
             ...ofSeries(name),
           })
@@ -101,22 +100,9 @@ export function drawScatter(figure: FigureOf<'scatter'>, { width, styleOf }: Can
           dy: '0.32em',
           'text-anchor': right ? 'start' : 'end',
           'font-weight': 600,
-          style: 'paint-order:stroke;stroke:var(--surface,#fff);stroke-width:4px;stroke-linejoin:round',
+          style: `paint-order:stroke;stroke:${surface};stroke-width:4px;stroke-linejoin:round`,
         }).text(text)
       }
     },
-  }
-}
-
-function drawRamp(layer: Layer, label: string, [low, high]: [number, number], left: number): void {
-  const [from, to] = [low, high].map(format('.3~g'))
-  const start = left + textWidth(`${label}  ${from}`) + 12
-  const write = (text: string, x: number, anchor: string): unknown =>
-    add(layer, 'text', { x, y: 15, 'text-anchor': anchor, 'fill-opacity': 0.78 }).text(text)
-  write(shorten(label, Infinity), left, 'start')
-  write(from, start - 6, 'end')
-  write(to, start + 102, 'start')
-  for (const step of range(24)) {
-    add(layer, 'rect', { x: start + step * 4, y: 7, width: 4.5, height: 8, fill: ramp(step / 23) })
   }
 }
