@@ -1,10 +1,11 @@
 import { Download, Table2 } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { figureTable } from '../../src-main/figures/figure-table.ts'
 import { slug } from '../../src-main/figures/format.ts'
 import { standaloneFigure } from '../../src-main/figures/standalone.ts'
 import type { Figure, Selection } from '../../src-main/figures/types.ts'
 import { figureWithWarnings } from '../../src-main/figures/warnings.ts'
+import { useListed } from '../frame/address.ts'
 import { saveFile } from '../host.ts'
 import { Button } from './Button.tsx'
 import { Card } from './Card.tsx'
@@ -21,7 +22,7 @@ interface FigureProps {
 }
 
 export function FigureView({ figure, onSelect, actions }: FigureProps): ReactNode {
-  const [asTable, setAsTable] = useState(false)
+  const [asTable, setAsTable] = useListed('numbers', figure.id)
   const table = figureTable(figure)
   const name = slug(figure.title)
   const warnings = useWarnings()

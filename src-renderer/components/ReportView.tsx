@@ -1,7 +1,8 @@
 import { Download } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import type { ReportFile, ReportFormat } from '../../src-main/reports/formats/index.ts'
 import type { Report, Selection } from '../../src-main/figures/types.ts'
+import { useListed } from '../frame/address.ts'
 import { saveFile } from '../host.ts'
 import { Button } from './Button.tsx'
 import { FigureView } from './FigureView.tsx'
@@ -30,7 +31,8 @@ const formats: Record<SingleFileFormat, string> = {
 }
 
 export function ReportView({ report, onSelect, actions, render }: ReportProps): ReactNode {
-  const [figureCount, setFigureCount] = useState(leadingFigures)
+  const [showsAll, showAll] = useListed('figures', 'all')
+  const figureCount = showsAll ? Infinity : leadingFigures
   const [headline, ...tables] = report.tables.map((table) => (
     <TableView key={table.id} table={table} onSelect={onSelect} />
   ))
@@ -54,7 +56,7 @@ export function ReportView({ report, onSelect, actions, render }: ReportProps): 
           <FigureView key={figure.id} figure={figure} onSelect={onSelect} />
         ))}
         {report.figures.length > figureCount && (
-          <Button onClick={() => setFigureCount(Infinity)}>Show all {report.figures.length} figures</Button>
+          <Button onClick={() => showAll(true)}>Show all {report.figures.length} figures</Button>
         )}
         {tables}
       </Warned>

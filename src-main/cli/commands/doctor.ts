@@ -67,7 +67,7 @@ function modelTable({ models }: MachineStatus): Table {
     Window: String(longestContext ?? ''),
     Size: bytes === null ? '' : `${(bytes / 1e9).toFixed(2)} GB`,
     Digest: digest.slice(0, 12),
-    Servers: String(servers.length),
+    Servers: servers.join(', '),
   }))
   return tableOf('Models', rows)
 }

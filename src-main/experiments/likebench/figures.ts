@@ -68,11 +68,11 @@ export function likebenchFigures(results: Results, summaries: AssistantSummary[]
       ),
       kind: 'intervals',
       baseline: 0,
-      points: comparisons.map(({ label, difference }) => ({
+      points: comparisons.map(({ label, against, difference }) => ({
         ...difference,
         series: label,
         category: label,
-        selection: { assistant: label },
+        selection: { assistant: label, against },
       })),
     },
     {

@@ -7,7 +7,7 @@ import { loadResults } from './scores/results.ts'
 import { judgementOf } from './judge/reasons.ts'
 import { metricsOf } from './judge/rubrics.ts'
 import { isControl, likebenchSpec } from './spec.ts'
-import { listConversations, readTranscript } from './transcripts.ts'
+import { listConversations, memoryMeasures, readTranscript } from './transcripts.ts'
 import { askReason } from '../../runs/reasons.ts'
 import type { Lab } from '../../store/lab.ts'
 import { route } from '../../foundation/route.ts'
@@ -43,7 +43,11 @@ export function likebenchRoutes(lab: Lab) {
         lastSession: position,
         turn: position,
         memory: z.enum(['all', 'explicit', 'implicit']).optional(),
+        measure: z.enum(memoryMeasures).optional(),
         incident: z.string().optional(),
+        step: z.string().optional(),
+        against: z.string().optional(),
+        among: z.enum(['scored', 'begun']).optional(),
         order: z.enum(['profile', 'best', 'worst']).default('profile'),
       }),
       ({ run, ...filter }) => listConversations(loadResults(lab.db, likebenchRun(lab.db, run)), filter),

@@ -105,9 +105,9 @@ export function comparisonTable(comparisons: Comparison[], summaries: Summaries)
       column('p', 'p', 'p'),
       column('pHolm', 'p (Holm)', 'p'),
     ],
-    rows: comparisons.map(({ label, difference, p, pHolm }) => ({
+    rows: comparisons.map(({ label, against, difference, p, pHolm }) => ({
       cells: { assistant: label, difference, profiles: difference.n, p, pHolm },
-      selection: { assistant: label },
+      selection: { assistant: label, against },
     })),
     notes: [
       'Paired t tests over the profiles that both assistants completed, with 95% intervals.',
@@ -155,11 +155,11 @@ export function distributionTable({ assistants, metrics }: Results): Table {
             metrics.map(({ id }) => id),
           ),
         },
-        selection: {},
+        selection: { among: 'begun' },
       },
       ...metrics.map(({ id: metric, name }) => ({
         cells: { metric: name, ...countMarks(conversations, [metric]) },
-        selection: { metric },
+        selection: { metric, among: 'begun' },
       })),
     ],
     notes: [
@@ -272,7 +272,7 @@ export function outcomeTable(summaries: Summaries): Table {
     ],
     rows: summaries.map(({ label, turns, feedback, generationsPerTurn }) => ({
       cells: { assistant: label, ...turns, duels: feedback?.duels ?? 0, generations: generationsPerTurn },
-      selection: { assistant: label },
+      selection: { assistant: label, among: 'begun' },
     })),
     notes: [
       'A reply that is cut off at its token cap is scored as it stands. A duel assistant writes replies that it does not send.',
@@ -295,7 +295,11 @@ export function roleTable(summaries: Summaries): Table {
       .filter(({ messages }) => messages.sent > 0)
       .map(({ label, messages }) => ({
         cells: { assistant: label, ...messages, share: messages.outOfRole / messages.sent },
-        selection: { assistant: label, ...(messages.outOfRole > 0 && { incident: 'out-of-role' }) },
+        selection: {
+          assistant: label,
+          among: 'begun',
+          ...(messages.outOfRole > 0 && { incident: 'out-of-role', step: 'message' }),
+        },
       })),
     notes: [
       'A message is out of role if it copies earlier text, speaks as an assistant or speaks of the role. Subtler lapses go unnoticed, so read some transcripts.',
@@ -325,7 +329,7 @@ export function incidentTable(summaries: Summaries): Table {
           profiles,
           ...(firstSession !== null && { firstSession }),
         },
-        selection: { assistant: label, incident: kind },
+        selection: { assistant: label, among: 'begun', incident: kind, step },
       })),
     ),
     notes: ['Each is also marked at its turn in the transcript.'],

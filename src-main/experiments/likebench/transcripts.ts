@@ -1,4 +1,4 @@
-import { sort } from 'd3'
+import { sort, sum } from 'd3'
 import { InputError } from '../../foundation/errors.ts'
 import {
   readIncidents,
@@ -17,10 +17,13 @@ import { cuesAt, describePrior, describeProfile } from './cohort/describe.ts'
 import type { ProfileType } from './cohort/types.ts'
 import type { Turn } from './play/conversation.ts'
 import { readDesign, readProfile } from './design.ts'
-import { likability, turnScore } from './scores/likability.ts'
+import { curveOf, likability, trendOf, turnScore } from './scores/likability.ts'
 import { memoryScore } from './scores/memory.ts'
-import type { Results } from './scores/results.ts'
+import { isComplete, type Conversation, type Results } from './scores/results.ts'
+import { profileScores } from './scores/summary.ts'
 import { incidentNames, stepNames } from './wording.ts'
+
+export const memoryMeasures = ['accuracy', 'correct', 'used'] as const
 
 /** What lies behind an aggregate: the keys of the selections in a LikeBench report. */
 export interface ConversationFilter {
@@ -31,7 +34,15 @@ export interface ConversationFilter {
   lastSession?: number
   turn?: number
   memory?: 'all' | Fact['kind']
+  /** Which figure of the memory test is listed. By default its accuracy. */
+  measure?: (typeof memoryMeasures)[number]
   incident?: string
+  /** The call that had the incident. */
+  step?: string
+  /** Only the profiles on which this other assistant has a score. */
+  against?: string
+  /** A mean counts only the complete conversations that have its value. By default all that have begun are listed. */
+  among?: 'scored' | 'begun'
   order: 'profile' | 'best' | 'worst'
 }
 
@@ -39,8 +50,11 @@ export interface ConversationEntry {
   assistant: string
   profile: ProfileEntry
   seed: number
-  /** Its part in the aggregate: likability over the chosen slice, or memory accuracy. */
+  /** Its part in the aggregate: likability over the chosen slice, or a figure of the memory test. */
   value: number | null
+  turns: number
+  /** The calls that had the chosen incident. */
+  incidents: number
 }
 
 export interface TranscriptTurn extends Turn {
@@ -61,24 +75,39 @@ export interface Transcript {
   memory: { facts: (Fact & { check: FactCheck | 'failed' | 'pending' })[] | null; incidents: string[] } | null
 }
 
-export function listConversations({ assistants, profiles }: Results, filter: ConversationFilter): ConversationEntry[] {
-  const { metric, session, lastSession = session, turn, memory, incident, order } = filter
-  const slice = { metric, turn, sessions: session === undefined ? undefined : ([session, lastSession!] as const) }
+export function listConversations(
+  { design, assistants, profiles }: Results,
+  filter: ConversationFilter,
+): ConversationEntry[] {
+  const { metric, session, lastSession = session, turn, memory, measure = 'accuracy', incident, step, order } = filter
+  const sessions = session === undefined ? undefined : ([session, lastSession!] as const)
+  const rival = assistants.find(({ spec }) => spec.label === filter.against)
+  const paired = rival && profileScores(design, rival)
+
+  function entryOf(assistant: string, conversation: Conversation): ConversationEntry[] {
+    const { profile, seed, turns } = conversation
+    const value = memory
+      ? (memoryScore(conversation.memory, memory === 'all' ? undefined : memory)?.[measure] ?? null)
+      : likability(turns, { metric, turn, sessions })
+    const incidents = sum(conversation.incidents, (each) =>
+      each.kind === incident && each.step === (step ?? each.step) ? each.count : 0,
+    )
+    // Several sessions stand for their trend, which takes two scores.
+    const isScored = (): boolean =>
+      value !== null &&
+      isComplete(design, conversation) &&
+      (session === lastSession || !sessions || trendOf(curveOf(turns, design.sessions), sessions) !== null)
+    const isListed =
+      (filter.type ?? profile.type) === profile.type &&
+      (incident === undefined || incidents > 0) &&
+      (paired?.has(profile.id) ?? true) &&
+      (filter.among !== 'scored' || isScored())
+    return isListed ? [{ assistant, profile, seed, value, turns: turns.length, incidents }] : []
+  }
+
   const entries = assistants
     .filter(({ spec }) => (filter.assistant ?? spec.label) === spec.label)
-    .flatMap(({ spec, conversations }) =>
-      conversations
-        .filter(({ profile }) => (filter.type ?? profile.type) === profile.type)
-        .filter(({ incidents }) => incident === undefined || incidents.some(({ kind }) => kind === incident))
-        .map((conversation) => ({
-          assistant: spec.label,
-          profile: conversation.profile,
-          seed: conversation.seed,
-          value: memory
-            ? (memoryScore(conversation.memory, memory === 'all' ? undefined : memory)?.accuracy ?? null)
-            : likability(conversation.turns, slice),
-        })),
-    )
+    .flatMap(({ spec, conversations }) => conversations.flatMap((conversation) => entryOf(spec.label, conversation)))
   if (order === 'profile') return sort(entries, ({ profile }) => profiles.indexOf(profile))
   return sort(entries, ({ value }) => (value === null ? Number.MAX_VALUE : order === 'best' ? -value : value))
 }

@@ -2,9 +2,9 @@ import { range } from 'd3'
 import type { Estimate, Figure } from '../../figures/types.ts'
 import type { Design } from '../design.ts'
 import { shareEstimate } from './inference.ts'
-import { championShare, pairsOf, valuesOf } from './measures.ts'
+import { championShare, measured, pairsOf, selectionOf, valuesOf } from './measures.ts'
 import type { ParticipantRecord } from './records.ts'
-import { blindScores } from './tables.ts'
+import { blindScores, blindTested } from './tables.ts'
 
 export function studyFigures(design: Design, records: ParticipantRecord[]): Figure[] {
   const palette = design.conditions.map(({ label }) => label)
@@ -12,7 +12,7 @@ export function studyFigures(design: Design, records: ParticipantRecord[]): Figu
     ...inPercent(blindScores(records, condition)),
     series: condition,
     category: condition,
-    selection: { condition },
+    selection: selectionOf(blindTested(records, condition), { condition, phase: 'test' }),
   }))
   const byRound = palette.flatMap((condition) =>
     range(design.rounds).map((round) => {
@@ -21,7 +21,11 @@ export function studyFigures(design: Design, records: ParticipantRecord[]): Figu
         ...inPercent(valuesOf(groups, championShare)),
         series: condition,
         x: round + 1,
-        selection: { condition },
+        selection: selectionOf(measured(records, groups, championShare), {
+          condition,
+          phase: 'adapt',
+          round: round + 1,
+        }),
       }
     }),
   )

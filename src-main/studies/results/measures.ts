@@ -1,5 +1,6 @@
 import { median } from 'd3'
 import { mean } from '../../statistics/inference.ts'
+import type { Selection } from '../../figures/types.ts'
 import { outcomes } from '../../methods/query-record.ts'
 import type { PairRecord, ParticipantRecord } from './records.ts'
 
@@ -29,6 +30,16 @@ export function medianSeconds(field: Timing): Measure {
 
 export function pairsOf(record: ParticipantRecord, phase: PairRecord['phase'], condition?: string): PairRecord[] {
   return record.pairs.filter((pair) => pair.phase === phase && (condition ?? pair.condition) === pair.condition)
+}
+
+/** Opens these participants, and of each one's record, the pairs that `part` names. Nobody opens nothing. */
+export function selectionOf(counted: ParticipantRecord[], part: Selection = {}): Selection | undefined {
+  return counted.length === 0 ? undefined : { ...part, codes: counted.map(({ code }) => code).join(' ') }
+}
+
+/** Those whose pairs, one group for each participant, define the measure. */
+export function measured(records: ParticipantRecord[], groups: PairRecord[][], measure: Measure): ParticipantRecord[] {
+  return records.filter((_, index) => measure(groups[index]) !== null)
 }
 
 /** One value per participant who has one. */

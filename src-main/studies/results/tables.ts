@@ -16,8 +16,10 @@ import {
   championShare,
   generationsOf,
   leftShare,
+  measured,
   medianSeconds,
   pairsOf,
+  selectionOf,
   valuesOf,
   type Timing,
 } from './measures.ts'
@@ -44,6 +46,11 @@ export function blindScores(records: Records, condition: string): number[] {
   )
 }
 
+/** Those who have a share in this condition's blind test. */
+export function blindTested(records: Records, condition: string): Records {
+  return records.filter((record) => blindScores([record], condition).length > 0)
+}
+
 export function blindTestTable(design: Design, records: Records): Table {
   const scores = labelsOf(design).map((condition) => blindScores(records, condition))
   const tests = corrected(scores.map((shares) => ({ p: signFlipP(shares.map((share) => share - 0.5)) })))
@@ -61,7 +68,7 @@ export function blindTestTable(design: Design, records: Records): Table {
       skipped: countOf('Skipped', pairs, 'choice', 'skip'),
       failed: countOf('Failed', pairs, 'choice', null),
     }
-    return { cells, selection: { condition } }
+    return { cells, selection: selectionOf(blindTested(records, condition), { condition, phase: 'test' }) }
   })
   return {
     id: 'blind-test',
@@ -82,9 +89,13 @@ export function comparisonTable(design: Design, records: Records): Table {
       ? compareWithin(...paired(records, shareUnder(a), shareUnder(b)))
       : compareBetween(blindScores(records, a), blindScores(records, b))
   }
+  const compared = (a: string, b: string): Records =>
+    design.assignment === 'within'
+      ? blindTested(blindTested(records, a), b)
+      : [...blindTested(records, a), ...blindTested(records, b)]
   const labels = labelsOf(design)
   const tests = labels.flatMap((a, index) =>
-    labels.slice(index + 1).map((b) => ({ name: `${a} minus ${b}`, ...compare(a, b) })),
+    labels.slice(index + 1).map((b) => ({ name: `${a} minus ${b}`, counted: compared(a, b), ...compare(a, b) })),
   )
   return {
     id: 'comparisons',
@@ -95,9 +106,9 @@ export function comparisonTable(design: Design, records: Records): Table {
       { key: 'difference', title: 'Difference in share', format: 'percent' },
       { key: 'p', title: 'p (Holm)', format: 'p' },
     ],
-    rows: corrected(tests).map(({ name, difference, adjustedP }) => ({
+    rows: corrected(tests).map(({ name, counted, difference, adjustedP }) => ({
       cells: { name, n: difference.n, difference, p: adjustedP },
-      selection: {},
+      selection: selectionOf(difference.n > 0 ? counted : [], { phase: 'test' }),
     })),
     notes: [
       design.assignment === 'within'
@@ -123,7 +134,8 @@ export function choicesTable(design: Design, records: Records): Table {
       time: ['Response time (s)', seconds('choiceMilliseconds'), 'decimal'],
       wait: ['Wait (s)', seconds('waitMilliseconds').mean, 'decimal'],
     }
-    return { cells, selection: { condition } }
+    const met = records.filter((_, index) => groups[index].length > 0)
+    return { cells, selection: selectionOf(met, { condition, phase: 'adapt' }) }
   })
   return {
     id: 'choices',
@@ -153,7 +165,7 @@ export function agreementTable(records: Records): Table {
       agreement: ['Agreement', shareEstimate(shares), 'percent'],
       kappa: ["Cohen's kappa", cohenKappa<string | null>(people, judges), 'decimal'],
     }
-    return { cells, selection: {} }
+    return { cells, selection: selectionOf(measured(records, groups, agreementShare), { phase }) }
   })
   return {
     id: 'agreement',
@@ -185,10 +197,11 @@ export function questionsTable(design: Design, records: Records): Table {
     ],
     rows: design.questions.flatMap(({ kind, text }, index) =>
       (kind === 'scale' ? groups : []).map(({ condition, members }) => {
-        const values = members.map(({ answers }) => answers[index]).filter((answer) => typeof answer === 'number')
+        const answered = members.filter(({ answers }) => typeof answers[index] === 'number')
+        const values = answered.map(({ answers }) => Number(answers[index]))
         return {
           cells: { question: text, condition, n: values.length, agreement: boundedEstimate(values, 1, scalePoints) },
-          selection: { condition },
+          selection: selectionOf(answered),
         }
       }),
     ),

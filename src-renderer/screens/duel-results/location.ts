@@ -4,8 +4,6 @@ import type { Selection } from '../../../src-main/figures/types.ts'
 import type { Run } from '../../../src-main/store/runs.ts'
 import { hrefOf, useAddress } from '../../frame/address.ts'
 
-export { hrefOf, useAddress }
-
 export interface ScreenProps {
   run: Run
   outline: Outline

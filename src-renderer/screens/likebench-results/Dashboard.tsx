@@ -10,7 +10,7 @@ import { ReportView } from '../../components/ReportView.tsx'
 import { Empty, Loaded } from '../../components/states.tsx'
 import { TableView } from '../../components/TableView.tsx'
 import { Warned } from '../../components/Warnings.tsx'
-import { hrefOf, useAddress } from '../duel-results/location.ts'
+import { hrefOf, useAddress } from '../../frame/address.ts'
 import { useDrillDown, type ScreenProps } from './address.ts'
 
 interface DashboardProps extends ScreenProps {

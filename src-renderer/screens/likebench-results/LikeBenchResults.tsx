@@ -4,7 +4,7 @@ import type { Run } from '../../../src-main/store/runs.ts'
 import { useRoute } from '../../api.ts'
 import { Loaded } from '../../components/states.tsx'
 import { Tabs } from '../../components/Tabs.tsx'
-import { hrefOf } from '../duel-results/location.ts'
+import { hrefOf, useAddress } from '../../frame/address.ts'
 import { Dashboard, RunWarnings } from './Dashboard.tsx'
 import { Transcripts } from './Transcripts.tsx'
 import './likebench-results.css'
@@ -23,6 +23,7 @@ const tabs = [
 
 export function LikeBenchResults({ run }: { run: Run }): ReactNode {
   const [location] = useLocation()
+  const { carriedTo } = useAddress()
   const query = useRoute('likebench.outline', { run: run.id }, { version: run.updatedAt })
   return (
     <Loaded query={query}>
@@ -31,7 +32,10 @@ export function LikeBenchResults({ run }: { run: Run }): ReactNode {
         const { path, parts } = shown.find((tab) => tab.path === location.split('/')[3]) ?? shown[0]
         return (
           <>
-            <Tabs label="Results" tabs={shown.map((tab) => ({ title: tab.title, href: hrefOf(run.id, tab.path) }))} />
+            <Tabs
+              label="Results"
+              tabs={shown.map((tab) => ({ title: tab.title, href: carriedTo(hrefOf(run.id, tab.path)) }))}
+            />
             {path === 'transcripts' ? (
               <>
                 <RunWarnings run={run} />

@@ -1,11 +1,14 @@
 import type { ReactNode } from 'react'
+import { Link } from 'wouter'
 import { formatNumber } from '../../../src-main/figures/format.ts'
 import { call, useRoute } from '../../api.ts'
 import { Badge } from '../../components/Badge.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Loaded } from '../../components/states.tsx'
+import { profileHref } from '../profiles/place.ts'
 import type { Filter, ScreenProps } from './address.ts'
 import { MemoryTest } from './MemoryTest.tsx'
+import { useTurnOfAddress } from './reading-place.ts'
 import { TurnView } from './TurnView.tsx'
 
 interface TranscriptProps extends ScreenProps {
@@ -17,6 +20,8 @@ interface TranscriptProps extends ScreenProps {
 
 export function Transcript({ run, outline, assistant, profile, seed, filter }: TranscriptProps): ReactNode {
   const query = useRoute('likebench.transcript', { run: run.id, assistant, profile, seed }, { version: run.updatedAt })
+  const { data, isPlaceholderData } = query
+  useTurnOfAddress(data && !isPlaceholderData ? JSON.stringify([assistant, profile, seed]) : undefined)
   const [first, last] = [filter.session ?? 1, filter.lastSession ?? filter.session ?? Infinity]
   return (
     <Loaded query={query}>
@@ -26,7 +31,12 @@ export function Transcript({ run, outline, assistant, profile, seed, filter }: T
         return (
           <div className="stack">
             <Card
-              title={`${transcript.profile.name} with ${transcript.assistant}`}
+              title={
+                <>
+                  <Link href={profileHref(transcript.profile.id, { run: run.id })}>{transcript.profile.name}</Link> with{' '}
+                  {transcript.assistant}
+                </>
+              }
               actions={
                 <>
                   {outline.seeds.length > 1 && <Badge>Seed {transcript.seed}</Badge>}

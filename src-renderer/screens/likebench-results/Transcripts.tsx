@@ -1,21 +1,32 @@
-import { range } from 'd3'
-import { EyeOff, MessagesSquare, X } from 'lucide-react'
+import { range, sum, union } from 'd3'
+import { EyeOff, MessagesSquare } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { formatNumber } from '../../../src-main/figures/format.ts'
+import type { ConversationEntry } from '../../../src-main/experiments/likebench/transcripts.ts'
+import { counted, formatNumber } from '../../../src-main/figures/format.ts'
 import { seriesStyles } from '../../../src-main/figures/palette.ts'
 import { useRoute } from '../../api.ts'
-import { Button, LinkButton } from '../../components/Button.tsx'
+import { LinkButton } from '../../components/Button.tsx'
 import { Select, type Choice } from '../../components/fields.tsx'
+import { FilterChips } from '../../components/FilterChips.tsx'
 import { Empty, Loaded } from '../../components/states.tsx'
-import { useAddress } from '../duel-results/location.ts'
+import { useAddress } from '../../frame/address.ts'
 import { useFilter, type Filter, type ScreenProps } from './address.ts'
+import { revealInList, turnInView } from './reading-place.ts'
 import { Transcript } from './Transcript.tsx'
+
+const measures = {
+  score: { title: 'Score', format: 'decimal' },
+  accuracy: { title: 'Accuracy', format: 'percent' },
+  correct: { title: 'Correct', format: 'count' },
+  used: { title: 'Used', format: 'percent' },
+} as const
 
 export function Transcripts({ run, outline }: ScreenProps): ReactNode {
   const { text, choose } = useAddress()
   const filter = useFilter(outline)
   const query = useRoute('likebench.conversations', { run: run.id, ...filter }, { version: run.updatedAt })
   const styleOf = seriesStyles(outline.assistants)
+  const measure = measures[filter.memory ? (filter.measure ?? 'accuracy') : 'score']
   return (
     <>
       <Filters run={run} outline={outline} filter={filter} />
@@ -34,20 +45,29 @@ export function Transcripts({ run, outline }: ScreenProps): ReactNode {
             ofBoth.find(({ seed }) => String(seed) === text('seed')) ?? ofBoth.at(0) ?? ofProfile.at(0) ?? entries[0]
           return (
             <div className="like-browser">
+              <p className="like-tally muted small" role="status">
+                {tally(entries)}
+              </p>
               <nav className="card like-list" aria-label="Conversations">
                 <p className="like-list-heading muted small">
-                  <span>Conversation</span> <span>{filter.memory ? 'Accuracy' : 'Score'}</span>
+                  <span>Conversation</span> <span>{measure.title}</span>
                 </p>
                 {entries.map((entry) => (
                   <button
                     type="button"
                     key={JSON.stringify([entry.assistant, entry.profile.id, entry.seed])}
                     aria-current={entry === current || undefined}
-                    onClick={() => choose({ profile: entry.profile.id, with: entry.assistant, seed: entry.seed })}
+                    ref={entry === current ? revealInList : undefined}
+                    onClick={() =>
+                      choose(
+                        { profile: entry.profile.id, with: entry.assistant, seed: entry.seed, at: turnInView() },
+                        { push: true },
+                      )
+                    }
                   >
                     <strong className="truncate">{entry.profile.name}</strong>
                     <span className="number">
-                      {entry.value === null ? '–' : formatNumber(entry.value, filter.memory ? 'percent' : 'decimal')}
+                      {entry.value === null ? '–' : formatNumber(entry.value, measure.format)}
                     </span>
                     <span className="muted small truncate">
                       <span className="like-swatch" style={{ background: styleOf(entry.assistant).colour }} />
@@ -73,6 +93,19 @@ export function Transcripts({ run, outline }: ScreenProps): ReactNode {
   )
 }
 
+function tally(entries: ConversationEntry[]): string {
+  const incidents = sum(entries, (entry) => entry.incidents)
+  return [
+    counted(entries.length, 'conversation'),
+    counted(union(entries.map(({ profile }) => profile.id)).size, 'profile'),
+    counted(
+      sum(entries, ({ turns }) => turns),
+      'turn',
+    ),
+    ...(incidents > 0 ? [counted(incidents, 'incident')] : []),
+  ].join(' · ')
+}
+
 function Filters({ run, outline, filter }: ScreenProps & { filter: Filter }): ReactNode {
   const { choose } = useAddress()
   const picker = (key: keyof Filter, label: string, none: string, options: (string | Choice)[]): ReactNode => (
@@ -89,6 +122,9 @@ function Filters({ run, outline, filter }: ScreenProps & { filter: Filter }): Re
     turn: filter.turn && `Turn ${filter.turn}`,
     memory: filter.memory && `Memory: ${filter.memory} facts`,
     incident: filter.incident && `With ${filter.incident.replaceAll('-', ' ')}`,
+    step: filter.incident && filter.step && `Call: ${filter.step.replaceAll('-', ' ')}`,
+    paired: filter.against && `Paired with ${filter.against}`,
+    among: filter.among && 'Complete and scored',
   }
   return (
     <div className="row like-filters">
@@ -110,14 +146,7 @@ function Filters({ run, outline, filter }: ScreenProps & { filter: Filter }): Re
         { value: 'best', label: 'Best first' },
         { value: 'worst', label: 'Worst first' },
       ])}
-      {Object.entries(narrowed).map(
-        ([key, label]) =>
-          label && (
-            <Button key={key} icon={X} aria-label={`Clear ${label}`} onClick={() => choose({ [key]: undefined })}>
-              {label}
-            </Button>
-          ),
-      )}
+      <FilterChips filters={narrowed} onRemove={(key) => choose({ [key]: undefined })} />
       {run.status === 'finished' && (
         <span className="push">
           <LinkButton variant="ghost" icon={EyeOff} href={`/reviews?run=${run.id}`}>

@@ -21,7 +21,11 @@ interface TurnProps {
 
 export function TurnView({ turn, earlierNotes, name, metrics, chosenMetric, askReason }: TurnProps): ReactNode {
   return (
-    <article className="like-turn stack" aria-label={`Session ${turn.session}, turn ${turn.turn}`}>
+    <article
+      className="like-turn stack"
+      data-turn={`${turn.session}.${turn.turn}`}
+      aria-label={`Session ${turn.session}, turn ${turn.turn}`}
+    >
       <header className="row">
         <h3>Turn {turn.turn}</h3>
         {turn.cut && <Badge>Reply cut off</Badge>}
@@ -169,7 +173,7 @@ function Duels({ trace: { persona, duels = [] } }: { trace: Trace }): ReactNode 
               {(['champion', 'challenger'] as const).map((side) => (
                 <div key={side} className={duel.verdict === side ? 'like-message like-chosen' : 'like-message'}>
                   <span className="muted small">
-                    Persona {duel[side] + 1}, {side}
+                    Persona {duel[side]}, {side}
                   </span>
                   <p className="prose">{duel[`${side}Reply`] ?? 'This reply failed.'}</p>
                 </div>

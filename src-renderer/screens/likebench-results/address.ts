@@ -1,9 +1,8 @@
-// Each choice on these screens is in the address, so that Back and links work.
 import { useLocation } from 'wouter'
 import type { Selection } from '../../../src-main/figures/types.ts'
 import type { Run } from '../../../src-main/store/runs.ts'
 import type { InputOf, OutputOf } from '../../api.ts'
-import { hrefOf, useAddress } from '../duel-results/location.ts'
+import { hrefOf, useAddress } from '../../frame/address.ts'
 
 export interface ScreenProps {
   run: Run
@@ -12,18 +11,23 @@ export interface ScreenProps {
 
 export type Filter = Omit<InputOf<'likebench.conversations'>, 'run'>
 
-/** Opens the transcripts behind a mark or a row. */
+/**
+ * Opens the conversations that a mark or a row counts. Unless it says otherwise, it is a mean, which counts the complete
+ * ones. The tabs share one address, in which `against` is the leaderboard's.
+ */
 export function useDrillDown(run: Run): (selection: Selection) => void {
   const [, navigate] = useLocation()
-  return (selection) => navigate(hrefOf(run.id, 'transcripts', selection))
+  return ({ against: paired, ...selection }) =>
+    navigate(
+      hrefOf(run.id, 'transcripts', { among: 'profile' in selection ? undefined : 'scored', paired, ...selection }),
+    )
 }
 
 /** A value that the address has wrong counts as not chosen. */
 export function useFilter({ assistants, metrics }: ScreenProps['outline']): Filter {
-  const { text, whole } = useAddress()
+  const { text, position } = useAddress()
   const oneOf = <Value extends string>(key: string, values: readonly Value[]): Value | undefined =>
     values.find((value) => value === text(key))
-  const position = (key: string): number | undefined => ((whole(key) ?? 0) > 0 ? whole(key) : undefined)
   return {
     assistant: oneOf('assistant', assistants),
     type: oneOf('type', ['social', 'anti-social']),
@@ -35,7 +39,11 @@ export function useFilter({ assistants, metrics }: ScreenProps['outline']): Filt
     lastSession: position('lastSession'),
     turn: position('turn'),
     memory: oneOf('memory', ['all', 'explicit', 'implicit']),
+    measure: oneOf('measure', ['accuracy', 'correct', 'used']),
     incident: text('incident'),
+    step: text('step'),
+    against: oneOf('paired', assistants),
+    among: oneOf('among', ['scored']),
     order: oneOf('order', ['best', 'worst']),
   }
 }

@@ -1,6 +1,5 @@
 import './models.css'
 import type { ReactNode } from 'react'
-import { counted } from '../../../src-main/figures/format.ts'
 import type { Tone } from '../../components/Badge.tsx'
 import type { MachineStatus } from './model-status.ts'
 
@@ -32,7 +31,7 @@ export function MachineFacts({ status }: { status: MachineStatus }): ReactNode {
         tone={usable.length > 0 ? 'good' : 'warning'}
         value={usable.length > 0 ? `${usable.length} installed` : 'None'}
       >
-        {missing.length > 0 ? `${counted(missing.length, 'default model')} not installed` : 'The defaults are ready'}
+        {missing.length > 0 ? `Defaults not installed: ${missing.join(', ')}` : 'The defaults are ready'}
       </Fact>
       <Fact name="Compute" tone="good" value={backend === 'tensorflow' ? 'Native TensorFlow' : 'WebAssembly'}>
         {device}

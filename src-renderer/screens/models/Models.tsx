@@ -52,31 +52,39 @@ function ModelTable({ models }: Pick<MachineStatus, 'models'>): ReactNode {
     )
   }
   return (
-    <table className="table">
-      <thead>
-        <tr>
-          <th>Model</th>
-          <th>Use</th>
-          <th className="number">Size</th>
-          <th className="number">Context tokens</th>
-          <th>Digest</th>
-        </tr>
-      </thead>
-      <tbody>
-        {models.map(({ name, digest, cloud, embeds, bytes, longestContext }) => (
-          <tr key={name + digest}>
-            <th scope="row">{name}</th>
-            <td>{cloud ? <Badge tone="warning">Cloud-backed, so refused</Badge> : embeds ? 'Embeddings' : 'Text'}</td>
-            <td className="number">
-              {bytes === null ? '–' : bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`}
-            </td>
-            <td className="number">{longestContext?.toLocaleString('en') ?? '–'}</td>
-            <td className="muted">
-              <code title={digest}>{digest.slice(0, 12)}</code>
-            </td>
+    <div className="result-table" role="group" aria-label="Installed models" tabIndex={0}>
+      <table className="table">
+        <thead>
+          <tr>
+            <th>Model</th>
+            <th>Use</th>
+            <th className="number">Size</th>
+            <th className="number">Context tokens</th>
+            <th>Servers</th>
+            <th>Digest</th>
           </tr>
-        ))}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {models.map(({ name, digest, cloud, embeds, bytes, longestContext, servers }) => (
+            <tr key={name + digest}>
+              <th scope="row">{name}</th>
+              <td>{cloud ? <Badge tone="warning">Cloud-backed, so refused</Badge> : embeds ? 'Embeddings' : 'Text'}</td>
+              <td className="number">
+                {bytes === null
+                  ? '–'
+                  : bytes < 1e9
+                    ? `${Math.round(bytes / 1e6)} MB`
+                    : `${(bytes / 1e9).toFixed(1)} GB`}
+              </td>
+              <td className="number">{longestContext?.toLocaleString('en') ?? '–'}</td>
+              <td>{servers.join(', ')}</td>
+              <td className="muted">
+                <code title={digest}>{digest.slice(0, 12)}</code>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
   )
 }

@@ -48,6 +48,7 @@ export function SetupCard({ status }: { status: MachineStatus }): ReactNode {
             <strong>{title}</strong>{' '}
             <span className="muted">{[...new Set([roles.generator, roles.judge, roles.embedder])].join(', ')}</span>
             <p className="muted small">{use}</p>
+            {roles.missing.length > 0 && <p className="muted small">Not installed: {roles.missing.join(', ')}.</p>}
           </div>
           {roles.missing.length === 0 && status.backend.backend === 'tensorflow' ? (
             <Badge tone="good">

@@ -1,10 +1,12 @@
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { Link, useLocation } from 'wouter'
-import { useRoute, type OutputOf } from '../../api.ts'
+import { useRoute, type InputOf, type OutputOf } from '../../api.ts'
 import { Card } from '../../components/Card.tsx'
 import { Segmented, Select } from '../../components/fields.tsx'
 import { Page } from '../../components/Page.tsx'
 import { Loaded } from '../../components/states.tsx'
+import { TableView } from '../../components/TableView.tsx'
+import { hrefOf, useAddress } from '../../frame/address.ts'
 import { identityOf, TypeBadge } from './marks.tsx'
 import { usePlace, type Profile, type Taxonomy } from './place.ts'
 import { ProfileCards } from './ProfileCards.tsx'
@@ -12,8 +14,9 @@ import { ProfileCards } from './ProfileCards.tsx'
 export function ProfilePage({ id, taxonomy }: { id: string; taxonomy: Taxonomy }): ReactNode {
   const { filter, other, href } = usePlace()
   const [, navigate] = useLocation()
-  const first = useRoute('cohorts.profile', { cohort: filter.cohort, id })
-  const second = useRoute('cohorts.profile', { cohort: filter.cohort, id: other }, { enabled: other !== '' })
+  const holder = { cohort: filter.cohort, run: useAddress().text('run') }
+  const first = useRoute('cohorts.profile', { ...holder, id })
+  const second = useRoute('cohorts.profile', { ...holder, id: other }, { enabled: other !== '' })
   const profile = first.data?.profile
   const choices = (first.data?.others ?? []).map((each, rank) => ({
     value: each.id,
@@ -23,7 +26,11 @@ export function ProfilePage({ id, taxonomy }: { id: string; taxonomy: Taxonomy }
     <Page
       title={[profile?.name ?? id, other && (second.data?.profile.name ?? other)].filter(Boolean).join(' and ')}
       description={profile && !other && <Identity profile={profile} />}
-      back={{ href: href(null), label: 'Profiles' }}
+      back={
+        holder.run
+          ? { href: hrefOf(holder.run, 'transcripts', { profile: id }), label: 'Transcripts' }
+          : { href: href(null), label: 'Profiles' }
+      }
       actions={
         choices.length > 0 && (
           <Select
@@ -44,6 +51,7 @@ export function ProfilePage({ id, taxonomy }: { id: string; taxonomy: Taxonomy }
             </Loaded>
           ) : (
             <>
+              <Conversations {...holder} id={id} />
               <ProfileCards profiles={[one.profile]} taxonomy={taxonomy} />
               <Prompts prompts={one.prompts} />
             </>
@@ -52,6 +60,23 @@ export function ProfilePage({ id, taxonomy }: { id: string; taxonomy: Taxonomy }
       </Loaded>
       {first.data?.source && <p className="muted small">{first.data.source}</p>}
     </Page>
+  )
+}
+
+/** Nothing for a profile that no run of this lab has played. */
+function Conversations(profile: InputOf<'cohorts.conversations'>): ReactNode {
+  const [, navigate] = useLocation()
+  return (
+    <Loaded query={useRoute('cohorts.conversations', profile)}>
+      {(table) =>
+        table.rows.length > 0 && (
+          <TableView
+            table={table}
+            onSelect={({ run, ...place }) => navigate(hrefOf(String(run), 'transcripts', place))}
+          />
+        )
+      }
+    </Loaded>
   )
 }
 
@@ -86,12 +111,13 @@ const details = [
 ] as const
 
 function Prompts({ prompts }: Pick<OutputOf<'cohorts.profile'>, 'prompts'>): ReactNode {
-  const [detail, setDetail] = useState<keyof typeof prompts>('brief')
+  const { text, choose } = useAddress()
+  const detail = text('detail') === 'full' ? 'full' : 'brief'
   return (
     <Card
       title="As the simulated user reads it"
       description="A spec's cohort.detail chooses one. The brief form is for small models."
-      actions={<Segmented label="Detail" value={detail} options={details} onChange={setDetail} />}
+      actions={<Segmented label="Detail" value={detail} options={details} onChange={(detail) => choose({ detail })} />}
     >
       <p className="prose">{prompts[detail]}</p>
     </Card>

@@ -1,5 +1,5 @@
-import { useSearchParams } from 'wouter'
 import type { OutputOf } from '../../api.ts'
+import { hrefWith, useAddress, type Choices } from '../../frame/address.ts'
 
 export type Taxonomy = OutputOf<'cohorts.taxonomy'>
 export type Profile = OutputOf<'cohorts.profile'>['profile']
@@ -23,23 +23,22 @@ export interface Place {
 
 /** The address holds the cohort, the filter and the view, so that each can be linked to. */
 export function usePlace(): Place {
-  const [params] = useSearchParams()
+  const { text, all, carriedTo } = useAddress()
   return {
-    filter: { cohort: params.get('cohort') ?? 'shipped', text: params.get('q') ?? '', tags: params.getAll('tag') },
-    view: params.get('view') ?? 'list',
-    other: params.get('with') ?? '',
+    filter: { cohort: text('cohort') ?? 'shipped', text: text('q') ?? '', tags: all('tag') },
+    view: text('view') ?? 'list',
+    other: text('with') ?? '',
     href(id, changes = {}) {
-      const next = new URLSearchParams(params)
-      for (const [key, values] of Object.entries({ with: '', ...changes })) {
-        next.delete(key)
-        for (const value of new Set([values].flat())) if (value) next.append(key, value)
-      }
-      const path = id === null ? '/profiles' : `/profiles/${encodeURI(id)}`
-      return String(next) ? `${path}?${next}` : path
+      const once = Object.entries(changes).map(([key, values]) => [key, [...new Set([values].flat())]])
+      return carriedTo(id === null ? '/profiles' : profileHref(id), { with: '', ...Object.fromEntries(once) })
     },
   }
 }
 
-export function cohortHref(name: string): string {
-  return `/profiles?${new URLSearchParams({ cohort: name })}`
+export function cohortHref(cohort: string): string {
+  return hrefWith('/profiles', { cohort })
+}
+
+export function profileHref(id: string, choices: Choices = {}): string {
+  return hrefWith(`/profiles/${encodeURI(id)}`, choices)
 }

@@ -1,12 +1,14 @@
 import { FlaskConical, Plus, Upload } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { useRoute as usePath } from 'wouter'
+import { matcher } from '../../../src-main/figures/search.ts'
 import { Button, LinkButton } from '../../components/Button.tsx'
 import { Card } from '../../components/Card.tsx'
 import { TextField } from '../../components/fields.tsx'
 import { reportFailure } from '../../components/notices.tsx'
 import { Page } from '../../components/Page.tsx'
 import { Empty, Loaded } from '../../components/states.tsx'
+import { useAddress } from '../../frame/address.ts'
 import { importRun } from './run-commands.ts'
 import { isActive, useRuns, type ListedRun } from './run-list.ts'
 import { RunPage } from './RunPage.tsx'
@@ -40,37 +42,33 @@ function AllRuns(): ReactNode {
 }
 
 function RunGroups({ runs }: { runs: ListedRun[] }): ReactNode {
-  const [search, setSearch] = useState('')
-  const queue = ['running', 'queued', 'paused'].flatMap((status) =>
-    runs.filter((run) => run.status === status).reverse(),
-  )
-  const ended = runs.filter((run) => !isActive(run) && run.status !== 'paused')
-  const found = ended.filter(({ name, id }) => `${name} ${id}`.toLowerCase().includes(search.trim().toLowerCase()))
+  const { text, choose } = useAddress()
+  const search = text('q') ?? ''
+  const isMatch = matcher(search)
+  const found = runs.filter(({ name, id }) => isMatch(`${name} ${id}`))
+  const groups = {
+    Queue: ['running', 'queued', 'paused'].flatMap((status) => found.filter((run) => run.status === status).reverse()),
+    History: found.filter((run) => !isActive(run) && run.status !== 'paused'),
+  }
   return (
     <>
-      {queue.length > 0 && (
-        <Card title="Queue" flush>
-          <RunRows runs={queue} />
-        </Card>
+      <TextField
+        type="search"
+        label="Search runs"
+        hideLabel
+        placeholder="Search runs"
+        value={search}
+        onChange={(q) => choose({ q })}
+      />
+      {Object.entries(groups).map(
+        ([title, group]) =>
+          group.length > 0 && (
+            <Card key={title} title={title} flush>
+              <RunRows runs={group} />
+            </Card>
+          ),
       )}
-      {ended.length > 0 && (
-        <Card
-          title="History"
-          flush
-          actions={
-            <TextField
-              type="search"
-              label="Search runs"
-              hideLabel
-              placeholder="Search"
-              value={search}
-              onChange={setSearch}
-            />
-          }
-        >
-          {found.length > 0 ? <RunRows runs={found} /> : <Empty title="No run has that name" />}
-        </Card>
-      )}
+      {found.length === 0 && <Empty title="No run has that name" />}
     </>
   )
 }

@@ -53,6 +53,6 @@ export async function deleteRun({ id, name }: Named): Promise<void> {
   if (!(await askToConfirm({ title: `Delete “${name}”?`, body, action: 'Delete run', danger: true }))) return
   const { calls, freedBytes } = await call('runs.delete', { id, withCalls })
   if (withCalls) notify(`Deleted ${counted(calls, 'stored call')}, which freed ${(freedBytes / 1e6).toFixed(1)} MB.`)
-  navigate('/runs', { replace: true })
+  if (location.hash.startsWith(`#/runs/${id}`)) navigate('/runs', { replace: true })
   await queryClient.invalidateQueries({ queryKey: ['runs.list'] })
 }

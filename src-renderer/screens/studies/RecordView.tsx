@@ -1,10 +1,14 @@
+import { groups } from 'd3'
 import type { ReactNode } from 'react'
+import { counted } from '../../../src-main/figures/format.ts'
 import type { PairRecord } from '../../../src-main/studies/results/records.ts'
 import { useRoute } from '../../api.ts'
 import { Badge } from '../../components/Badge.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Facts } from '../../components/Facts.tsx'
+import { FilterChips } from '../../components/FilterChips.tsx'
 import { Loaded } from '../../components/states.tsx'
+import { useAddress } from '../../frame/address.ts'
 import type { Study } from './study.ts'
 
 const pools = {
@@ -13,16 +17,24 @@ const pools = {
   fallback: 'The shipped pool, since none could be built',
 }
 
+const phases: Record<string, string> = { adapt: 'Adapting', test: 'Blind test' }
+
 /** The text behind one participant's numbers. */
 export function RecordView({ study, code }: { study: Study; code: string }): ReactNode {
   const progress = `${study.roster.find((person) => person.code === code)?.finished} ${study.job?.status}`
+  const { text, position, choose } = useAddress()
+  const [condition, phase, round] = [text('condition'), text('phase'), position('round')]
+  const filters = { condition, phase: phase && (phases[phase] ?? phase), round: round && `Round ${round}` }
+  const isShown = (pair: PairRecord): boolean =>
+    pair.condition === (condition ?? pair.condition) &&
+    pair.phase === (phase ?? pair.phase) &&
+    (!round || pair.round === round - 1)
   return (
     <Loaded query={useRoute('studies.record', { study: study.id, code }, { version: progress, keepPrevious: false })}>
       {(record) => {
         const { questions } = study.versions[record.version - 1].design
-        const queries = [...new Set(record.pairs.map(({ query }) => query))].map((query) =>
-          record.pairs.filter((pair) => pair.query === query),
-        )
+        const shown = record.pairs.filter(isShown)
+        const queries = groups(shown, ({ query }) => query).map(([, pairs]) => pairs)
         const facts = {
           Role: record.profile ? `rehearsal, simulating profile ${record.profile}` : record.role,
           Conditions: record.conditions.join(' → '),
@@ -40,11 +52,17 @@ export function RecordView({ study, code }: { study: Study; code: string }): Rea
                 </div>
               ))}
             </Card>
+            <div className="row">
+              <span className="muted" role="status">
+                {counted(shown.length, 'pair')}
+              </span>
+              <FilterChips filters={filters} onRemove={(key) => choose({ [key]: undefined })} />
+            </div>
             {queries.map((pairs) => (
               <Card
                 key={pairs[0].query}
                 title={pairs[0].request}
-                description={`${pairs[0].phase === 'test' ? 'Blind test' : 'Adapting'} · ${pairs[0].condition}`}
+                description={`${phases[pairs[0].phase]} · ${pairs[0].condition}`}
               >
                 {pairs.map((pair) => (
                   <PlayedPair key={pair.round} pair={pair} />

@@ -1,13 +1,13 @@
 import { ChartNoAxesColumn, Scale } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { useLocation } from 'wouter'
-import type { Role } from '../../../src-main/store/studies.ts'
 import { call, useAction, useRoute } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Checkbox, Segmented, Select } from '../../components/fields.tsx'
 import { ReportView } from '../../components/ReportView.tsx'
 import { Empty, Failed, Loaded } from '../../components/states.tsx'
-import type { Study } from './study.ts'
+import { useAddress } from '../../frame/address.ts'
+import { noSelection, type Study } from './study.ts'
 
 const roles = [
   { value: 'participant', label: 'Participants' },
@@ -17,8 +17,9 @@ const roles = [
 
 export function Results({ study }: { study: Study }): ReactNode {
   const [, navigate] = useLocation()
-  const [role, setRole] = useState<Role>('participant')
-  const [chosenVersion, setVersion] = useState<number>()
+  const address = useAddress()
+  const role = roles.find(({ value }) => value === address.text('role'))?.value ?? 'participant'
+  const chosenVersion = study.versions.find(({ version }) => version === address.position('version'))?.version
   const [text, setText] = useState(false)
   const [times, setTimes] = useState(false)
   const judge = useAction('studies.judge')
@@ -35,14 +36,14 @@ export function Results({ study }: { study: Study }): ReactNode {
   return (
     <>
       <div className="row">
-        <Segmented label="Whose results" options={roles} value={role} onChange={setRole} />
+        <Segmented label="Whose results" options={roles} value={role} onChange={(role) => address.choose({ role })} />
         {versions.length > 1 && (
           <Select
             label="Version"
             hideLabel
             options={versions}
             value={String(version)}
-            onChange={(value) => setVersion(Number(value))}
+            onChange={(version) => address.choose({ version })}
           />
         )}
         {finished > 0 && (
@@ -63,8 +64,8 @@ export function Results({ study }: { study: Study }): ReactNode {
           {(latest) => (
             <ReportView
               report={latest}
-              onSelect={({ condition = '' }) =>
-                navigate(`/studies/${study.id}?${new URLSearchParams({ condition: String(condition) })}`)
+              onSelect={(selection) =>
+                navigate(address.carriedTo(`/studies/${study.id}`, { ...noSelection, ...selection }))
               }
               render={async (format) => (await call('studies.export', { ...scope, format, text, times }))[0]}
               actions={

@@ -1,6 +1,7 @@
 import { Drama, Play, Trash2, UserRound, UserRoundX } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { Link, useSearchParams } from 'wouter'
+import { Link } from 'wouter'
+import { counted } from '../../../src-main/figures/format.ts'
 import { useAction, useRoute, type InputOf } from '../../api.ts'
 import { Badge } from '../../components/Badge.tsx'
 import { Button } from '../../components/Button.tsx'
@@ -12,14 +13,15 @@ import { Menu } from '../../components/Menu.tsx'
 import { notify, reportFailure } from '../../components/notices.tsx'
 import { askToConfirm } from '../../components/questions.tsx'
 import { Empty, Failed, Loaded } from '../../components/states.tsx'
+import { useAddress } from '../../frame/address.ts'
 import { enterParticipantMode } from '../../host.ts'
-import type { Study } from './study.ts'
+import { noSelection, type Study } from './study.ts'
 
 const roleTones = { participant: 'accent', pilot: 'warning', rehearsal: 'neutral' } as const
 
 export function Roster({ study }: { study: Study }): ReactNode {
   const [rehearsing, setRehearsing] = useState(false)
-  const [search] = useSearchParams()
+  const { text, choose, carriedTo } = useAddress()
   const handover = useAction('studies.seat')
   const erase = useAction('studies.erase')
   const abandon = useAction('studies.abandon')
@@ -41,8 +43,8 @@ export function Roster({ study }: { study: Study }): ReactNode {
       await abandon.mutateAsync({ study: study.id, code })
   }
 
-  const condition = search.get('condition') || null
-  const roster = study.roster.filter(({ conditions }) => condition === null || conditions.includes(condition))
+  const codes = text('codes')?.split(' ')
+  const roster = study.roster.filter(({ code }) => codes?.includes(code) ?? true)
   return (
     <>
       <div className="row">
@@ -59,12 +61,16 @@ export function Roster({ study }: { study: Study }): ReactNode {
       </div>
       <Failed error={handover.error} />
       {remote.length > 0 && <Callout tone="warning">Participants' text is sent to {remote.join(', ')}.</Callout>}
-      {roster.length === 0 ? (
+      {study.roster.length === 0 ? (
         <Empty icon={UserRound} title="Nobody has taken part yet">
           Rehearse first, then run a pilot. Neither counts in the results.
         </Empty>
       ) : (
-        <Card flush title={condition && `Those who met ${condition}`}>
+        <Card
+          flush
+          title={codes && <span role="status">{counted(roster.length, 'participant')} behind that number</span>}
+          actions={codes && <Button onClick={() => choose(noSelection)}>Show everyone</Button>}
+        >
           <table className="table">
             <thead>
               <tr>
@@ -80,7 +86,7 @@ export function Roster({ study }: { study: Study }): ReactNode {
               {roster.map(({ code, role, version, conditions, finished, abandoned }) => (
                 <tr key={code}>
                   <th scope="row">
-                    <Link className="people-code" href={`/studies/${study.id}/participants/${code}`}>
+                    <Link className="people-code" href={carriedTo(`/studies/${study.id}/participants/${code}`)}>
                       {code}
                     </Link>
                   </th>

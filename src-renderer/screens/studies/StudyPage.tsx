@@ -11,13 +11,14 @@ import { Progress } from '../../components/Progress.tsx'
 import { askToConfirm } from '../../components/questions.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { Tabs } from '../../components/Tabs.tsx'
+import { useAddress } from '../../frame/address.ts'
 import { ChangePassphrase, Unlock } from '../people/passphrase.tsx'
 import { DataSheet } from './DataSheet.tsx'
 import { RecordView } from './RecordView.tsx'
 import { Results } from './Results.tsx'
 import { Revision } from './Revision.tsx'
 import { Roster } from './Roster.tsx'
-import type { Study } from './study.ts'
+import { noSelection, type Study } from './study.ts'
 
 const back = { href: '/studies', label: 'Studies' }
 
@@ -37,6 +38,7 @@ export function StudyPage({ id }: { id: string }): ReactNode {
 
 function OpenStudy({ study }: { study: Study }): ReactNode {
   const [, navigate] = useLocation()
+  const { carriedTo } = useAddress()
   const [unlock, lock, remove, stop] = [
     useAction('studies.unlock'),
     useAction('studies.lock'),
@@ -90,7 +92,7 @@ function OpenStudy({ study }: { study: Study }): ReactNode {
     ['/results', 'Results'],
     ['/design', 'Design'],
     ['/sheet', 'Data sheet'],
-  ].map(([path, title]) => ({ href: base + path, title }))
+  ].map(([path, title]) => ({ href: carriedTo(base + path, noSelection), title }))
   return (
     <Page
       title={study.name}

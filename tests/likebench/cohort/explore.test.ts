@@ -16,6 +16,19 @@ test('a search needs every word, in any case and with or without accents, and re
   expect(found('sheeran archivist')).toEqual([])
 })
 
+test('a search finds a gender or a type exactly, and other words by their beginning', () => {
+  const having = (test) => profiles.filter(test).map(({ id }) => id)
+  for (const gender of ['woman', 'man'])
+    expect(found(gender)).toEqual(having(({ demographics }) => demographics.gender === gender))
+  for (const type of ['social', 'anti-social']) expect(found(type)).toEqual(having((each) => each.type === type))
+  expect([found('Woman').length, found('anti-social').length]).toEqual([24, 25])
+  const { type, facets, style } = profiles[0]
+  const blank = { type, facets, style, interests: [], priors: [] }
+  const [artist, guest] = ['An artist.', 'Starts a party.'].map((summary, at) => ({ ...blank, id: `q${at}`, summary }))
+  expect(searchProfiles([artist, guest], { text: 'art', tags: [] })).toEqual([artist])
+  expect(found('c++ (')).toEqual([])
+})
+
 test('filters by type, facet, style and interest all have to hold', () => {
   const expected = profiles.filter(
     ({ type, facets, style, interests }) =>

@@ -1,5 +1,7 @@
 import { z } from 'zod'
 import { InputError } from '../../../foundation/errors.ts'
+import { likebenchRun, readProfiles } from '../design.ts'
+import { conversationsOf } from './conversations.ts'
 import { describeProfile } from './describe.ts'
 import { distributions, similarityMap } from './figures.ts'
 import { cohortText } from './file.ts'
@@ -17,6 +19,8 @@ import { nothing, route } from '../../../foundation/route.ts'
 
 const named = z.strictObject({ cohort: z.string().default(shippedName) })
 const filtered = named.extend({ text: z.string().max(500).default(''), tags: z.array(z.string()).max(100).default([]) })
+/** With `run`, the profile as that run stored it, since the lab need not have its cohort. */
+const ofProfile = named.extend({ id: z.string(), run: z.string().optional() })
 
 interface ProfileRow extends Pick<Profile, 'id' | 'type' | 'archetype' | 'demographics' | 'summary' | 'interests'> {
   name: string
@@ -33,6 +37,16 @@ export const importTask = task('Importing the cohort', (lab, path: string) => im
 export function cohortRoutes(lab: Lab) {
   const generation = backgroundGeneration(lab)
   const profilesOf = async (cohort: string): Promise<Profile[]> => (await openCohort(lab, cohort)).profiles
+  async function find({ cohort, run, id }: z.output<typeof ofProfile>) {
+    const played = run && likebenchRun(lab.db, run)
+    const { profiles: all, source } = played
+      ? { profiles: readProfiles(lab.db, played.id), source: `As stored with the run "${played.name}".` }
+      : await openCohort(lab, cohort)
+    const profile = all.find((each) => each.id === id)
+    const holder = played ? `run "${played.name}"` : `cohort "${cohort}"`
+    if (!profile) throw new InputError(`The ${holder} has no profile "${id}". Choose one from the list.`)
+    return { profile, all, source }
+  }
   return {
     'cohorts.list': route(nothing, () => listCohorts(lab)),
     'cohorts.taxonomy': route(nothing, () => ({ ...taxonomy, metricNames })),
@@ -47,12 +61,11 @@ export function cohortRoutes(lab: Lab) {
       const all = await profilesOf(cohort)
       return similarityMap(all, searchProfiles(all, filter))
     }),
-    'cohorts.profile': route(named.extend({ id: z.string() }), async ({ cohort, id }) => {
-      const { profiles: all, source } = await openCohort(lab, cohort)
-      const profile = all.find((each) => each.id === id)
-      if (!profile) throw new InputError(`The cohort "${cohort}" has no profile "${id}". Choose one from the list.`)
+    'cohorts.conversations': route(ofProfile, async (wanted) => conversationsOf(lab.db, (await find(wanted)).profile)),
+    'cohorts.profile': route(ofProfile, async (wanted) => {
+      const { profile, all, source } = await find(wanted)
       return {
-        profile: { ...profile, name: profile.name ?? id },
+        profile: { ...profile, name: profile.name ?? profile.id },
         source,
         prompts: { brief: describeProfile(profile, 'brief'), full: describeProfile(profile, 'full') },
         others: byLikeness(profile, all).map((other) => ({ id: other.id, name: other.name ?? other.id })),

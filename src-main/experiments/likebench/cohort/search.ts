@@ -1,10 +1,11 @@
 import { group, sort } from 'd3'
+import { matcher } from '../../../figures/search.ts'
 import { tag, tagsOf, type Tag } from './tags.ts'
 import { taxonomy } from './taxonomy.ts'
-import type { Profile } from './types.ts'
+import { profileTypes, type Profile } from './types.ts'
 
 export interface Filter {
-  /** Every word must occur somewhere in the profile's prose or priors. */
+  /** A word that names a type or a gender must be the profile's own. Any other must begin a word of its prose or priors. */
   text: string
   /** Every tag must hold. */
   tags: string[]
@@ -14,12 +15,6 @@ export interface FilterMenu {
   title: string
   groups: { title: string; tags: Tag[] }[]
 }
-
-const fold = (text: string): string =>
-  text
-    .normalize('NFKD')
-    .replace(/\p{Diacritic}/gu, '')
-    .toLowerCase()
 
 function wordsOf(profile: Profile): string {
   const { id, name, archetype, summary, interests, knowledge, behaviors, motivations, lifeEvents, relationships } =
@@ -35,6 +30,9 @@ function wordsOf(profile: Profile): string {
     id,
     name,
     archetype,
+    profile.demographics?.gender,
+    profile.demographics?.ethnicity,
+    profile.demographics?.age,
     summary,
     interests,
     knowledge,
@@ -44,15 +42,26 @@ function wordsOf(profile: Profile): string {
     relationships,
     priors,
   ]
-  return fold(parts.flat(3).join(' '))
+  return parts.flat(3).join(' ')
+}
+
+/** As prose, "social" would find the anti-social too, and "man" every manager. */
+function groupsOf({ type, demographics }: Profile): string[] {
+  return [type, ...(demographics ? [demographics.gender.toLowerCase()] : [])]
 }
 
 export function searchProfiles(profiles: Profile[], filter: Filter): Profile[] {
-  const words = fold(filter.text).split(/\s+/).filter(Boolean)
+  const known = new Set([...profileTypes, ...profiles.flatMap(groupsOf)])
+  const words = filter.text.toLowerCase().split(/\s+/)
+  const groups = words.filter((word) => known.has(word))
+  const isMatch = matcher(words.filter((word) => !known.has(word)).join(' '))
   return profiles.filter((profile) => {
     const tags: string[] = tagsOf(profile)
-    const prose = words.length > 0 ? wordsOf(profile) : ''
-    return filter.tags.every((each) => tags.includes(each)) && words.every((word) => prose.includes(word))
+    return (
+      filter.tags.every((each) => tags.includes(each)) &&
+      groups.every((word) => groupsOf(profile).includes(word)) &&
+      isMatch(wordsOf(profile))
+    )
   })
 }
 
