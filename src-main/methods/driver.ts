@@ -10,6 +10,8 @@ export interface MethodSetup {
   context: MethodContext
   /** For a pool that the caller has not shuffled. */
   shuffle?: boolean
+  /** Makes a method that is not built in. Such a set-up cannot go to another process. */
+  create?(context: MethodContext): Promise<DuelMethod>
 }
 
 export interface DriverQuery extends QueryPlan {
@@ -41,14 +43,14 @@ export interface Driver {
 
 export async function startDriver(setups: MethodSetup[]): Promise<Driver> {
   const methods = await Promise.all(
-    setups.map(({ choice, context, shuffle }) =>
-      shuffle ? withShuffledPool(context, (shuffled) => createMethod(choice, shuffled)) : createMethod(choice, context),
+    setups.map(({ choice, context, shuffle, create = (given) => createMethod(choice, given) }) =>
+      shuffle ? withShuffledPool(context, create) : create(context),
     ),
   )
   let pending: { index: number; method: DuelMethod; pair: Pair; round: number } | undefined
 
   return {
-    ranOn: setups.some(({ choice }) => duelMethodNamed(choice.name)!.neural) ? await loadBackend() : null,
+    ranOn: setups.some(({ choice }) => duelMethodNamed(choice.name)?.neural) ? await loadBackend() : null,
     play(query, host) {
       const method = methodFor(query, methods)
       return playQuery(method, setups[query.method ?? 0].context.stream, query, {

@@ -2,16 +2,22 @@ import { least, max, maxIndex, sum } from 'd3'
 import { z } from 'zod'
 import { pick, randomFor } from '../foundation/random.ts'
 import { unit } from '../foundation/vectors.ts'
-import type { Win } from './explorer/bradley-terry.ts'
+import { paperSmoothing, type Win } from './explorer/bradley-terry.ts'
 import { explore } from './explorer/explorer.ts'
-import { inheritedWins, type Evidence } from './explorer/warm-start.ts'
+import { inheritedWins, paperWarmStart, type Evidence } from './explorer/warm-start.ts'
 import { faceQuery, learn, type Network } from './network/network.ts'
 import type { DuelMethod, DuelMethodDefinition, MethodContext } from './types.ts'
 import { networkReasons, scoreAmong } from './reasons.ts'
 import { challengersOf, outcomes, winsOf, withRound, type QueryRecord } from './query-record.ts'
 
-const temperature = 4.5
+const paperTemperature = 4.5
 const smallestGain = 1e-8
+
+/** The usual value is left out of the options, so that a trial has one identity whether or not a spec writes it. */
+function constant(range: z.ZodNumber, usual: number | null): z.ZodOptional<z.ZodType<number | undefined>> {
+  const given = z.transform((value: number | null | undefined) => (value === usual ? undefined : (value ?? undefined)))
+  return range.nullish().meta({ default: usual }).pipe(given).optional()
+}
 
 const optionsSchema = z.strictObject({
   training: z.enum(['fast', 'paper']).default('fast'),
@@ -21,15 +27,27 @@ const optionsSchema = z.strictObject({
   contextual: z.boolean().default(true),
   /** Learns from the judge's chance, where it gives one, in place of the paper's win or loss. */
   softVerdicts: z.boolean().optional(),
+  /** Of the softmax that turns the network's scores into utilities. */
+  temperature: constant(z.number().min(0.001).max(1000), paperTemperature),
+  smoothing: constant(z.number().min(0.001).max(1000), paperSmoothing),
+  warmStartSlope: constant(z.number().min(0).max(100), paperWarmStart.slope),
+  warmStartMidpoint: constant(z.number().min(0).max(1), paperWarmStart.midpoint),
+  /** By default the recipe's own. */
+  learningRate: constant(z.number().positive().max(1), null),
 })
 type Options = z.infer<typeof optionsSchema>
+
+const constants = ['temperature', 'smoothing', 'warmStartSlope', 'warmStartMidpoint', 'learningRate'] as const
 
 export const idTap: DuelMethodDefinition<Options> = {
   name: 'id-tap',
   summary: 'A utility network picks the champion, and a Bradley–Terry explorer the challenger that teaches most.',
   options: optionsSchema,
   neural: true,
-  departures: () => ["The formula that caps the warm start's inherited evidence is Persona Lab's own."],
+  departures: (options) => [
+    "The formula that caps the warm start's inherited evidence is Persona Lab's own.",
+    ...constants.flatMap((key) => (options[key] === undefined ? [] : `ID-TAP's ${key} is set to ${options[key]}.`)),
+  ],
   // Random challengers seldom repeat, and the champion may change to a persona that has not duelled.
   generations: ({ challenger }, rounds) => 1 + rounds * (challenger === 'random' ? 1.1 : 1),
   create: (context, options) => informationDirected(context, options),
@@ -46,6 +64,8 @@ interface State {
 
 function informationDirected(context: MethodContext, options: Options, state?: State): DuelMethod {
   const arms = context.personas.length
+  const { temperature = paperTemperature, smoothing, learningRate } = options
+  const sigmoid = { slope: options.warmStartSlope, midpoint: options.warmStartMidpoint }
   const current = (): State => {
     if (!state) throw new Error('id-tap was used before its first query began.')
     return state
@@ -56,7 +76,7 @@ function informationDirected(context: MethodContext, options: Options, state?: S
     const { network, record, inherited } = current()
     const champion = best()
     const utility = softmax(network.utility, temperature)
-    const { theta, gain } = explore(arms, [...inherited, ...winsOf(record)], champion)
+    const { theta, gain } = explore(arms, [...inherited, ...winsOf(record)], champion, smoothing)
     const gap = utility.map((value) => utility[champion] - value)
     return { utility, gap, gain: normalised(gain), strength: theta }
   }
@@ -70,7 +90,7 @@ function informationDirected(context: MethodContext, options: Options, state?: S
         record: { index: query.index, rounds: [] },
         embedding,
         earlier,
-        inherited: options.warmStart ? inheritedWins(earlier, embedding) : [],
+        inherited: options.warmStart ? inheritedWins(earlier, embedding, sigmoid) : [],
       }
     },
     async propose() {
@@ -91,7 +111,7 @@ function informationDirected(context: MethodContext, options: Options, state?: S
       const random = randomFor(context.stream, 'training', record.index, record.rounds.length)
       state = {
         ...current(),
-        network: verdict === 'none' ? network : learn(network, pair, share ?? outcomes[verdict], random),
+        network: verdict === 'none' ? network : learn(network, pair, share ?? outcomes[verdict], random, learningRate),
         record: withRound(record, pair, verdict, share),
       }
     },
@@ -99,7 +119,10 @@ function informationDirected(context: MethodContext, options: Options, state?: S
     copy: () => informationDirected(context, options, state),
     explain() {
       const { utility, ...explorer } = assess()
-      return { utility, explorer: { ...explorer, inherited: explore(arms, current().inherited, best()).theta } }
+      return {
+        utility,
+        explorer: { ...explorer, inherited: explore(arms, current().inherited, best(), smoothing).theta },
+      }
     },
     reasons() {
       const { network, record } = current()

@@ -13,7 +13,7 @@ import type {
 } from './types.ts'
 
 /** One query to play, as plain data. */
-export interface QueryPlan extends Omit<MethodQuery, 'read'> {
+export interface QueryPlan extends Omit<MethodQuery, 'read' | 'untimed'> {
   rounds: number
   /** Rounds played before an interruption. They are replayed, and the judge is not asked again. */
   stored?: PlayedRound[]
@@ -59,7 +59,8 @@ export async function playQuery(
   }
   const explain = (): unknown => host.onState?.(method.explain?.() ?? null, method.reasons?.() ?? null)
   const watch = stopwatch()
-  await watch.time(() => method.begin({ index, input, embedding, read: (arm) => watch.waitFor(read(arm)) }))
+  const untimed = watch.waitFor
+  await watch.time(() => method.begin({ index, input, embedding, untimed, read: (arm) => untimed(read(arm)) }))
 
   const rounds: PlayedRound[] = []
   for (let round = 0; round < plan.rounds; round++) {

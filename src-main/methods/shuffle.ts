@@ -35,7 +35,9 @@ export async function withShuffledPool(
         ]),
       ),
   })
-  return renumbered(await create({ ...context, personas: personaOf.map((persona) => context.personas[persona]) }))
+  const inOwnOrder = <Value>(values: Value[]): Value[] => personaOf.map((persona) => values[persona])
+  const personaTexts = context.personaTexts && inOwnOrder(context.personaTexts)
+  return renumbered(await create({ ...context, personas: inOwnOrder(context.personas), personaTexts }))
 }
 
 function pairIn(numbers: number[], { champion, challenger }: Pair): Pair {

@@ -8,6 +8,8 @@ export type Arm = number
 export interface MethodContext {
   /** Unit vectors, one per arm. The pool is shuffled once per user and seed. */
   personas: Float32Array[]
+  /** One per arm. Runs of duels give them, for modules: no built-in method reads them. */
+  personaTexts?: string[]
   history: HistoryEntry[]
   /** Duels per query, at most. */
   rounds: number
@@ -22,6 +24,8 @@ export interface MethodQuery {
   embedding: Float32Array
   /** The persona's response, or null if it failed. Each distinct arm read or duelled counts as one generation. */
   read(arm: Arm): Promise<string | null>
+  /** Waiting for this, as for a model, does not count as the method's own time. */
+  untimed?<Value>(work: Promise<Value>): Promise<Value>
 }
 
 export interface Pair {

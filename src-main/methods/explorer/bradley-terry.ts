@@ -10,17 +10,19 @@ export interface Win {
 /** The pairs that have duelled. Seen arms are numbered from 0 as nodes; all unseen arms are alike, and need no entry. */
 export interface Graph {
   arms: number
+  /** The wins that each side of a pair that has duelled starts with. */
+  smoothing: number
   /** The smoothed wins of each node. */
   wins: number[]
   /** `duels` is the pair's smoothed count. */
   edges: { a: number; b: number; duels: number }[]
 }
 
-export const smoothing = 0.7
+export const paperSmoothing = 0.7
 const epsilon = 1e-8
 
-export function graphOf(arms: number, wins: Win[]): { graph: Graph; nodes: Map<Arm, number> } {
-  const graph: Graph = { arms, wins: [], edges: [] }
+export function graphOf(arms: number, wins: Win[], smoothing: number): { graph: Graph; nodes: Map<Arm, number> } {
+  const graph: Graph = { arms, smoothing, wins: [], edges: [] }
   const nodes = new Map<Arm, number>()
   const nodeOf = (arm: Arm): number => {
     const node = nodes.get(arm) ?? nodes.size
@@ -34,13 +36,13 @@ export function graphOf(arms: number, wins: Win[]): { graph: Graph; nodes: Map<A
 }
 
 /** A copy with one more win. A node number beyond the graph's stands for an arm that was unseen. */
-export function withWin({ arms, wins, edges }: Graph, winner: number, loser: number): Graph {
-  const graph = { arms, wins: wins.slice(), edges: edges.slice() }
+export function withWin({ arms, smoothing, wins, edges }: Graph, winner: number, loser: number): Graph {
+  const graph = { arms, smoothing, wins: wins.slice(), edges: edges.slice() }
   addWin(graph, winner, loser, 1)
   return graph
 }
 
-function addWin({ wins, edges }: Graph, winner: number, loser: number, count: number): void {
+function addWin({ smoothing, wins, edges }: Graph, winner: number, loser: number, count: number): void {
   while (wins.length <= Math.max(winner, loser)) wins.push(0)
   const [a, b] = [Math.min(winner, loser), Math.max(winner, loser)]
   const index = edges.findIndex((edge) => edge.a === a && edge.b === b)

@@ -1,6 +1,6 @@
 import { mean } from 'd3'
 import type { Arm } from '../types.ts'
-import { entropyOf, fitStrengths, graphOf, withWin, type Win } from './bradley-terry.ts'
+import { entropyOf, fitStrengths, graphOf, paperSmoothing, withWin, type Win } from './bradley-terry.ts'
 
 export interface Exploration {
   /** Log strengths, centred over the seen arms. Unseen arms have 0. */
@@ -11,8 +11,8 @@ export interface Exploration {
 }
 
 /** ID-TAP's Bradley–Terry explorer. It makes two hypothetical fits per seen arm, and two for all unseen arms together. */
-export function explore(arms: number, wins: Win[], champion: Arm): Exploration {
-  const { graph, nodes } = graphOf(arms, wins)
+export function explore(arms: number, wins: Win[], champion: Arm, smoothing: number = paperSmoothing): Exploration {
+  const { graph, nodes } = graphOf(arms, wins, smoothing)
   const fitted = fitStrengths(graph, [], 50)
   const centre = mean(fitted, Math.log) ?? 0
   const strengths = fitted.map((strength) => strength / Math.exp(centre))

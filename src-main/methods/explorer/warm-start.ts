@@ -9,9 +9,18 @@ export interface Evidence {
   wins: Win[]
 }
 
+/** Of the sigmoid that turns two queries' cosine into a weight. */
+export const paperWarmStart = { slope: 6, midpoint: 0.8 }
+
 /** Earlier queries' wins, weighted by their likeness to the new query, and capped at one query's worth. */
-export function inheritedWins(earlier: Evidence[], embedding: Float32Array): Win[] {
-  const weights = earlier.map((query) => 1 / (1 + Math.exp(-6 * (Math.max(0, dot(query.embedding, embedding)) - 0.8))))
+export function inheritedWins(
+  earlier: Evidence[],
+  embedding: Float32Array,
+  { slope = paperWarmStart.slope, midpoint = paperWarmStart.midpoint }: Partial<typeof paperWarmStart> = {},
+): Win[] {
+  const weights = earlier.map(
+    (query) => 1 / (1 + Math.exp(-slope * (Math.max(0, dot(query.embedding, embedding)) - midpoint))),
+  )
   const cap = Math.max(1, sum(weights))
   return earlier.flatMap(({ wins }, query) =>
     wins.map((win) => ({ ...win, count: (win.count * weights[query]) / cap })),

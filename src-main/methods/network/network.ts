@@ -42,11 +42,23 @@ export function faceQuery(
 }
 
 /** The network after training on all of its duels and this one. `outcome` is the champion's share of the win. */
-export function learn(network: Network, { champion, challenger }: Pair, outcome: number, random: Random): Network {
+export function learn(
+  network: Network,
+  { champion, challenger }: Pair,
+  outcome: number,
+  random: Random,
+  learningRate?: number,
+): Network {
   const { training, query, personas } = network
   const example = { query, champion: personas[champion], challenger: personas[challenger], outcome }
   const examples = [...network.examples, example]
-  const weights = train(training, recipes[training].restarts ? network.initial : network.weights, examples, random)
+  const weights = train(
+    training,
+    recipes[training].restarts ? network.initial : network.weights,
+    examples,
+    random,
+    learningRate,
+  )
   return { ...network, weights, examples, utility: utilities(weights, query, personas) }
 }
 

@@ -11,31 +11,39 @@ interface Recipe {
   largestInput: number
   /** Whether training starts again from the initial weights after every duel. */
   restarts: boolean
-  fit(trainer: Trainer, examples: Example[], random: Random): void
+  /** AdamW's, at the start of training. */
+  learningRate: number
+  fit(trainer: Trainer, examples: Example[], random: Random, learningRate: number): void
 }
 
 export const recipes: Record<Training, Recipe> = {
-  fast: { width: 128, largestInput: 128, restarts: false, fit: fitFast },
-  paper: { width: 1024, largestInput: Infinity, restarts: true, fit: fitPaper },
+  fast: { width: 128, largestInput: 128, restarts: false, learningRate: 1e-2, fit: fitFast },
+  paper: { width: 1024, largestInput: Infinity, restarts: true, learningRate: 5e-4, fit: fitPaper },
 }
 
-export function train(training: Training, start: Weights, examples: Example[], random: Random): Weights {
+export function train(
+  training: Training,
+  start: Weights,
+  examples: Example[],
+  random: Random,
+  learningRate: number = recipes[training].learningRate,
+): Weights {
   const trainer = loadedBackend().fused.includes(training) ? fusedTrainer(start) : tensorTrainer(start)
-  recipes[training].fit(trainer, examples, random)
+  recipes[training].fit(trainer, examples, random, learningRate)
   return trainer.finish()
 }
 
-function fitFast(trainer: Trainer, examples: Example[], random: Random): void {
+function fitFast(trainer: Trainer, examples: Example[], random: Random, learningRate: number): void {
   const batch = batchOf(examples)
-  for (let step = 0; step < 20; step++) trainer.step(batch, drawMasks(2 * examples.length, random), 1e-2)
+  for (let step = 0; step < 20; step++) trainer.step(batch, drawMasks(2 * examples.length, random), learningRate)
 }
 
-function fitPaper(trainer: Trainer, examples: Example[], random: Random): void {
+function fitPaper(trainer: Trainer, examples: Example[], random: Random, learningRate: number): void {
   const [epochs, patience, batchSize] = [100, 3, 4]
   let best = Infinity
   let stale = 0
   for (let epoch = 0; epoch < epochs && stale < patience; epoch++) {
-    const rate = 5e-4 * (0.75 + 0.25 * Math.cos((Math.PI * epoch) / epochs))
+    const rate = learningRate * (0.75 + 0.25 * Math.cos((Math.PI * epoch) / epochs))
     const order = shuffled(examples, random)
     let loss = 0
     for (let first = 0; first < order.length; first += batchSize) {
