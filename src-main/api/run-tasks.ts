@@ -1,4 +1,5 @@
 // What the routes of runs leave to the pool, because it reads data files or all the rows of a run.
+import { exportTable, type TableExport } from '../runs/data-tables.ts'
 import { checkJudgeOf, planSpec } from '../runs/plan.ts'
 import { deleteRun, runFor } from '../runs/registry.ts'
 import { reopenFailed } from '../runs/retry.ts'
@@ -22,6 +23,9 @@ export const runTasks = {
       exportRun(lab, id, path, { withCalls, ...work }),
     { cleansUp: true },
   ),
+  exportTable: task('Exporting the table', (lab, wanted: TableExport, work) => exportTable(lab, wanted, work), {
+    cleansUp: true,
+  }),
   import: task(
     'Importing the run',
     (lab, { path, origin }: { path: string; origin: 'imported' | 'sample' }, work) =>

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { InputError } from '../foundation/errors.ts'
 import { resourcePath } from '../foundation/locations.ts'
+import { listTables } from '../runs/data-tables.ts'
 import { requireLocal } from '../runs/launch.ts'
 import { planTable } from '../runs/plan.ts'
 import { runQueue } from '../runs/queue.ts'
@@ -68,6 +69,10 @@ export function runRoutes(lab: Lab) {
     ),
     'runs.export': route(byId.extend({ path, withCalls: z.boolean().default(false) }), (input) =>
       inPool(lab, runTasks.export, input),
+    ),
+    'runs.tables': route(byId, ({ id }) => listTables(lab, id)),
+    'runs.exportTable': route(byId.extend({ table: z.string(), path }), (input) =>
+      inPool(lab, runTasks.exportTable, { run: input.id, table: input.table, out: input.path }),
     ),
     'runs.import': route(z.object({ path }), (input) => inPool(lab, runTasks.import, { ...input, origin: 'imported' })),
 

@@ -44,7 +44,11 @@ function toCsv(titles: string[], rows: Field[][], warnings: string[]): string {
   return `${csvFormatRows(lines.map((line) => line.map(asText)))}\n`
 }
 
-/** A spreadsheet would run text that starts like a formula, unless an apostrophe comes first. */
+/** A spreadsheet would run such a text, unless an apostrophe comes first. */
+export function looksLikeFormula(text: string): boolean {
+  return /^(\s*[=+\-@]|[\t\r])/.test(text)
+}
+
 function asText(field: Field): string {
-  return typeof field === 'string' ? field.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'") : String(field ?? '')
+  return typeof field === 'string' && looksLikeFormula(field) ? `'${field}` : String(field ?? '')
 }

@@ -44,7 +44,10 @@ export function forkCompute(source: `${string}.process`, env: Record<string, str
 /** Sends one request and waits for its result. The `callbacks` take and give plain data. */
 export function ask<Result>(child: ChildProcess, request: Serializable, callbacks: object = {}): Promise<Result> {
   const id = ++lastNumber
-  const { promise, resolve, reject } = Promise.withResolvers<Settled<Result>>()
+  // The library calls this under Node 20 too, which has no Promise.withResolvers.
+  let resolve!: (settled: Settled<Result>) => void
+  let reject!: (error: Error) => void
+  const promise = new Promise<Settled<Result>>((...settlers) => ([resolve, reject] = settlers))
   // Sending fails only if the child has gone.
   const send = (message: ToChild): boolean =>
     child.send(message, (error) => error && onExit(child.exitCode, child.signalCode))

@@ -4,6 +4,7 @@ import type { ZodType } from 'zod'
 import type { Report, Table } from '../figures/types.ts'
 import type { Work } from '../foundation/progress.ts'
 import type { Gateway, Workload } from '../models/types.ts'
+import type { DataTable } from '../reports/data-tables/table.ts'
 import type { Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
 import type { Manifest, Run } from '../store/runs.ts'
@@ -30,6 +31,8 @@ export interface Kind<Own extends Spec = Spec> {
   report(db: Database, run: Run, options: ReportOptions): Report
   /** The kind's part of what `--json` prints. */
   summary(db: Database, run: Run, options: { against?: string }): { warnings: string[] }
+  /** Its records as rows, for `export --table` and the library. Every run has `calls` besides. */
+  dataTables: DataTable[]
   /** A retry drops the results that rest on failed calls, and resumes the run. */
   failures: { exist(db: Database, runId: string): boolean; drop(db: Database, runId: string): void }
   /** The name of the run's document that holds its `JudgeCheck`. */

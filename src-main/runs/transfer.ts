@@ -10,7 +10,7 @@ import { InputError, messageOf } from '../foundation/errors.ts'
 import type { Work } from '../foundation/progress.ts'
 import { saveFile } from '../foundation/save-file.ts'
 import { withoutFolders } from '../foundation/spec-paths.ts'
-import { openDatabase, prepareDatabase, type Database } from '../store/database.ts'
+import { openSnapshot, prepareDatabase, type Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
 import { migrations } from '../store/migrations/index.ts'
 import { copyRun, listPartialImports, removePartialImport } from '../store/partial-imports.ts'
@@ -49,10 +49,8 @@ export async function exportRun(
 ): Promise<void> {
   const run = getRun(lab.db, runId)
   const spec = JSON.stringify(withoutFolders(run.spec))
-  // Its own connection gives one snapshot, also of a run under way.
-  const snapshot = openDatabase(lab.db.name)
+  const snapshot = openSnapshot(lab.db)
   function* lines(): Generator<string> {
-    snapshot.exec('BEGIN')
     const rows = countRunRows(snapshot, runId, withCalls)
     yield `${JSON.stringify({ format, version: migrations.length, ...(withCalls && { withCalls }), rows })}\n`
     const onRow = rowCounter('Writing the file', Object.values(rows), progress)

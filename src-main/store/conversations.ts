@@ -150,17 +150,17 @@ export interface TurnOutcome extends Moment {
   generations: number
 }
 
-/** Every turn of a run, without its text. */
-export function readTurnOutcomes(db: Database, runId: string): Keyed<TurnOutcome>[] {
+/** Every turn of a run, or of `only` one of its conversations, without its text. */
+export function readTurnOutcomes(db: Database, runId: string, only?: ConversationKey): Keyed<TurnOutcome>[] {
   return db
-    .prepare<[string], Keyed<Omit<TurnOutcome, 'scores'>> & { scores: string | null }>(
+    .prepare<[object], Keyed<Omit<TurnOutcome, 'scores'>> & { scores: string | null }>(
       `SELECT assistant, profile, seed, session, turn, cut, duels, generations, scores, message IS NOT NULL AS written,
          CASE WHEN reply IS NULL THEN 'unanswered' WHEN s.run_id IS NULL THEN 'pending'
            WHEN scores IS NULL THEN 'failed' ELSE 'scored' END AS status
        FROM likebench_turns t LEFT JOIN likebench_scorings s USING (run_id, assistant, profile, seed, session, turn)
-       WHERE t.run_id = ? ORDER BY assistant, profile, seed, session, turn`,
+       WHERE ${only ? one : 'run_id = @runId'} ORDER BY assistant, profile, seed, session, turn`,
     )
-    .all(runId)
+    .all({ ...only, runId })
     .map((row) => ({ ...row, scores: parsed(row.scores) }))
 }
 

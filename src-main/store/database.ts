@@ -17,6 +17,11 @@ export function openDatabase(file: string): Database {
   return db
 }
 
+/** Another connection, which goes on seeing the database as it is at its first read, whatever is written meanwhile. */
+export function openSnapshot(db: Database): Database {
+  return openDatabase(db.name).exec('BEGIN')
+}
+
 /** Brings any open database, plain or encrypted, to the one schema. */
 export function prepareDatabase(db: Database, steps: readonly string[] = migrations): void {
   const format = (): number => db.pragma('user_version', { simple: true }) as number

@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { hashOf } from '../../src-main/foundation/hash.ts'
 import { route } from '../../src-main/foundation/route.ts'
+import { integer } from '../../src-main/reports/data-tables/table.ts'
 import type { Kind } from '../../src-main/runs/kind.ts'
 import { workloadOf } from '../../src-main/runs/workload.ts'
 import type { Database } from '../../src-main/store/database.ts'
@@ -46,6 +47,16 @@ export const toy = {
     return { title: run.name, provenance: 'Live.', warnings: [], tables: [table], figures: [], tidy, manifest: {} }
   },
   summary: (db, run) => ({ words: wordsOf(db, run.id), warnings: [] }),
+  dataTables: [
+    {
+      name: 'replies',
+      description: 'One row for each question.',
+      read: (db, run) => ({
+        columns: [integer('words', (words: number | null) => words)],
+        parts: [() => wordsOf(db, run.id)],
+      }),
+    },
+  ],
   failures: {
     exist: (db, run) => wordsOf(db, run).includes(null),
     drop: (db, run) => removeRunDocument(db, run, 'words'),

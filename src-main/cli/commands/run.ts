@@ -1,19 +1,11 @@
 import path from 'node:path'
 import type { Command } from 'commander'
 import { terminalReport } from '../../reports/formats/terminal.ts'
-import { runWarnings } from '../../reports/warnings.ts'
-import type { ReportProgress } from '../../foundation/progress.ts'
-import type { JudgeCheck } from '../../runs/kind.ts'
-import { kindOf } from '../../runs/kinds.ts'
-import { launchRun } from '../../runs/launch.ts'
-import { requestRun, runFor } from '../../runs/registry.ts'
-import { reportOf, runDocument } from '../../runs/report.ts'
-import { canRetry, reopenFailed } from '../../runs/retry.ts'
-import type { Attempt } from '../../runs/attempt.ts'
-import { readSpecFile, type SpecInput } from '../../runs/spec.ts'
-import type { Lab } from '../../store/lab.ts'
-import { findRun, getRun, readRunDocument, type Run } from '../../store/runs.ts'
 import type { CommandContext, CommandResult, RunOptions } from '../../runs/command-line.ts'
+import { runInForeground } from '../../runs/foreground.ts'
+import { reportOf } from '../../runs/report.ts'
+import { canRetry } from '../../runs/retry.ts'
+import { readSpecFile, type SpecInput } from '../../runs/spec.ts'
 import { labAction } from '../command.ts'
 
 export function withRunOptions(command: Command): Command {
@@ -39,23 +31,10 @@ export async function runSpec(
   spec: SpecInput,
   name: string,
 ): Promise<CommandResult & { json: { run: string } }> {
-  const started = new Date()
-  const begun = await runFor(lab, spec, { name, fresh: options.fresh })
-  const warned = new Set<string>()
-  const warn = (warnings: string[]): void => {
-    for (const warning of warnings.filter((each) => !warned.has(each))) {
-      console.error(`\nWarning: ${warning}`)
-      warned.add(warning)
-    }
-  }
-  let attempt = await follow(lab, begun, { progress, signal, warn })
-  if (options.retryFailed && attempt.status === 'finished' && (await reopenFailed(lab, begun.id, started))) {
-    const retried = await follow(lab, getRun(lab.db, begun.id), { progress, signal, warn })
-    attempt = { ...retried, liveCalls: attempt.liveCalls + retried.liveCalls }
-  }
-  const { status, cause, badInput, liveCalls } = attempt
-  const run = { ...getRun(lab.db, begun.id), status, cause }
-  const json = runDocument(lab.db, run, { liveCalls })
+  const warn = (warning: string): void => console.error(`\nWarning: ${warning}`)
+  const ended = await runInForeground(lab, spec, { ...options, name }, { progress, signal, warn })
+  const { run, document: json, badInput, liveCalls } = ended
+  const { status, cause } = run
   if (status === 'finished') {
     const advice = canRetry(lab.db, run) ? ' Some replies failed: --retry-failed asks for them again.' : ''
     return {
@@ -63,27 +42,8 @@ export async function runSpec(
       text: `${terminalReport(reportOf(lab.db, run))}\nRun ${run.id}: ${liveCalls} live model calls.${advice}`,
     }
   }
-  warn(json.warnings)
   console.error(
     `\nRun ${run.id} ${status === 'failed' ? 'failed' : `is ${status}`}. ${cause ?? ''}\nThe same command resumes it.`,
   )
   return { json, text: '', exitCode: badInput ? 2 : 1 }
-}
-
-/** Shows a run's progress, and its warnings as soon as they are known, while another process does the work. */
-async function follow(
-  lab: Lab,
-  run: Run,
-  { progress, signal, warn }: { progress: ReportProgress; signal: AbortSignal; warn(warnings: string[]): void },
-): Promise<Attempt> {
-  if (run.status === 'finished') return { status: 'finished', cause: null, badInput: false, liveCalls: 0 }
-  requestRun(lab, run.id)
-  const { judgeCheckDocument: document } = kindOf(run)
-  const watch = setInterval(() => {
-    const check = document ? (readRunDocument(lab.db, run.id, document) as JudgeCheck | undefined) : undefined
-    warn([...runWarnings(lab.db, run), ...(check?.warnings ?? [])])
-    const current = findRun(lab.db, run.id)
-    if (current?.status === 'running' && current.progress) progress(current.progress)
-  }, 400)
-  return launchRun(lab, run.id, signal).finally(() => clearInterval(watch))
 }

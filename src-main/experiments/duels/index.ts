@@ -1,6 +1,7 @@
 import type { Kind } from '../../runs/kind.ts'
 import { dropFailedTrials, hasFailedTrials } from '../../store/failed-trials.ts'
 import { bankCommand } from './commands.ts'
+import { duelDataTables } from './data-tables/index.ts'
 import { duelExperiment } from './experiment.ts'
 import { duelReport } from './report.ts'
 import { duelRoutes } from './routes.ts'
@@ -16,6 +17,7 @@ export const duels = {
   prepare: duelExperiment,
   report: duelReport,
   summary: duelSummary,
+  dataTables: duelDataTables,
   failures: { exist: hasFailedTrials, drop: dropFailedTrials },
   judgeCheckDocument: 'judge-check',
   tallies: duelTallies,

@@ -27,14 +27,21 @@ function outcomeOf(result: ItemResult): ItemView['outcome'] {
   return verdict === 0.5 ? 'tie' : verdict === 1 - better ? 'right' : 'wrong'
 }
 
+export interface StoredItem extends ItemView {
+  result: ItemResult
+}
+
 /** Every item that one row of the report counts. */
-export function itemViews(db: Database, set: Omit<ItemKey, 'item'>): ItemView[] {
+export function storedItems(db: Database, set: Omit<ItemKey, 'item'>): StoredItem[] {
   const exhibits = readItemExhibits(db, set)
-  return [...readItemResults(db, set)].map(([item, result]) => ({
-    item,
-    outcome: outcomeOf(itemResult.parse(result)),
-    exhibit: storedExhibit.parse(exhibits.get(item)),
-  }))
+  return [...readItemResults(db, set)].map(([item, stored]) => {
+    const result = itemResult.parse(stored)
+    return { item, result, outcome: outcomeOf(result), exhibit: storedExhibit.parse(exhibits.get(item)) }
+  })
+}
+
+export function itemViews(db: Database, set: Omit<ItemKey, 'item'>): ItemView[] {
+  return storedItems(db, set).map(({ item, outcome, exhibit }) => ({ item, outcome, exhibit }))
 }
 
 export function judgementAt(db: Database, { item, ...set }: ItemKey, side: number): Judgement {

@@ -1,5 +1,6 @@
 import type { Kind } from '../../runs/kind.ts'
 import { judgesCommand } from './commands.ts'
+import { itemsTable } from './data-tables.ts'
 import { judgesExperiment } from './experiment.ts'
 import { dropFailedItems, hasFailedItems } from './failures.ts'
 import { judgesReport, judgesSummary } from './report.ts'
@@ -12,6 +13,7 @@ export const judges = {
   prepare: judgesExperiment,
   report: judgesReport,
   summary: judgesSummary,
+  dataTables: [itemsTable],
   failures: { exist: hasFailedItems, drop: dropFailedItems },
   routes: judgeRoutes,
   commands: judgesCommand,

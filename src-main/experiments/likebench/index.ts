@@ -1,6 +1,7 @@
 import type { Kind } from '../../runs/kind.ts'
 import { cohortCommand } from './cohort/commands.ts'
 import { importTask } from './cohort/routes.ts'
+import { likebenchDataTables } from './data-tables.ts'
 import { likebenchExperiment } from './experiment.ts'
 import { dropFailedConversations, hasFailedSteps } from './failures.ts'
 import { judgeCheckDocument } from './judge/check.ts'
@@ -16,6 +17,7 @@ export const likebench = {
   prepare: likebenchExperiment,
   report: likebenchReport,
   summary: likebenchSummary,
+  dataTables: likebenchDataTables,
   failures: { exist: hasFailedSteps, drop: dropFailedConversations },
   judgeCheckDocument,
   tallies: likebenchTallies,

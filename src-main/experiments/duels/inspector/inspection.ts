@@ -13,13 +13,13 @@ import { findPool } from '../../../store/subjects.ts'
 import { readRounds, type StoredRound } from '../../../store/trials.ts'
 import { project2d } from '../../../statistics/projection.ts'
 import { rougeScorer } from '../../../metrics/rouge/rouge.ts'
-import { flipCoin } from '../../../judges/index.ts'
 import { duelMethodNamed } from '../../../methods/method-choice.ts'
 import { directMethods } from '../direct-methods.ts'
 import { streamOf } from '../play/trial-driver.ts'
 import { storedFeedback } from '../scores/results.ts'
 import { diagnosticsByPool } from '../scores/cache.ts'
 import { poolColumns, poolNotes } from '../tables/diagnostics.ts'
+import { originOf, type VerdictOrigin } from '../verdicts.ts'
 import { chooseTrial, type TrialPlace } from './trial-choice.ts'
 
 interface TrialView {
@@ -47,20 +47,16 @@ export interface QueryView extends TrialView {
   input: string
   reference: string | null
   referenceSource: 'data' | 'model-written'
-  rounds: {
+  rounds: (VerdictOrigin & {
     champion: Contender
     challenger: Contender
     championFirst: boolean
     verdict: StoredRound['verdict']
-    /** The ROUGE judge tosses a coin where the two scores are equal. */
-    byCoin: boolean
-    /** The condition's noise turned the judge's verdict into this one, and its chance likewise. */
-    reversed: boolean
     /** That the champion is better, from a judge that reads probabilities. */
     chance: number | null
     cause: string | null
     returned: number
-  }[]
+  })[]
   answer: Contender & { cause: string | null; similarity: number | null; win: number | null }
 }
 
@@ -100,15 +96,13 @@ export function queryView(db: Database, run: Run, wanted: Partial<TrialPlace> & 
     input,
     reference,
     referenceSource,
-    rounds: readRounds(db, trial.id, query - 1).map(
-      ({ round, championFirst, verdict, chance = null, cause, returned, ...pair }) => {
-        const [champion, challenger] = [pair.champion, pair.challenger].map(contender)
-        const hasWinner = verdict === 'champion' || verdict === 'challenger'
-        const byCoin = hasWinner && feedback.judge === 'rouge' && champion.rougeL === challenger.rougeL
-        const reversed = hasWinner && flipCoin({ stream, query: query - 1 }, round)() < feedback.flip
-        return { champion, challenger, championFirst, verdict, byCoin, reversed, chance, cause, returned }
-      },
-    ),
+    rounds: readRounds(db, trial.id, query - 1).map((stored) => {
+      const { championFirst, verdict, chance = null, cause, returned } = stored
+      const [champion, challenger] = [stored.champion, stored.challenger].map(contender)
+      const rougeL = (persona: number): number | null => (persona === stored.champion ? champion : challenger).rougeL
+      const origin = originOf(stored, feedback, { stream, query: query - 1, rougeL })
+      return { champion, challenger, championFirst, verdict, ...origin, chance, cause, returned }
+    }),
     answer: { ...answer, persona: personaText === null ? null : answer.persona, personaText },
   }
 }

@@ -83,7 +83,7 @@ export function loadResults(db: Database, run: Run): Results {
 }
 
 /** A half-scored conversation would weigh its early sessions alone, so measures wait for the whole of it. */
-export function isComplete({ sessions, turns }: Design, conversation: Conversation): boolean {
+export function isComplete({ sessions, turns }: Design, conversation: Pick<Conversation, 'turns'>): boolean {
   return (
     conversation.turns.length === sessions * turns && conversation.turns.every(({ status }) => status !== 'pending')
   )
