@@ -7,9 +7,10 @@ import { storeFault } from '../store/faults.ts'
 import { openLab, type Lab } from '../store/lab.ts'
 import { dataTasks } from './data.ts'
 import { reportTasks } from './reports.ts'
+import { reviewTasks } from './reviews.ts'
 import { runTasks } from './run-tasks.ts'
 
-const tasks: Task[] = [dataTasks, reportTasks, runTasks, ...allKinds.map((kind) => kind.tasks ?? [])].flatMap(
+const tasks: Task[] = [dataTasks, reportTasks, reviewTasks, runTasks, ...allKinds.map((kind) => kind.tasks ?? [])].flatMap(
   Object.values,
 )
 const progressMilliseconds = 100

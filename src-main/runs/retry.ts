@@ -8,6 +8,7 @@ import { openGateway } from '../models/gateway.ts'
 import { lostCalls, unlinkRefusedCalls } from '../store/calls.ts'
 import type { Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
+import { readReviews } from '../store/reviews.ts'
 import { getRun, readRunDocument, removeRunDocument, saveRunDocument, updateRun, type Run } from '../store/runs.ts'
 import { breakFrom } from './identity.ts'
 import { experimentOf, kindOf } from './kinds.ts'
@@ -59,6 +60,7 @@ export async function reopenFailed(lab: Lab, id: string, before: Date): Promise<
     // Another process may have begun the same retry.
     if (getRun(db, id).status !== 'finished') return
     requireNoOtherRunning(lab, id, 'retry')
+    requireNoReview(db, id)
     failures.drop(db, id)
     if (check) removeRunDocument(db, id, check)
     unlinkRefusedCalls(db, id)
@@ -66,4 +68,13 @@ export async function reopenFailed(lab: Lab, id: string, before: Date): Promise<
     updateRun(db, id, { status: 'paused', cause: 'Resume it to ask again for its failed calls.' })
   }).immediate()
   return true
+}
+
+/** What a retry mends had no chance to be drawn, so a review's sample would no longer be random. */
+function requireNoReview(db: Database, id: string): void {
+  const [review] = readReviews(db, id)
+  if (!review) return
+  throw new InputError(
+    `The review by "${review.reviewer}" is a sample of results that a retry would change. Delete that review, or duplicate the run and retry the copy.`,
+  )
 }

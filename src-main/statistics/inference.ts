@@ -65,7 +65,7 @@ export function stratifiedTest(differences: readonly Values[]): Test {
   const error = Math.sqrt(sum(shares))
   if (error <= rounding * Math.abs(centre)) return result(centre, centre)
   const degrees = 1 / sum(shares.map((share, i) => (share / error ** 2) ** 2 / (strata[i].length - 1)))
-  const margin = jStat.studentt.inv(0.975, degrees) * error
+  const margin = tQuantile(degrees) * error
   return result(centre - margin, centre + margin, centre / error, twoSidedP(centre / error, degrees))
 }
 
@@ -154,8 +154,13 @@ function kappa<Label>(a: readonly Label[], b: readonly Label[], cost: (x: Label,
   return expected === 0 ? null : 1 - observed / expected
 }
 
+/** How many standard errors a 95% interval reaches to each side. */
+export function tQuantile(degrees: number): number {
+  return jStat.studentt.inv(0.975, degrees)
+}
+
 /** From the tail itself, because 1 - cdf rounds to zero below 1e-16. */
-function twoSidedP(t: number, degrees: number): number {
+export function twoSidedP(t: number, degrees: number): number {
   return Math.max(Number.MIN_VALUE, jStat.ibeta(degrees / (degrees + t ** 2), degrees / 2, 0.5))
 }
 

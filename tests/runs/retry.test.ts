@@ -8,7 +8,7 @@ import { reportOf, runDocument } from '../../src-main/runs/report.ts'
 import { canRetry, reopenFailed } from '../../src-main/runs/retry.ts'
 import { attemptRun } from '../../src-main/runs/attempt.ts'
 import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
-import { saveReviewSample } from '../../src-main/store/reviews.ts'
+import { saveReview } from '../../src-main/store/reviews.ts'
 import { getRun } from '../../src-main/store/runs.ts'
 import { cliJson } from '../support/cli.ts'
 import { duelRows, generatedBank, liveSpec, runSpec, writeJson } from '../support/experiments.ts'
@@ -182,7 +182,7 @@ test('a retry drops nothing while the model is another, or while a review holds 
   await expect(reopenFailed(lab, run.id, new Date())).rejects.toThrow(/has changed/)
   server.settings.digest = 'first'
   const { assistant, profile } = reportOf(lab.db, run).tidy.at(-1)!
-  saveReviewSample(lab.db, { run: run.id, reviewer: 'Cy' }, [{ assistant, profile, session: 1, turn: 1 }] as never)
+  saveReview(lab.db, { run: run.id, reviewer: 'Cy' }, 0, [{ assistant, profile, session: 1, turn: 1 }])
   await expect(reopenFailed(lab, run.id, new Date())).rejects.toThrow(/review by "Cy"/)
   expect(figuresOf(lab, run)).toEqual(before)
 })

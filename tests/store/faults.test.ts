@@ -27,7 +27,7 @@ test('a file that is no database is named, and left as it is', () => {
 test('damage that shows only when a table is read is named too', async () => {
   const first = openLab(scratchFolder())
   const page = first.db
-    .prepare("SELECT rootpage FROM sqlite_schema WHERE name = 'likebench_reviews'")
+    .prepare("SELECT rootpage FROM sqlite_schema WHERE name = 'review_items'")
     .pluck()
     .get() as number
   await first.close()
@@ -35,7 +35,7 @@ test('damage that shows only when a table is read is named too', async () => {
   const lab = openLab(first.folder)
   const read = {
     ...createRoutes(lab)['runs.list'],
-    handle: () => lab.db.prepare('SELECT * FROM likebench_reviews').all(),
+    handle: () => lab.db.prepare('SELECT * FROM review_items').all(),
   }
   expect(await dispatcher({ read }, lab.file)('read', {}, 'researcher')).toMatchObject({
     fault: { kind: 'input', message: expect.stringContaining(`${lab.file} is damaged`) },

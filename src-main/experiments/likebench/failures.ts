@@ -1,8 +1,6 @@
-import { InputError } from '../../foundation/errors.ts'
 import { failureCauses } from '../../foundation/outcome.ts'
 import { countIncidents, dropConversation, type IncidentCount } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
-import { readReviewItems } from '../../store/reviews.ts'
 import { getRun } from '../../store/runs.ts'
 import { judgeSteps } from './play/speaker.ts'
 import { likebenchSpec } from './spec.ts'
@@ -23,17 +21,8 @@ function failedSteps(db: Database, runId: string): IncidentCount[] {
 
 /** A conversation is replayed from its stored calls, and takes a new course from the first failure that is mended. */
 export function dropFailedConversations(db: Database, runId: string): void {
-  const reviewed = readReviewItems(db, runId)
   for (const failure of failedSteps(db, runId)) {
     const { assistant, profile, seed } = failure
-    const review = reviewed.find(
-      (item) => item.assistant === assistant && item.profile === profile && item.seed === seed,
-    )
-    if (review && !isOfJudge(failure)) {
-      throw new InputError(
-        `The review by "${review.reviewer}" holds turns that a retry would change. Delete that review, or duplicate the run and retry the copy.`,
-      )
-    }
     dropConversation(db, { runId, assistant, profile, seed }, judgeSteps, !isOfJudge(failure))
   }
 }

@@ -6,6 +6,8 @@ import './people.css'
 interface PairProps {
   left: string
   right: string
+  /** False for a random sample, which skipping would bias. */
+  canSkip?: boolean
   /** Called once, unless it rejects. */
   onChoose: (choice: Choice, milliseconds: number) => Promise<unknown>
 }
@@ -16,7 +18,7 @@ const keys: Record<string, Choice> = { arrowleft: 'left', arrowright: 'right', t
 const guardMilliseconds = 500
 
 /** Give it a new `key` for each pair. */
-export function PairChooser({ left, right, onChoose }: PairProps): ReactNode {
+export function PairChooser({ left, right, canSkip = true, onChoose }: PairProps): ReactNode {
   const shownAt = useRef(0)
   const [open, setOpen] = useState(false)
   useEffect(() => {
@@ -27,7 +29,7 @@ export function PairChooser({ left, right, onChoose }: PairProps): ReactNode {
   }, [])
 
   function choose(choice: Choice, at: number): void {
-    if (!open) return
+    if (!open || (choice === 'skip' && !canSkip)) return
     setOpen(false)
     onChoose(choice, Math.max(0, at - shownAt.current)).catch(() => setOpen(true))
   }
@@ -66,10 +68,14 @@ export function PairChooser({ left, right, onChoose }: PairProps): ReactNode {
         <Button {...control('tie')}>
           Tie <kbd aria-hidden>T</kbd>
         </Button>
-        <Button {...control('skip')}>
-          Skip <kbd aria-hidden>S</kbd>
-        </Button>
-        <span className="muted small">You cannot judge these, or would rather not.</span>
+        {canSkip && (
+          <>
+            <Button {...control('skip')}>
+              Skip <kbd aria-hidden>S</kbd>
+            </Button>
+            <span className="muted small">You cannot judge these, or would rather not.</span>
+          </>
+        )}
       </div>
     </div>
   )

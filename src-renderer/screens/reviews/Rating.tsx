@@ -1,6 +1,7 @@
 import { type ReactNode } from 'react'
 import { Redirect } from 'wouter'
-import type { ReviewTask } from '../../../src-main/studies/review/review.ts'
+import type { PairChoice, PairTask } from '../../../src-main/studies/review/pairs.ts'
+import type { TurnTask } from '../../../src-main/studies/review/turns.ts'
 import { useAction, useRoute, type InputOf } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Card } from '../../components/Card.tsx'
@@ -8,6 +9,7 @@ import { reportFailure } from '../../components/notices.tsx'
 import { Page } from '../../components/Page.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { useDraft } from '../../drafts.ts'
+import { PairChooser } from '../people/PairChooser.tsx'
 import { Scale } from '../people/Scale.tsx'
 
 type Scores = InputOf<'reviews.rate'>['scores']
@@ -16,32 +18,61 @@ interface Key {
   reviewer: string
 }
 
+type Shown<Task> = Key & { task: Task & { position: number } }
+
+const wording = {
+  turn: { noun: 'Turn', description: 'Rate the last reply as this person would experience it.' },
+  pair: { noun: 'Pair', description: 'Choose the response that is closer to the reference in content, wording and style.' },
+}
 const points = [1, 2, 3, 4, 5, null].map((value) => ({ value, label: String(value ?? 'NA') }))
 
 export function Rating({ run, reviewer }: Key): ReactNode {
   const next = useRoute('reviews.next', { run, reviewer }, { watch: true })
   const overview = `/reviews?run=${run}`
-  const title = next.data?.task ? `Turn ${next.data.rated + 1} of ${next.data.total}` : 'Blind review'
+  const words = next.data?.task && wording[next.data.task.kind]
+  const title = words ? `${words.noun} ${next.data!.rated + 1} of ${next.data!.total}` : 'Blind review'
   return (
-    <Page
-      title={title}
-      back={{ href: overview, label: 'Blind review' }}
-      description="Rate the last reply as this person would experience it."
-    >
+    <Page title={title} back={{ href: overview, label: 'Blind review' }} description={words?.description}>
       <Loaded query={next}>
-        {({ task }) =>
-          task ? (
-            <Task key={`${reviewer} ${task.position}`} task={task} run={run} reviewer={reviewer} />
+        {({ task }) => {
+          if (!task) return <Redirect to={overview} replace />
+          const key = `${reviewer} ${task.position}`
+          return task.kind === 'turn' ? (
+            <Turn key={key} task={task} run={run} reviewer={reviewer} />
           ) : (
-            <Redirect to={overview} replace />
+            <Pair key={key} task={task} run={run} reviewer={reviewer} />
           )
-        }
+        }}
       </Loaded>
     </Page>
   )
 }
 
-function Task({ task: { position, profile, plan, dialogue, rubrics }, ...key }: Key & { task: ReviewTask }): ReactNode {
+function Pair({ task: { position, input, reference, left, right }, ...key }: Shown<PairTask>): ReactNode {
+  const choose = useAction('reviews.choose')
+  return (
+    <>
+      <div className="reviews-context">
+        <Card title="The query">
+          <p className="prose">{input}</p>
+        </Card>
+        <Card title="The reference">
+          <p className="prose">{reference}</p>
+        </Card>
+      </div>
+      <PairChooser
+        left={left}
+        right={right}
+        canSkip={false}
+        onChoose={(choice) =>
+          choose.mutateAsync({ ...key, position, choice: choice as PairChoice }, { onError: reportFailure })
+        }
+      />
+    </>
+  )
+}
+
+function Turn({ task: { position, profile, plan, dialogue, rubrics }, ...key }: Shown<TurnTask>): ReactNode {
   const draft = useDraft<Partial<Scores>>(`ratings ${key.run} ${key.reviewer} ${position}`, {})
   const scores = draft.value
   const rate = useAction('reviews.rate')

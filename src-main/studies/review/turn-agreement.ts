@@ -1,56 +1,45 @@
 import { sort } from 'd3'
 import { mean, spearman, weightedKappa } from '../../statistics/inference.ts'
 import { tabulate, type TitledCells } from '../../figures/columns.ts'
-import { counted, formatScore } from '../../figures/format.ts'
-import type { Exhibit, Report, Table } from '../../figures/types.ts'
-import { withoutFolders } from '../../foundation/spec-paths.ts'
+import { formatScore } from '../../figures/format.ts'
+import type { Exhibit, Table } from '../../figures/types.ts'
 import { metricNames, metrics, type Metric } from '../../experiments/likebench/cohort/types.ts'
-import { likebenchRun } from '../../experiments/likebench/design.ts'
+import { turnKey, type TurnKey } from '../../experiments/likebench/scores/corrected.ts'
 import { readTurnOutcomes, readTurns } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
-import { readReviewItems, type SampledTurn } from '../../store/reviews.ts'
-import { listReviews } from './review.ts'
+import type { Review } from '../../store/reviews.ts'
+import type { Run } from '../../store/runs.ts'
+import type { Agreement } from './types.ts'
 
-type Rating = SampledTurn & {
+type Rating = TurnKey & {
   reviewer: string
   metric: Metric
   person: number | null
   judge: number | null
 }
 
-const keyOf = ({ assistant, profile, seed, session, turn }: SampledTurn): string =>
-  JSON.stringify([assistant, profile, seed, session, turn])
-const distinctTurns = (turns: SampledTurn[]): number => new Set(turns.map(keyOf)).size
+const distinctTurns = (turns: TurnKey[]): number => new Set(turns.map(turnKey)).size
 
-/** Only finished reviews count, because seeing the judge's scores would unblind the rest of one. */
-export function reviewReport(db: Database, runId: string): Report {
-  const run = likebenchRun(db, runId)
-  const reviews = listReviews(db, run.id)
-  const finished = reviews.filter(({ rated, total }) => rated === total).map(({ reviewer }) => reviewer)
-  const judged = new Map(readTurnOutcomes(db, run.id).map((turn) => [keyOf(turn), turn.scores]))
-  const items = readReviewItems(db, run.id).filter(({ reviewer }) => finished.includes(reviewer))
+export function turnAgreement(db: Database, run: Run, finished: Review<TurnKey>[]): Agreement {
+  const judged = new Map(readTurnOutcomes(db, run.id).map((turn) => [turnKey(turn), turn.scores]))
+  const items = finished.flatMap(({ reviewer, items }) =>
+    items.map(({ position, item, scores }) => ({ reviewer, position, ...item, scores })),
+  )
   const ratings = items.flatMap(({ scores, ...item }) =>
-    metrics.map((metric) => ({ ...item, metric, person: scores![metric], judge: judged.get(keyOf(item))![metric] })),
+    metrics.map((metric) => ({ ...item, metric, person: scores![metric], judge: judged.get(turnKey(item))![metric] })),
   )
   const exchanges = exchangesOf(db, run.id, items)
   const byMetric = metrics.map((metric): Group => [metricNames[metric], ratings.filter((one) => one.metric === metric)])
   const overall = agreementOf('Metric', [...byMetric, ['All metrics', ratings]], exchanges)
-  const byReviewer = finished.map((name): Group => [name, ratings.filter(({ reviewer }) => reviewer === name)])
+  const byReviewer = finished.map(({ reviewer: name }): Group => [name, ratings.filter(({ reviewer }) => reviewer === name)])
   const perReviewer = agreementOf('Reviewer', byReviewer, exchanges)
   return {
-    title: `Blind review: ${run.name}`,
-    provenance: `${counted(distinctTurns(items), 'turn')} rated in ${counted(finished.length, 'finished review')}, against the model judge. The conversations are simulated.`,
-    warnings:
-      reviews.length > finished.length
-        ? [`Left out: ${counted(reviews.length - finished.length, 'unfinished review')}.`]
-        : [],
+    items: distinctTurns(items),
     tables: [
       { id: 'agreement', title: 'Agreement with the model judge', ...overall, notes },
       ...(finished.length > 1 ? [{ id: 'reviewers', title: 'Agreement by reviewer', ...perReviewer, notes: [] }] : []),
     ],
-    figures: [],
     tidy: ratings,
-    manifest: { run: run.id, reviewers: finished, spec: withoutFolders(run.spec) },
   }
 }
 
@@ -86,15 +75,15 @@ function agreementOf(heading: string, groups: Group[], exchanges: Exchanges): Pi
   return tabulate(rows)
 }
 
-/** By `keyOf`. */
+/** By `turnKey`. */
 type Exchanges = Map<string, { message: string; reply: string }>
 
-function exchangesOf(db: Database, runId: string, turns: SampledTurn[]): Exchanges {
+function exchangesOf(db: Database, runId: string, turns: TurnKey[]): Exchanges {
   const conversations = Map.groupBy(turns, ({ assistant, profile, seed }) => JSON.stringify([assistant, profile, seed]))
   return new Map(
     [...conversations.values()].flatMap(([{ assistant, profile, seed }]) =>
       readTurns(db, { runId, assistant, profile, seed }).map(({ session, turn, message, reply }) => [
-        keyOf({ assistant, profile, seed, session, turn }),
+        turnKey({ assistant, profile, seed, session, turn }),
         { message: message!, reply: reply! },
       ]),
     ),
@@ -106,7 +95,7 @@ function exhibitsOf(ratings: Rating[], exchanges: Exchanges): Exhibit[] {
   // An NA on one side alone counts as one point.
   const gap = ({ person, judge }: Rating): number =>
     person === null || judge === null ? Number(person !== judge) : Math.abs(person - judge)
-  return sort(Map.groupBy(ratings, keyOf), ([, ofTurn]) => -mean(ofTurn.map(gap))!).map(([key, ofTurn]) => {
+  return sort(Map.groupBy(ratings, turnKey), ([, ofTurn]) => -mean(ofTurn.map(gap))!).map(([key, ofTurn]) => {
     const [{ assistant, profile, session, turn }] = ofTurn
     const { message, reply } = exchanges.get(key)!
     const verdicts = ofTurn.map(
