@@ -29,7 +29,7 @@ test('a person rates LikeBench turns blind, and then sees how far the judge agre
     await page.reload()
     await page.getByRole('button', { name: 'Save and go on' }).click()
   }
-  await page.getByRole('button', { name: 'Show agreement' }).click()
+  await page.getByRole('button', { name: 'Show results' }).click()
   const overall = await page.getByRole('row', { name: /All metrics/ }).innerText()
   expect(overall.split(/\s+/).slice(2, 6)).toEqual(['2', '14', '50.0%', '50.0%'])
   await page.getByRole('button', { name: 'Humor fit' }).click()

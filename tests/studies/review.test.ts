@@ -1,9 +1,11 @@
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { metrics } from '../../src-main/experiments/likebench/cohort/types.ts'
+import type { TurnKey } from '../../src-main/experiments/likebench/scores/corrected.ts'
+import type { TurnTask } from '../../src-main/studies/review/turns.ts'
 import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
-import { readReviewItems, removeReview, saveRating } from '../../src-main/store/reviews.ts'
-import { reviewReport } from '../../src-main/studies/review/agreement.ts'
+import { readReviews, removeReview, saveRating } from '../../src-main/store/reviews.ts'
+import { reviewReport } from '../../src-main/studies/review/report.ts'
 import { nextTask, rateTurn, startReview } from '../../src-main/studies/review/review.ts'
 import { runSpec } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
@@ -24,16 +26,16 @@ test('a review is blind, takes each assistant equally, and reports agreement onl
   const { id: run } = await runSpec(lab, likeSpec({ assistants: ['first-model', 'second-model'], memory: false }))
   const [key, other] = [6, 4].map((turns) => ({ run, reviewer: startReview(lab.db, run, turns) }))
   const turnsOf = ({ reviewer }: typeof key) =>
-    readReviewItems(lab.db, run)
-      .filter((item) => item.reviewer === reviewer)
-      .map(({ assistant, profile, session, turn }) => `${assistant} ${profile} ${session} ${turn}`)
+    readReviews<TurnKey>(lab.db, run)
+      .find((review) => review.reviewer === reviewer)!
+      .items.map(({ item: { assistant, profile, session, turn } }) => `${assistant} ${profile} ${session} ${turn}`)
   expect(turnsOf(key).filter((turn) => turn.startsWith('first-model'))).toHaveLength(3)
   expect(turnsOf(key)).toEqual(expect.arrayContaining(turnsOf(other)))
 
   for (let { task } = nextTask(lab.db, key); task; { task } = nextTask(lab.db, key)) {
     expect(JSON.stringify(task)).not.toMatch(/first-model|second-model|JUDGED/)
     expect(reviewReport(lab.db, run).tidy).toEqual([])
-    const judged = task.dialogue.at(-1)!.reply === 'Curt.' ? 2 : 4
+    const judged = (task as TurnTask).dialogue.at(-1)!.reply === 'Curt.' ? 2 : 4
     const changes = { formality: judged + 1, humor: 6 - judged, callback: judged === 2 ? null : 3 }
     saveRating(lab.db, key, task.position, {
       ...Object.fromEntries(metrics.map((metric) => [metric, judged])),
@@ -69,7 +71,7 @@ test('a review is blind, takes each assistant equally, and reports agreement onl
     false,
     false,
   ])
-  expect(report.warnings).toEqual(['Left out: 1 unfinished review.'])
+  expect(report.warnings[0]).toBe('Left out: 1 unfinished review.')
 
   for (let { task } = nextTask(lab.db, other); task; { task } = nextTask(lab.db, other))
     saveRating(lab.db, other, task.position, Object.fromEntries(metrics.map((metric) => [metric, 3])))
@@ -93,7 +95,7 @@ test('an imported run gives its reviewers the same turns, and a rescored one the
     (await runSpec(lab, { kind: 'likebench', rescore: id, models: { judge: 'second-model' } })).id,
   ]
   const [first, ...others] = runs.map((run) => {
-    const { profile, dialogue } = nextTask(lab.db, { run, reviewer: startReview(lab.db, run, 1) }).task!
+    const { profile, dialogue } = nextTask(lab.db, { run, reviewer: startReview(lab.db, run, 1) }).task as TurnTask
     return { profile, dialogue }
   })
   expect(others).toEqual([first, first])
@@ -108,7 +110,7 @@ test('ratings of a turn that was rated elsewhere, or of a deleted review, are re
   rateTurn(lab.db, key, 0, all(2))
   rateTurn(lab.db, key, 0, all(2))
   expect(() => rateTurn(lab.db, key, 0, all(5))).toThrow('already rated elsewhere')
-  expect(readReviewItems(lab.db, run).map(({ scores }) => scores)).toEqual([all(2), null])
+  expect(readReviews(lab.db, run)[0].items.map(({ scores }) => scores)).toEqual([all(2), null])
   removeReview(lab.db, key)
   expect(() => rateTurn(lab.db, key, 1, all(5))).toThrow('was deleted')
 })

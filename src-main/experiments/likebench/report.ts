@@ -1,9 +1,13 @@
+import { correctedFigures, correctedTables, withCorrected, type Corrected } from '../../reports/corrected.ts'
 import { manifestOf } from '../../reports/manifest.ts'
 import { InputError } from '../../foundation/errors.ts'
 import type { Report, Table } from '../../figures/types.ts'
+import { readTurnOutcomes } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
+import { readReviews } from '../../store/reviews.ts'
 import type { Run } from '../../store/runs.ts'
 import { controlsOf, type Controls } from './scores/controls.ts'
+import { correctedLikability, correctedWords, type TurnKey } from './scores/corrected.ts'
 import { turnScore } from './scores/likability.ts'
 import { memoryScore } from './scores/memory.ts'
 import { loadResults, type Results } from './scores/results.ts'
@@ -21,6 +25,8 @@ export interface ReportOptions {
 export interface LikeBenchSummary {
   assistants: AssistantSummary[]
   comparisons: Comparison[]
+  /** Likability corrected by people's ratings. Null until a blind review is finished. */
+  corrected: Corrected | null
   /** Null without an informed and a contrary assistant. */
   controls: Controls | null
   /** The share of the simulated user's messages that are plainly out of role. */
@@ -31,15 +37,16 @@ export interface LikeBenchSummary {
 }
 
 export function likebenchSummary(db: Database, run: Run, options: ReportOptions = {}): LikeBenchSummary {
-  return summaryOf(loadResults(db, run), options)
+  return summaryOf(db, loadResults(db, run), options)
 }
 
 export function likebenchReport(db: Database, run: Run, options: ReportOptions = {}): Report {
   const results = loadResults(db, run)
-  const { assistants, comparisons, controls, warnings } = summaryOf(results, options)
+  const { assistants, comparisons, corrected, controls, warnings } = summaryOf(db, results, options)
   const details = [
     tables.controlTable(assistants, controls),
     tables.comparisonTable(comparisons, assistants),
+    ...correctedTables(corrected, correctedWords),
     tables.metricTable(assistants, results.metrics),
     tables.adaptabilityTable(assistants),
     tables.typeTable(assistants),
@@ -54,8 +61,8 @@ export function likebenchReport(db: Database, run: Run, options: ReportOptions =
     title: run.name,
     provenance: provenance(results, assistants),
     warnings,
-    tables: [tables.leaderboardTable(assistants), ...details.filter(({ rows }) => rows.length > 0)],
-    figures: likebenchFigures(results, assistants, comparisons),
+    tables: [withCorrected(tables.leaderboardTable(assistants), corrected, correctedWords), ...details.filter(({ rows }) => rows.length > 0)],
+    figures: [...likebenchFigures(results, assistants, comparisons), ...correctedFigures(corrected, correctedWords)],
     // Built on demand: only the CSV needs every turn.
     get tidy() {
       return tidyRows(results)
@@ -70,7 +77,7 @@ export function likebenchReport(db: Database, run: Run, options: ReportOptions =
   }
 }
 
-function summaryOf(results: Results, { against }: ReportOptions): LikeBenchSummary {
+function summaryOf(db: Database, results: Results, { against }: ReportOptions): LikeBenchSummary {
   const base = results.assistants.find(({ spec }) =>
     against === undefined ? !isControl(spec) : against === spec.label,
   )
@@ -82,13 +89,18 @@ function summaryOf(results: Results, { against }: ReportOptions): LikeBenchSumma
   const assistants = results.assistants.map((assistant) => summarise(results.design, assistant, scored))
   const { metric: _, ...check } = results.judgeCheck?.table.rows.at(0)?.cells ?? {}
   const controls = controlsOf(results)
+  const comparisons = base ? compare(results, base) : []
+  const reviews = readReviews<TurnKey>(db, results.run.id)
+  const turns = reviews.length > 0 ? readTurnOutcomes(db, results.run.id) : []
+  const people = correctedLikability(turns, reviews, assistants, comparisons)
   return {
     assistants,
-    comparisons: base ? compare(results, base) : [],
+    comparisons,
+    corrected: people.corrected,
     controls,
     outOfRole: outOfRoleShare(assistants),
     judgeCheck: 'pairs' in check ? check : null,
-    warnings: warningsOf(results, assistants, controls),
+    warnings: [...warningsOf(results, assistants, controls), ...people.warnings],
   }
 }
 

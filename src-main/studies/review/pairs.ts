@@ -1,11 +1,10 @@
 import { sort } from 'd3'
 import {
-  correctedWinRates,
   correctedWords,
   pairKey,
   pairPopulation,
 } from '../../experiments/duels/scores/corrected.ts'
-import { chooseReference, loadResults } from '../../experiments/duels/scores/results.ts'
+import { duelSummary } from '../../experiments/duels/scores/summary.ts'
 import { tabulate, type TitledCells } from '../../figures/columns.ts'
 import type { Exhibit, Table } from '../../figures/types.ts'
 import { randomFor } from '../../foundation/random.ts'
@@ -58,10 +57,7 @@ export const pairReview: Reviewable<PairKey, PairTask> = {
     return { kind: 'pair', input, reference, left, right }
   },
   agreement: pairAgreement,
-  corrected(db, run) {
-    const results = loadResults(db, run)
-    return correctedWinRates(db, results, chooseReference(results))
-  },
+  corrected: duelSummary,
 }
 
 function pairAgreement(db: Database, run: Run, finished: Review<PairKey>[]): Agreement {

@@ -4,7 +4,7 @@ import { metricNames, metrics, type Metric } from '../../experiments/likebench/c
 import { judgedSpec, readProfile } from '../../experiments/likebench/design.ts'
 import { rubricsOf, type Rubric } from '../../experiments/likebench/judge/rubrics.ts'
 import { dialogueOf, type Dialogue } from '../../experiments/likebench/play/dialogue.ts'
-import { likabilityByPeople } from '../../experiments/likebench/report.ts'
+import { likebenchSummary } from '../../experiments/likebench/report.ts'
 import { correctedWords, turnPopulation, type TurnKey } from '../../experiments/likebench/scores/corrected.ts'
 import { drawOrder } from '../../reports/random-sample.ts'
 import { readTurnOutcomes, readTurns } from '../../store/conversations.ts'
@@ -51,5 +51,5 @@ export const turnReview: Reviewable<TurnKey, TurnTask> = {
     }
   },
   agreement: turnAgreement,
-  corrected: likabilityByPeople,
+  corrected: likebenchSummary,
 }

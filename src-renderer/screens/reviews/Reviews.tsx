@@ -1,17 +1,17 @@
 import { EyeOff, Trash2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { Route, Switch, useLocation, useSearchParams } from 'wouter'
-import { call, useAction, useRoute } from '../../api.ts'
+import { Route, Switch, useLocation } from 'wouter'
+import { call, useAction, useRoute, type OutputOf } from '../../api.ts'
 import { Button, LinkButton } from '../../components/Button.tsx'
 import { Card } from '../../components/Card.tsx'
-import { NumberField, Select } from '../../components/fields.tsx'
+import { Checkbox, NumberField, Select } from '../../components/fields.tsx'
 import { Form } from '../../components/Form.tsx'
 import { Menu } from '../../components/Menu.tsx'
 import { Page } from '../../components/Page.tsx'
 import { askToConfirm } from '../../components/questions.tsx'
 import { ReportView } from '../../components/ReportView.tsx'
 import { Empty, Failed, Loaded } from '../../components/states.tsx'
-import { useRuns } from '../runs/run-list.ts'
+import { useAddress } from '../../frame/address.ts'
 import { Rating } from './Rating.tsx'
 import './reviews.css'
 
@@ -25,50 +25,53 @@ export function Reviews(): ReactNode {
 }
 
 function Overview(): ReactNode {
-  const [search, setSearch] = useSearchParams()
+  const { text, choose } = useAddress()
   return (
     <Page
       title="Blind review"
-      description="Rate a sample of LikeBench turns on the judge's own rubrics, and see how far it agrees with you."
+      description="Rate a random sample of what a model judged. Your ratings check the judge, and correct the run's likability or win rates."
     >
-      <Loaded query={useRuns()}>
-        {(all) => {
-          const runs = all
-            .filter(({ kind }) => kind === 'likebench')
-            .map(({ id, name }) => ({ value: id, label: name }))
+      <Loaded query={useRoute('reviews.runs', {})}>
+        {(runs) => {
           if (runs.length === 0) {
             return (
-              <Empty
-                icon={EyeOff}
-                title="No LikeBench run to review"
-                action={<LinkButton href="/new">New experiment</LinkButton>}
-              >
-                Run one, or open a sample from Home.
+              <Empty icon={EyeOff} title="No run to review" action={<LinkButton href="/new">New experiment</LinkButton>}>
+                Run LikeBench, or duels with an evaluator, or open the LikeBench sample from Home.
               </Empty>
             )
           }
-          const run = runs.find(({ value }) => value === search.get('run'))?.value ?? runs[0].value
-          return (
-            <RunReviews
-              key={run}
-              run={run}
-              picker={<Select label="Run" options={runs} value={run} onChange={(id) => setSearch({ run: id })} />}
+          const run = runs.find(({ id }) => id === text('run')) ?? runs[0]
+          const picker = (
+            <Select
+              label="Run"
+              options={runs.map(({ id, name }) => ({ value: id, label: name }))}
+              value={run.id}
+              onChange={(id) => choose({ run: id, shown: undefined })}
             />
           )
+          return <RunReviews key={run.id} run={run.id} item={run.item} picker={picker} />
         }}
       </Loaded>
     </Page>
   )
 }
 
-function RunReviews({ run, picker }: { run: string; picker: ReactNode }): ReactNode {
+interface RunProps {
+  run: string
+  item: OutputOf<'reviews.runs'>[number]['item']
+  picker: ReactNode
+}
+
+function RunReviews({ run, item, picker }: RunProps): ReactNode {
   const [, navigate] = useLocation()
+  const { text, choose } = useAddress()
   const [turns, setTurns] = useState<number | undefined>(20)
+  const [fresh, setFresh] = useState(true)
   const [start, remove] = [useAction('reviews.start'), useAction('reviews.delete')]
   const listed = useRoute('reviews.list', { run })
   const reviews = listed.data ?? []
   const hasFinished = reviews.some(({ rated, total }) => rated === total)
-  const [revealed, setRevealed] = useState(false)
+  const revealed = text('shown') === 'results'
   const report = useRoute('reviews.report', { run }, { enabled: hasFinished && revealed })
 
   async function askToDelete(reviewer: string): Promise<void> {
@@ -87,25 +90,33 @@ function RunReviews({ run, picker }: { run: string; picker: ReactNode }): ReactN
         className="stack"
         error={start.error}
         onSubmit={() =>
-          start.mutate({ run, turns: turns! }, { onSuccess: ({ reviewer }) => navigate(`/reviews/${run}/${reviewer}`) })
+          start.mutate({ run, turns: turns!, fresh }, { onSuccess: ({ reviewer }) => navigate(`/reviews/${run}/${reviewer}`) })
         }
       >
         <div className="people-entry">
           {picker}
-          <NumberField label="Turns to rate" path="turns" min={1} max={1000} value={turns} onChange={setTurns} />
+          <NumberField label={item === 'turn' ? 'Turns to rate' : 'Pairs to rate'} path="turns" min={1} max={1000} value={turns} onChange={setTurns} />
           <Button type="submit" variant="primary" busy={start.isPending}>
             Start a review
           </Button>
         </div>
+        {reviews.length > 0 && (
+          <Checkbox
+            label={`New ${item}s only`}
+            hint={`New ${item}s narrow the corrected intervals. Untick this to rate the same ones as the first reviewer.`}
+            checked={fresh}
+            onChange={setFresh}
+          />
+        )}
         <Failed error={start.error ?? listed.error} quiet />
       </Form>
       {hasFinished && !revealed ? (
         <Empty
           icon={EyeOff}
-          title="Agreement is hidden"
-          action={<Button onClick={() => setRevealed(true)}>Show agreement</Button>}
+          title="The results are hidden"
+          action={<Button onClick={() => choose({ run, shown: 'results' })}>Show results</Button>}
         >
-          It tells how the judge scores, so nobody who has yet to rate this run should see it.
+          They tell how the judge scores, so nobody who has yet to rate this run should see them.
         </Empty>
       ) : hasFinished ? (
         <Loaded query={report}>
@@ -115,7 +126,7 @@ function RunReviews({ run, picker }: { run: string; picker: ReactNode }): ReactN
         </Loaded>
       ) : (
         <Empty icon={EyeOff} title="No finished review of this run">
-          You see neither the assistant's name nor the judge's scores. Agreement appears when a review is complete.
+          You see neither who wrote a response nor how it was judged. Agreement and corrected scores appear when a review is complete.
         </Empty>
       )}
       {reviews.length > 0 && (
