@@ -19,7 +19,6 @@ export interface SampleRatings<Item> {
   reviewers: string[]
   /** The groups among which a review's items are shared equally. */
   groups: number
-  warnings: string[]
 }
 
 /** One from each group in turn, each group in a random order that no score bears on. A review is a stretch of this list. */
@@ -45,9 +44,7 @@ export function sampleRatings<Item>(
     const held = new Set(items.map(({ item }) => keyOf(item)))
     return order.slice(offset, offset + items.length).filter((item) => held.has(keyOf(item))).length === items.length
   }
-  const finished = reviews.filter(isFinished)
-  const used = finished.filter(isDrawn)
-  const others = finished.filter((review) => !used.includes(review)).map(({ reviewer }) => reviewer)
+  const used = reviews.filter(isFinished).filter(isDrawn)
   const byItem = Map.groupBy(
     used.flatMap(({ items }) => items),
     ({ item }) => keyOf(item),
@@ -57,11 +54,14 @@ export function sampleRatings<Item>(
     scoreOf: (item) => means.get(keyOf(item)) ?? null,
     reviewers: used.map(({ reviewer }) => reviewer),
     groups: new Set(population.items.map(population.groupOf)).size,
-    warnings:
-      others.length === 0
-        ? []
-        : [
-            `No score is corrected by ${counted(others.length, 'review')} (${others.join(', ')}), whose items are not a random sample of this run as it stands. Start a new review.`,
-          ],
   }
+}
+
+/** Names the finished reviews that are not among those used. */
+export function unusedReviewWarnings(reviews: Review<unknown>[], used: string[] = []): string[] {
+  const others = reviews.filter(isFinished).flatMap(({ reviewer }) => (used.includes(reviewer) ? [] : reviewer))
+  if (others.length === 0) return []
+  return [
+    `No score is corrected by ${counted(others.length, 'review')} (${others.join(', ')}), whose items are not a random sample of this run. Start a new review.`,
+  ]
 }

@@ -71,7 +71,7 @@ test('a review is blind, takes each assistant equally, and reports agreement onl
     false,
     false,
   ])
-  expect(report.warnings[0]).toBe('Left out: 1 unfinished review.')
+  expect(report.warnings).toEqual(['Left out: 1 unfinished review.'])
 
   for (let { task } = nextTask(lab.db, other); task; { task } = nextTask(lab.db, other))
     saveRating(lab.db, other, task.position, Object.fromEntries(metrics.map((metric) => [metric, 3])))

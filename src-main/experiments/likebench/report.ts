@@ -1,5 +1,6 @@
 import { correctedFigures, correctedTables, withCorrected, type Corrected } from '../../reports/corrected.ts'
 import { manifestOf } from '../../reports/manifest.ts'
+import { unusedReviewWarnings } from '../../reports/random-sample.ts'
 import { InputError } from '../../foundation/errors.ts'
 import type { Report, Table } from '../../figures/types.ts'
 import { readTurnOutcomes } from '../../store/conversations.ts'
@@ -92,15 +93,15 @@ function summaryOf(db: Database, results: Results, { against }: ReportOptions): 
   const comparisons = base ? compare(results, base) : []
   const reviews = readReviews<TurnKey>(db, results.run.id)
   const turns = reviews.length > 0 ? readTurnOutcomes(db, results.run.id) : []
-  const people = correctedLikability(turns, reviews, assistants, comparisons)
+  const corrected = correctedLikability(turns, reviews, assistants, comparisons)
   return {
     assistants,
     comparisons,
-    corrected: people.corrected,
+    corrected,
     controls,
     outOfRole: outOfRoleShare(assistants),
     judgeCheck: 'pairs' in check ? check : null,
-    warnings: [...warningsOf(results, assistants, controls), ...people.warnings],
+    warnings: [...warningsOf(results, assistants, controls), ...unusedReviewWarnings(reviews, corrected?.reviewers)],
   }
 }
 

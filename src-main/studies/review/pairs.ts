@@ -1,10 +1,11 @@
 import { sort } from 'd3'
 import {
+  correctedWinRates,
   correctedWords,
   pairKey,
   pairPopulation,
 } from '../../experiments/duels/scores/corrected.ts'
-import { duelSummary } from '../../experiments/duels/scores/summary.ts'
+import { chooseReference, loadResults } from '../../experiments/duels/scores/results.ts'
 import { tabulate, type TitledCells } from '../../figures/columns.ts'
 import type { Exhibit, Table } from '../../figures/types.ts'
 import { randomFor } from '../../foundation/random.ts'
@@ -57,7 +58,10 @@ export const pairReview: Reviewable<PairKey, PairTask> = {
     return { kind: 'pair', input, reference, left, right }
   },
   agreement: pairAgreement,
-  corrected: duelSummary,
+  corrected(db, run) {
+    const results = loadResults(db, run)
+    return correctedWinRates(db, results, chooseReference(results))
+  },
 }
 
 function pairAgreement(db: Database, run: Run, finished: Review<PairKey>[]): Agreement {

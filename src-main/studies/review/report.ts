@@ -2,6 +2,7 @@ import { counted } from '../../figures/format.ts'
 import type { Report } from '../../figures/types.ts'
 import { withoutFolders } from '../../foundation/spec-paths.ts'
 import { correctedFigures, correctedTables } from '../../reports/corrected.ts'
+import { unusedReviewWarnings } from '../../reports/random-sample.ts'
 import type { Database } from '../../store/database.ts'
 import { isFinished, readReviews } from '../../store/reviews.ts'
 import { getRun } from '../../store/runs.ts'
@@ -15,7 +16,8 @@ export function reviewReport(db: Database, runId: string): Report {
   const reviews = readReviews<object>(db, run.id)
   const finished = reviews.filter(isFinished)
   const { items, tables, tidy } = reviewable.agreement(db, run, finished)
-  const { corrected, warnings } = reviewable.corrected(db, run)
+  const corrected = reviewable.corrected(db, run)
+  const warnings = unusedReviewWarnings(reviews, corrected?.reviewers)
   const unfinished = reviews.length - finished.length
   const source =
     item === 'turn'

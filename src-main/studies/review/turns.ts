@@ -51,5 +51,5 @@ export const turnReview: Reviewable<TurnKey, TurnTask> = {
     }
   },
   agreement: turnAgreement,
-  corrected: likebenchSummary,
+  corrected: (db, run) => likebenchSummary(db, run).corrected,
 }

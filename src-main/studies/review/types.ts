@@ -17,8 +17,8 @@ export interface Reviewable<Item, Task> {
   /** What the model judge was shown. Whose it is, and how it was judged, have no place here. */
   task(db: Database, run: Run, item: Item, reviewer: string, position: number): Task
   agreement(db: Database, run: Run, finished: Review<Item>[]): Agreement
-  /** With the warnings of the run's own report, which holds the same figures. */
-  corrected(db: Database, run: Run): { corrected: Corrected | null; warnings: string[] }
+  /** As in the run's own report. */
+  corrected(db: Database, run: Run): Corrected | null
 }
 
 export interface Agreement {

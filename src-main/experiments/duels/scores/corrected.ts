@@ -44,13 +44,13 @@ export function correctedWinRates(
   db: Database,
   results: Results,
   against: string | undefined,
-): { corrected: Corrected | null; warnings: string[] } {
+): Corrected | null {
   const reviews = readReviews<PairKey>(db, results.run.id)
-  if (!reviews.some(isFinished)) return { corrected: null, warnings: [] }
+  if (!reviews.some(isFinished)) return null
   const population = pairPopulation(db, results.run.id)
   const sample = sampleRatings(population, reviews, ({ win }) => win)
-  const { reviewers, warnings } = sample
-  if (reviewers.length === 0) return { corrected: null, warnings }
+  const { reviewers } = sample
+  if (reviewers.length === 0) return null
 
   const byGroup = Map.groupBy<string, JudgedPair>(population.items, groupOf)
   // As in the evaluator's figure: seeds are averaged, then queries, then users, then data sets.
@@ -80,5 +80,5 @@ export function correctedWinRates(
     const judge = pairedDifference(usersIn(results, { condition }), 'winRate', label, against).difference
     return [{ label, condition, against, ...besideJudge(judge, correction, sample), p: correction?.p ?? null }]
   })
-  return { corrected: { reviewers, means, differences: corrected(differences) }, warnings }
+  return { reviewers, means, differences: corrected(differences) }
 }

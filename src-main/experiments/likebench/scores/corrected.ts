@@ -44,11 +44,11 @@ export function correctedLikability(
   reviews: Review<TurnKey>[],
   summaries: Pick<AssistantSummary, 'label' | 'likability'>[],
   comparisons: Pick<Comparison, 'label' | 'against' | 'difference'>[],
-): { corrected: Corrected | null; warnings: string[] } {
-  if (!reviews.some(isFinished)) return { corrected: null, warnings: [] }
+): Corrected | null {
+  if (!reviews.some(isFinished)) return null
   const sample = sampleRatings(turnPopulation(turns), reviews, (scores) => turnScore({ scores }))
-  const { reviewers, warnings } = sample
-  if (reviewers.length === 0) return { corrected: null, warnings }
+  const { reviewers } = sample
+  if (reviewers.length === 0) return null
 
   const scored = turns.flatMap((turn) => {
     const judge = turnScore(turn)
@@ -75,5 +75,5 @@ export function correctedLikability(
     const correction = correctedDifference(own, base, scale)
     return { label, against, ...besideJudge(difference, correction, sample), p: correction?.p ?? null }
   })
-  return { corrected: { reviewers, means, differences: corrected(differences) }, warnings }
+  return { reviewers, means, differences: corrected(differences) }
 }
