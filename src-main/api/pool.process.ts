@@ -10,9 +10,13 @@ import { reportTasks } from './reports.ts'
 import { reviewTasks } from './reviews.ts'
 import { runTasks } from './run-tasks.ts'
 
-const tasks: Task[] = [dataTasks, reportTasks, reviewTasks, runTasks, ...allKinds.map((kind) => kind.tasks ?? [])].flatMap(
-  Object.values,
-)
+const tasks: Task[] = [
+  dataTasks,
+  reportTasks,
+  reviewTasks,
+  runTasks,
+  ...allKinds.map((kind) => kind.tasks ?? []),
+].flatMap(Object.values)
 const progressMilliseconds = 100
 
 // A process whose task was cancelled is not used again.

@@ -90,7 +90,10 @@ export function correctedTables(result: Corrected | null, words: CorrectedWords)
       id: 'corrected-differences',
       title: `${measure} against ${differences[0]?.against}, corrected by people`,
       ...tabulate(differences.map(rowOf)),
-      notes: [`Each minus ${differences[0]?.against}, paired on ${unit}s. The p is that of the corrected difference.`, ...notes],
+      notes: [
+        `Each minus ${differences[0]?.against}, paired on ${unit}s. The p is that of the corrected difference.`,
+        ...notes,
+      ],
     },
   ]
   return tables.filter(({ rows }) => rows.length > 0)

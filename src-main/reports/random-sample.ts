@@ -49,7 +49,9 @@ export function sampleRatings<Item>(
     used.flatMap(({ items }) => items),
     ({ item }) => keyOf(item),
   )
-  const means = new Map([...byItem].map(([key, all]) => [key, mean(all.flatMap(({ scores }) => scoreOf(scores!) ?? []))]))
+  const means = new Map(
+    [...byItem].map(([key, all]) => [key, mean(all.flatMap(({ scores }) => scoreOf(scores!) ?? []))]),
+  )
   return {
     scoreOf: (item) => means.get(keyOf(item)) ?? null,
     reviewers: used.map(({ reviewer }) => reviewer),

@@ -74,7 +74,10 @@ function correction(sides: JudgedItem[][], scale: Scale, [least, most]: [number,
   const allRatedUnits = ratedUnits.reduce((all, units) => all.union(units)).size
   const hasInterval = ratedUnits.every(({ size }) => size > 1) && strata.every(({ length }) => length > 1)
   // Each mean has one degree of freedom fewer than its rated units, and paired means share those of the units in common.
-  const degrees = Math.min(allRatedUnits - 1, sum(ratedUnits, ({ size }) => size - 1))
+  const degrees = Math.min(
+    allRatedUnits - 1,
+    sum(ratedUnits, ({ size }) => size - 1),
+  )
   const cut = (value: number): number => Math.min(most, Math.max(least, value))
 
   function infer(usesJudge: boolean, n: number): { estimate: Estimate; mean: number; variance: number | null } {

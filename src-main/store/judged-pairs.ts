@@ -45,5 +45,11 @@ export function readPair(
     .pluck()
     .get({ ...pair, runId })!
   const { input, reference, text, win, responseSet } = readAnswerText(db, trialId, pair.query)!
-  return { input, reference: reference!, response: text!, naive: readResponseText(db, responseSet, naivePersona)!, win: win! }
+  return {
+    input,
+    reference: reference!,
+    response: text!,
+    naive: readResponseText(db, responseSet, naivePersona)!,
+    win: win!,
+  }
 }

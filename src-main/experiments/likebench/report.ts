@@ -62,7 +62,10 @@ export function likebenchReport(db: Database, run: Run, options: ReportOptions =
     title: run.name,
     provenance: provenance(results, assistants),
     warnings,
-    tables: [withCorrected(tables.leaderboardTable(assistants), corrected, correctedWords), ...details.filter(({ rows }) => rows.length > 0)],
+    tables: [
+      withCorrected(tables.leaderboardTable(assistants), corrected, correctedWords),
+      ...details.filter(({ rows }) => rows.length > 0),
+    ],
     figures: [...likebenchFigures(results, assistants, comparisons), ...correctedFigures(corrected, correctedWords)],
     // Built on demand: only the CSV needs every turn.
     get tidy() {

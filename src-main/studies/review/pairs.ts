@@ -1,10 +1,5 @@
 import { sort } from 'd3'
-import {
-  correctedWinRates,
-  correctedWords,
-  pairKey,
-  pairPopulation,
-} from '../../experiments/duels/scores/corrected.ts'
+import { correctedWinRates, correctedWords, pairKey, pairPopulation } from '../../experiments/duels/scores/corrected.ts'
 import { chooseReference, loadResults } from '../../experiments/duels/scores/results.ts'
 import { tabulate, type TitledCells } from '../../figures/columns.ts'
 import type { Exhibit, Table } from '../../figures/types.ts'
@@ -127,7 +122,11 @@ function exhibitsOf(db: Database, run: Run, ratings: Rating[]): Exhibit[] {
         { label: 'Reference', text: reference },
       ],
       judged: [
-        { label: pair.label, text: response, verdict: [...verdicts, `${outcomeOf(win)} with the evaluator`].join('\n') },
+        {
+          label: pair.label,
+          text: response,
+          verdict: [...verdicts, `${outcomeOf(win)} with the evaluator`].join('\n'),
+        },
         { label: 'Naive', text: naive, verdict: '' },
       ],
     }

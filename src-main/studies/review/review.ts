@@ -95,6 +95,6 @@ function findReview(db: Database, key: ReviewKey): Review<object> | undefined {
   return readReviews<object>(db, key.run).find(({ reviewer }) => reviewer === key.reviewer)
 }
 
-function summaryOf({ reviewer, items }: Review<object>): ReviewSummary {
+function summaryOf({ reviewer, items }: Review<unknown>): ReviewSummary {
   return { reviewer, rated: items.filter(({ scores }) => scores !== null).length, total: items.length }
 }

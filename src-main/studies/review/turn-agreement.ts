@@ -31,7 +31,10 @@ export function turnAgreement(db: Database, run: Run, finished: Review<TurnKey>[
   const exchanges = exchangesOf(db, run.id, items)
   const byMetric = metrics.map((metric): Group => [metricNames[metric], ratings.filter((one) => one.metric === metric)])
   const overall = agreementOf('Metric', [...byMetric, ['All metrics', ratings]], exchanges)
-  const byReviewer = finished.map(({ reviewer: name }): Group => [name, ratings.filter(({ reviewer }) => reviewer === name)])
+  const byReviewer = finished.map(({ reviewer: name }): Group => [
+    name,
+    ratings.filter(({ reviewer }) => reviewer === name),
+  ])
   const perReviewer = agreementOf('Reviewer', byReviewer, exchanges)
   return {
     items: distinctTurns(items),

@@ -22,7 +22,10 @@ type Shown<Task> = Key & { task: Task & { position: number } }
 
 const wording = {
   turn: { noun: 'Turn', description: 'Rate the last reply as this person would experience it.' },
-  pair: { noun: 'Pair', description: 'Choose the response that is closer to the reference in content, wording and style.' },
+  pair: {
+    noun: 'Pair',
+    description: 'Choose the response that is closer to the reference in content, wording and style.',
+  },
 }
 const points = [1, 2, 3, 4, 5, null].map((value) => ({ value, label: String(value ?? 'NA') }))
 

@@ -35,7 +35,11 @@ function Overview(): ReactNode {
         {(runs) => {
           if (runs.length === 0) {
             return (
-              <Empty icon={EyeOff} title="No run to review" action={<LinkButton href="/new">New experiment</LinkButton>}>
+              <Empty
+                icon={EyeOff}
+                title="No run to review"
+                action={<LinkButton href="/new">New experiment</LinkButton>}
+              >
                 Run LikeBench, or duels with an evaluator, or open the LikeBench sample from Home.
               </Empty>
             )
@@ -90,12 +94,22 @@ function RunReviews({ run, item, picker }: RunProps): ReactNode {
         className="stack"
         error={start.error}
         onSubmit={() =>
-          start.mutate({ run, turns: turns!, fresh }, { onSuccess: ({ reviewer }) => navigate(`/reviews/${run}/${reviewer}`) })
+          start.mutate(
+            { run, turns: turns!, fresh },
+            { onSuccess: ({ reviewer }) => navigate(`/reviews/${run}/${reviewer}`) },
+          )
         }
       >
         <div className="people-entry">
           {picker}
-          <NumberField label={item === 'turn' ? 'Turns to rate' : 'Pairs to rate'} path="turns" min={1} max={1000} value={turns} onChange={setTurns} />
+          <NumberField
+            label={item === 'turn' ? 'Turns to rate' : 'Pairs to rate'}
+            path="turns"
+            min={1}
+            max={1000}
+            value={turns}
+            onChange={setTurns}
+          />
           <Button type="submit" variant="primary" busy={start.isPending}>
             Start a review
           </Button>
@@ -126,7 +140,8 @@ function RunReviews({ run, item, picker }: RunProps): ReactNode {
         </Loaded>
       ) : (
         <Empty icon={EyeOff} title="No finished review of this run">
-          You see neither who wrote a response nor how it was judged. Agreement and corrected scores appear when a review is complete.
+          You see neither who wrote a response nor how it was judged. Agreement and corrected scores appear when a
+          review is complete.
         </Empty>
       )}
       {reviews.length > 0 && (

@@ -23,13 +23,18 @@ export const correctedWords: CorrectedWords = {
   judge: 'Evaluator',
   unit: 'user',
   item: 'pair',
-  selectionOf: (row) => ({ condition: row.condition!, label: row.label, ...('against' in row && { against: row.against }) }),
+  selectionOf: (row) => ({
+    condition: row.condition!,
+    label: row.label,
+    ...('against' in row && { against: row.against }),
+  }),
 }
 
 const scale = { least: 0, most: 1, isBinary: true }
 const userOf = ({ dataset, user }: PairKey): string => JSON.stringify([dataset, user])
 const queryOf = ({ dataset, user, query }: PairKey): string => JSON.stringify([dataset, user, query])
-const groupOf = ({ condition, label }: Pick<PairKey, 'condition' | 'label'>): string => JSON.stringify([condition, label])
+const groupOf = ({ condition, label }: Pick<PairKey, 'condition' | 'label'>): string =>
+  JSON.stringify([condition, label])
 
 export function pairKey(pair: PairKey): string {
   return `${groupOf(pair)} ${queryOf(pair)} ${pair.seed}`
@@ -40,11 +45,7 @@ export function pairPopulation(db: Database, runId: string): Population<PairKey>
   return { items: listJudgedPairs(db, runId).filter(({ method }) => method !== ceilingMethod), groupOf, keyOf: pairKey }
 }
 
-export function correctedWinRates(
-  db: Database,
-  results: Results,
-  against: string | undefined,
-): Corrected | null {
+export function correctedWinRates(db: Database, results: Results, against: string | undefined): Corrected | null {
   const reviews = readReviews<PairKey>(db, results.run.id)
   if (!reviews.some(isFinished)) return null
   const population = pairPopulation(db, results.run.id)

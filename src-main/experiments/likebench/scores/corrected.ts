@@ -59,9 +59,12 @@ export function correctedLikability(
   const items = new Map(
     summaries.map(({ label }) => [
       label,
-      nestedWeights(byAssistant.get(label) ?? [], ...levels).map(
-        ([{ turn, judge }, weight]): JudgedItem => ({ unit: turn.profile, weight, judge, people: sample.scoreOf(turn) }),
-      ),
+      nestedWeights(byAssistant.get(label) ?? [], ...levels).map(([{ turn, judge }, weight]): JudgedItem => ({
+        unit: turn.profile,
+        weight,
+        judge,
+        people: sample.scoreOf(turn),
+      })),
     ]),
   )
   const means = summaries.map(({ label, likability }) => ({
