@@ -6,5 +6,6 @@ export const oracle: Metric = {
   title: "The pool's best ROUGE-L",
   format: 'score',
   role: 'basis',
+  range: [0, 1],
   score: ({ bestInPool, rouge }) => (bestInPool === null ? null : rouge(bestInPool, { stem: true }).rougeL.f),
 }

@@ -9,6 +9,7 @@ function overlap(name: string, title: string, form: keyof RougeScores, stem: boo
     format: 'score',
     role: 'secondary',
     unit: 'F1, 0 to 1',
+    range: [0, 1],
     rewardedBy: 'rouge',
     score: ({ response, rouge }) => rouge(response, { stem })[form].f,
   }

@@ -33,6 +33,8 @@ export interface Measure {
   role?: 'main' | 'caveat' | 'secondary' | 'cost' | 'basis'
   /** For axes. */
   unit?: string
+  /** The least and the greatest possible value, at which intervals are cut. */
+  range?: [number, number]
   /** A sentence for the notes of tables. */
   explanation?: string
   /** A share of answers gets Wilson's interval. A t interval would pass 0 or 1, or have no width when all users agree. */

@@ -1,7 +1,7 @@
 import { sort } from 'd3'
 import type { Figure, FigureOf, Table } from '../../figures/types.ts'
 import { datasetScopes, isMeasured, usersIn, type Scope } from './scores/aggregate.ts'
-import { acrossRuns, forestFigure, queryFigure, roundFigure, scoreFigure } from './figures.ts'
+import { acrossRuns, forestFigure, heading, queryFigure, roundFigure, scoreFigure } from './figures.ts'
 import { measureNamed, measuresIn } from './scores/measures.ts'
 import { chooseReference, comparedMethods, type Results } from './scores/results.ts'
 import { comparisonTable, resultsTable } from './tables/scores.ts'
@@ -28,6 +28,8 @@ export interface Trajectories {
   byQuery: FigureOf<'lines'>
   /** By round, where the scope spans several data sets. */
   byDataset: FigureOf<'lines'>[]
+  /** The other runs, each with the condition that is drawn. */
+  others: { run: string; name: string; conditions: string[]; condition: string }[]
   /** Those of the other runs, each after its run's name. */
   warnings: string[]
 }
@@ -43,6 +45,8 @@ export interface Ablations {
   byCondition: Figure | null
 }
 
+const rawAcrossRuns =
+  "This is raw ROUGE-L: the normalised score depends on each run's own methods, so it cannot compare runs."
 const naturally = new Intl.Collator('en', { numeric: true }).compare
 
 export function outline(results: Results): Outline {
@@ -72,41 +76,62 @@ export function outline(results: Results): Outline {
   }
 }
 
-/** The first run's curves, with those of the others over them. */
-export function trajectories(runs: Results[], wanted: Partial<Scope>, metric: string): Trajectories {
-  const names = runs.map((results) => {
+/** The first run's curves, with those of the others over them. `otherConditions` are by run. */
+export function trajectories(
+  runs: Results[],
+  wanted: Partial<Scope>,
+  metric: string,
+  otherConditions: Record<string, string> = {},
+): Trajectories {
+  const shown = runs.map((results, index) => {
     const { id, name } = results.run
+    const { condition } = scopeIn(results, { condition: (index > 0 && otherConditions[id]) || wanted.condition })
     const twin = runs.some((other) => other !== results && other.run.name === name)
-    return [name, twin && id, scopeIn(results, wanted).condition].filter(Boolean).join(', ')
+    return { results, run: id, condition, name: [name, twin && id, condition].filter(Boolean).join(', ') }
   })
   const overlay = (draw: typeof roundFigure, scope: Partial<Scope>): FigureOf<'lines'> =>
     acrossRuns(
-      runs.map((results, index) => ({
-        run: results.run,
-        name: names[index],
-        figure: draw(results, scopeIn(results, scope)),
+      shown.map(({ results, run, name, condition }) => ({
+        run,
+        name,
+        figure: draw(results, scopeIn(results, { ...scope, condition })),
       })),
     )
+  // Each run has its own best method, so the same responses would score differently in each.
+  const isRelative = metric === 'normalisedRougeL' && runs.length > 1
+  const byQuery = overlay((results, scope) => queryFigure(results, scope, isRelative ? 'rougeL' : metric), wanted)
+  const others = shown.slice(1)
   return {
     byRound: overlay(roundFigure, wanted),
-    byQuery: overlay((results, scope) => queryFigure(results, scope, metric), wanted),
+    byQuery: isRelative ? { ...byQuery, caption: `${rawAcrossRuns} ${byQuery.caption}` } : byQuery,
     byDataset: datasetsWithin(runs[0], scopeIn(runs[0], wanted)).map((scope) => overlay(roundFigure, scope)),
-    warnings: runs.slice(1).flatMap((other, at) => warningsOf(other).map((warning) => `${names[at + 1]}: ${warning}`)),
+    others: others.map(({ results, run, condition }) => ({
+      run,
+      name: results.run.name,
+      conditions: results.conditions,
+      condition,
+    })),
+    warnings: others.flatMap(({ results, name }) => warningsOf(results).map((warning) => `${name}: ${warning}`)),
   }
 }
 
 export function ablations(results: Results, wanted: Partial<Scope>, metric: string, reference?: string): Ablations {
   const scope = scopeIn(results, wanted)
   const against = chooseReference(results, reference)
+  const named = <Item extends Figure | Table>(item: Item, of: Scope, shown = metric): Item => ({
+    ...item,
+    ...heading(item.id, item.title, of, shown),
+  })
   const conditions = results.conditions.map((condition) => ({ ...scope, condition }))
+  const byCondition = scoreFigure(results, conditions, 'scores-by-condition', 'Score by condition', metric)
   const common = {
-    results: resultsTable(results, [scope]),
-    byCondition: conditions.length > 1 ? scoreFigure(results, conditions, 'scores', 'Score by condition') : null,
+    results: named(resultsTable(results, [scope], against), scope, 'rougeL'),
+    byCondition: conditions.length > 1 ? named(byCondition, { ...scope, condition: '' }) : null,
   }
   if (against === undefined || comparedMethods(results).length < 2) {
     return {
       ...common,
-      forest: scoreFigure(results, [scope], 'scores', 'Score by method'),
+      forest: named(scoreFigure(results, [scope], 'scores', 'Score by method', metric), scope),
       comparisons: [],
       forestByDataset: null,
     }
@@ -114,11 +139,11 @@ export function ablations(results: Results, wanted: Partial<Scope>, metric: stri
   const datasets = datasetsWithin(results, scope)
   return {
     ...common,
-    forest: forestFigure(results, [scope], metric, against),
+    forest: named(forestFigure(results, [scope], metric, against), scope),
     comparisons: [[scope], datasets]
       .filter((scopes) => scopes.length > 0)
-      .map((scopes) => comparisonTable(results, scopes, metric, against)),
-    forestByDataset: datasets.length > 0 ? forestFigure(results, datasets, metric, against) : null,
+      .map((scopes) => named(comparisonTable(results, scopes, metric, against), scope, 'rougeL')),
+    forestByDataset: datasets.length > 0 ? named(forestFigure(results, datasets, metric, against), scope) : null,
   }
 }
 

@@ -1,12 +1,12 @@
 import { extent, union } from 'd3'
+import { sentences } from '../../figures/captions.ts'
 import { counted } from '../../figures/format.ts'
 import type { Figure, FigureOf, Point } from '../../figures/types.ts'
-import type { Run } from '../../store/runs.ts'
-import { compare, curveOf, estimateOf, strataOf, type Scope } from './scores/aggregate.ts'
+import { compare, curveOf, datasetScopes, estimateOf, strataOf, type Scope } from './scores/aggregate.ts'
 import { measureNamed } from './scores/measures.ts'
 import type { Results } from './scores/results.ts'
 import { rankedMethods } from './tables/scores.ts'
-import { intervalNote, metricTitle, scopeName, shareNotes, signalNotes } from './wording.ts'
+import { intervalNote, metricTitle, scopeName, shareNotes, signalNotes, subjectOf } from './wording.ts'
 
 type Lines = FigureOf<'lines'>
 
@@ -16,12 +16,13 @@ export function roundFigure(results: Results, scope: Scope): Lines {
       ...estimate,
       x: index + 1,
       series: label,
-      selection: { ...scope, label, round: index + 1 },
+      selection: { ...scope, label, round: index + 1, metric: 'rougeL' },
     })),
   )
   return {
     kind: 'lines',
     ...heading('by-round', 'Score by round', scope),
+    subject: subjectOf(results, [scope]),
     caption: caption('The response that each method would return after each duel.', results, [scope], 'rougeL', points),
     xLabel: 'Duels on the query',
     yLabel: axisTitle(results, [scope], 'rougeL'),
@@ -37,16 +38,17 @@ export function queryFigure(results: Results, scope: Scope, metric = 'rougeL'): 
         ...estimate,
         x: query + 1,
         series: label,
-        selection: { ...scope, label, query: query + 1 },
+        selection: { ...scope, label, query: query + 1, metric },
       }),
     ),
   )
-  const subject =
+  const marks =
     'The response returned for each query, over the users who have that many. Queries differ in difficulty, so compare the gaps.'
   return {
     kind: 'lines',
-    ...heading('by-query', 'Score by query', scope),
-    caption: [caption(subject, results, [scope], metric, points), ...shareNotes([metric])].join(' '),
+    ...heading('by-query', 'Score by query', scope, metric),
+    subject: subjectOf(results, [scope]),
+    caption: caption(marks, results, [scope], metric, points),
     xLabel: 'Query, in the order asked',
     yLabel: axisTitle(results, [scope], metric),
     palette: results.methods.map(({ label }) => label),
@@ -54,22 +56,39 @@ export function queryFigure(results: Results, scope: Scope, metric = 'rougeL'): 
   }
 }
 
+/** One panel for each data set of a condition. `curve` is `roundFigure` or `queryFigure`. */
+export function panelFigure(results: Results, { condition }: Scope, curve: typeof roundFigure): FigureOf<'panels'> {
+  const { id, title, subject, xLabel, yLabel, palette } = curve(results, { condition })
+  const scopes = datasetScopes(results).filter((scope) => scope.condition === condition)
+  const panels = scopes.map((scope) => ({ ...curve(results, scope), title: scope.dataset! }))
+  const marks = `One panel for each data set, on its own scale: ${yLabel} against ${xLabel.toLowerCase()}.`
+  const points = panels.flatMap((panel) => panel.points)
+  return {
+    kind: 'panels',
+    id: `panels-${id}`,
+    title: `${title}, for each data set`,
+    caption: caption(marks, results, scopes, 'rougeL', points),
+    ...{ subject, xLabel, yLabel, palette, panels },
+  }
+}
+
 /** One row per method, or with several scopes, one row per scope. */
-export function scoreFigure(results: Results, scopes: Scope[], id: string, title: string): Figure {
+export function scoreFigure(results: Results, scopes: Scope[], id: string, title: string, metric = 'rougeL'): Figure {
   const points = scopes.flatMap((scope) =>
     (scopes.length === 1 ? rankedMethods(results, scope) : results.methods).map(({ label }) => ({
-      ...estimateOf(strataOf(results, scope, label), 'rougeL'),
+      ...estimateOf(strataOf(results, scope, label), metric),
       category: scopes.length === 1 ? label : scopeName(scope),
       series: label,
-      selection: { ...scope, label },
+      selection: { ...scope, label, metric },
     })),
   )
   return {
     kind: 'intervals',
     id,
     title,
-    caption: caption('The response that each method returned.', results, scopes, 'rougeL', points),
-    xLabel: axisTitle(results, scopes, 'rougeL'),
+    subject: subjectOf(results, scopes),
+    caption: caption('The response that each method returned.', results, scopes, metric, points),
+    xLabel: axisTitle(results, scopes, metric),
     yLabel: '',
     palette: results.methods.map(({ label }) => label),
     points,
@@ -81,15 +100,20 @@ export function forestFigure(results: Results, scopes: Scope[], metric: string, 
     ...difference,
     category: scopes.length === 1 ? label : scopeName(scope),
     series: label,
-    selection: { ...scope, label, against },
+    selection: { ...scope, label, against, metric },
   }))
-  const byDataset = scopes.length > 1 && scopes[0].dataset !== undefined
-  const subject = `Each method minus ${against}, on the queries that both completed: left of zero is worse.`
+  const byDataset = union(scopes.map((scope) => scope.dataset)).size > 1
   return {
     kind: 'intervals',
     id: byDataset ? 'differences-by-dataset' : 'differences',
     title: `Paired differences from ${against}${byDataset ? ', by data set' : ''}`,
-    caption: caption(subject, results, scopes, metric, points),
+    subject: subjectOf(results, scopes),
+    caption: sentences(
+      `Each method minus ${against}, on the queries that both completed: left of zero is worse`,
+      intervalNote(results, scopes),
+      sampleSize(points),
+      ...signalNotes(results, scopes, [metric]),
+    ),
     xLabel: `Difference in ${metricTitle(results, scopes, metric)}`,
     yLabel: '',
     baseline: 0,
@@ -98,35 +122,43 @@ export function forestFigure(results: Results, scopes: Scope[], metric: string, 
   }
 }
 
-/** Draws several runs' lines together. A method keeps its colour, and each run gets its own dashes. */
-export function acrossRuns(figures: { run: Run; name: string; figure: Lines }[]): Lines {
-  const [first, ...rest] = figures
-  const others = rest.filter(({ figure }) => figure.points.length > 0)
+/** Draws several runs' lines together. A method keeps its colour and symbol, and each run gets its own dashes. */
+export function acrossRuns(figures: { run: string; name: string; figure: Lines }[]): Lines {
+  const [first, ...others] = figures
   if (others.length === 0) return first.figure
-  const points = [first, ...others].flatMap(({ run, name, figure }) =>
+  const points = figures.flatMap(({ run, name, figure }) =>
     figure.points.map((point) => ({
       ...point,
-      series: run === first.run ? point.series : `${point.series} · ${name}`,
-      selection: { ...point.selection, run: run.id },
+      series: `${point.series} · ${name}`,
+      selection: { ...point.selection, run },
     })),
   )
-  const notes = others.map(({ run, name, figure }) => `${name}: ${sampleSize(figure.points)} ${sourceOf(run)}`)
+  const notes = others.map(({ name, figure }) =>
+    figure.points.some(({ mean }) => mean !== null)
+      ? `${name}: ${sampleSize(figure.points)} ${figure.subject}`
+      : `${name} has no curve here, because it has no such scores for this data set or user.`,
+  )
   return {
     ...first.figure,
-    caption: `${first.figure.caption} Other runs are not paired with this one. ${notes.join(' ')}`,
+    id: `${first.figure.id}-across-runs`,
+    subject: `${first.name}. ${first.figure.subject}`,
+    caption: `${first.figure.caption} The other runs are not paired with ${first.name}. ${notes.join(' ')}`,
     palette: [
       ...union(
-        first.figure.palette!,
-        points.map(({ series }) => series),
+        figures.flatMap(({ name, figure }) => figure.palette!.map((label) => `${label} · ${name}`)),
       ),
     ],
     points,
   }
 }
 
-function heading(id: string, title: string, scope: Scope): { id: string; title: string } {
+/** Tells a figure or table of one scope, or of another metric than ROUGE-L, from the overall one. */
+export function heading(id: string, title: string, scope: Scope, metric = 'rougeL'): { id: string; title: string } {
   const name = scopeName(scope)
-  return name ? { id: `${id}-${name}`, title: `${title}: ${name}` } : { id, title }
+  return {
+    id: [id, metric !== 'rougeL' && metric, name].filter(Boolean).join('-'),
+    title: name ? `${title}: ${name}` : title,
+  }
 }
 
 function axisTitle(results: Results, scopes: Scope[], metric: string): string {
@@ -134,12 +166,12 @@ function axisTitle(results: Results, scopes: Scope[], metric: string): string {
   return metricTitle(results, scopes, metric).replace(title, () => (unit ? `${title} (${unit})` : title))
 }
 
-function caption(subject: string, results: Results, scopes: Scope[], metric: string, points: Point[]): string {
+function caption(marks: string, results: Results, scopes: Scope[], metric: string, points: Point[]): string {
   return [
-    subject,
+    marks,
     intervalNote(results, scopes),
     sampleSize(points),
-    sourceOf(results.run),
+    ...shareNotes([metric]),
     ...signalNotes(results, scopes, [metric]),
   ].join(' ')
 }
@@ -147,11 +179,7 @@ function caption(subject: string, results: Results, scopes: Scope[], metric: str
 function sampleSize(points: Point[]): string {
   const [fewest = 0, most = 0] = extent(points, (point) => point.n || undefined)
   const size = `n = ${fewest === most ? '' : `${fewest} to `}${counted(most, 'user')}`
-  if (most === 1) return `${size}, so intervals are undefined.`
+  if (most === 1) return `${size}, which is too few for intervals.`
   const bare = points.some(({ mean, low }) => mean !== null && low === null)
   return `${size}.${bare ? ' An interval needs two users in each data set.' : ''}`
-}
-
-function sourceOf({ source, status }: Run): string {
-  return `${source === 'live' ? 'Live' : 'Recorded'} responses, simulated feedback${status === 'finished' ? '' : ', incomplete run'}.`
 }

@@ -46,8 +46,8 @@ function tables(db: Database, results: Results, against: string | undefined): Ta
   const tested = measured.filter((metric) => metric !== 'normalisedRougeL')
   const details = [
     ...(against === undefined ? [] : tested.map((metric) => comparisonTable(results, overall, metric, against))),
-    ...(several ? measured.map((metric) => wideTable(results, overall, metric)) : []),
-    several ? resultsTable(results, byDataset) : undefined,
+    ...(several ? measured.map((metric) => wideTable(results, metric, against)) : []),
+    several ? resultsTable(results, byDataset, against) : undefined,
     several && against !== undefined ? comparisonTable(results, byDataset, 'rougeL', against) : undefined,
     otherScoresTable(results, overall),
     costTable(results, overall),
@@ -56,7 +56,7 @@ function tables(db: Database, results: Results, against: string | undefined): Ta
     failureTable(results),
     results.judgeCheck?.table,
   ]
-  return [resultsTable(results, overall), ...details.filter((table): table is Table => Boolean(table?.rows.length))]
+  return [resultsTable(results, overall, against), ...details.filter((table): table is Table => Boolean(table?.rows.length))]
 }
 
 function figures(results: Results, against: string | undefined): Figure[] {

@@ -1,19 +1,17 @@
 // What tables and figures say about their own numbers.
 import { union } from 'd3'
+import { sentences } from '../../figures/captions.ts'
 import { counted } from '../../figures/format.ts'
 import type { Table } from '../../figures/types.ts'
 import { duelJudges, type DuelJudgeDefinition, type DuelJudgeName } from '../../judges/index.ts'
 import { usersIn, type Scope } from './scores/aggregate.ts'
 import { measureNamed } from './scores/measures.ts'
-import type { Results } from './scores/results.ts'
+import type { Feedback, Results } from './scores/results.ts'
 
 export function provenance({ run, users, feedback }: Results): string {
   const source = run.source === 'live' ? 'Live model responses' : 'Recorded responses, replayed from a bank'
   const origin = { local: '', imported: ' (an imported run)', sample: ' (a shipped sample)' }[run.origin]
-  const judges = [...feedback.values()].map(({ judge, flip }) => {
-    const noise = flip > 0 ? ` with ${Number((flip * 100).toPrecision(10))}% of verdicts reversed` : ''
-    return `${duelJudges[judge as DuelJudgeName].title}${noise}`
-  })
+  const judges = [...feedback.values()].map(feedbackTitle)
   const backends = [...union(users.flatMap((user) => user.methods.flatMap((scores) => scores.backends)))]
   const written = run.manifest.data.filter((entry) => entry.writtenReferences).map(({ name }) => name)
   const people = union(users.map(({ dataset, user }) => JSON.stringify([dataset, user]))).size
@@ -31,9 +29,36 @@ export function provenance({ run, users, feedback }: Results): string {
     .join(' ')
 }
 
+/** What a table or figure of these scopes has to say of itself, to stand alone. */
+export function subjectOf(results: Results, scopes: Scope[]): string {
+  const { run, feedback } = results
+  const datasets = union(scopes.flatMap((scope) => usersIn(results, scope).map((user) => user.dataset)))
+  const conditions = [...union(scopes.map((scope) => scope.condition))].filter((name) => feedback.has(name))
+  const judges = [...union(conditions.map((name) => feedbackTitle(feedback.get(name)!)))]
+  const user = scopes[0]?.user
+  return sentences(
+    datasets.size > 0 && `Data: ${[...datasets].join(', ')}${user === undefined ? '' : `, user ${user}`}`,
+    conditions.length > 1 ? `${conditions.length} conditions` : conditions[0] && `Condition: ${conditions[0]}`,
+    `${run.source === 'live' ? 'Live' : 'Recorded'} responses${judges.length > 0 ? `, with feedback simulated by ${judges.join(', or by ')}` : ''}`,
+    run.status !== 'finished' && 'Incomplete run',
+  )
+}
+
+function feedbackTitle({ judge, flip }: Feedback): string {
+  const noise = flip > 0 ? ` with ${Number((flip * 100).toPrecision(10))}% of verdicts reversed` : ''
+  return `${duelJudges[judge as DuelJudgeName].title}${noise}`
+}
+
 /** The metric's title, marked if it is also the feedback signal in any of the scopes. */
 export function metricTitle(results: Results, scopes: Scope[], metric: string): string {
   return measureNamed(metric).title + (signalConditions(results, scopes, [metric]).length > 0 ? ' †' : '')
+}
+
+/** The metrics' titles as the start of a sentence. */
+export function listed(metrics: string[]): string {
+  const titles = metrics.map((metric) => measureNamed(metric).title)
+  const inSentence = titles.map((title, at) => (at === 0 ? title : title.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())))
+  return new Intl.ListFormat('en-GB').format(inSentence)
 }
 
 export function signalNotes(results: Results, scopes: Scope[], shown: string[]): string[] {

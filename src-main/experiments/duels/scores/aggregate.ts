@@ -1,9 +1,9 @@
 // From users to estimates. Over several data sets, each data set weighs the same, as in the ID-TAP paper.
-import { max, range, sum } from 'd3'
+import { deviation, max, range, sum } from 'd3'
 import type { Estimate } from '../../../figures/types.ts'
 import type { UserKey } from '../../../store/results.ts'
 import { corrected, paired } from '../../../statistics/comparisons.ts'
-import { mean, stratifiedEstimate, stratifiedShare, stratifiedTest, type Test } from '../../../statistics/inference.ts'
+import { mean, stratifiedEstimate, stratifiedShare, stratifiedTest, within, type Test } from '../../../statistics/inference.ts'
 import { measureNamed } from './measures.ts'
 import { comparedMethods, type Results } from './results.ts'
 import type { MethodScores, UserScores } from './user-scores.ts'
@@ -46,6 +46,23 @@ export function estimateOf(strata: Strata, metric: string): Estimate {
   return estimateBy(strata, metric, (scores) => scores.means[metric])
 }
 
+/** Over users. Several data sets have a standard error, that of the mean of their means, but no one deviation. */
+export function spreadOf(strata: Strata, metric: string): { sd: number | null; se: number | null } {
+  const groups = valuesOf(strata, (scores) => scores.means[metric]).filter((values) => values.length > 0)
+  if (groups.length === 0 || groups.some((values) => values.length < 2)) return { sd: null, se: null }
+  const errors = groups.map((values) => deviation(values)! / Math.sqrt(values.length))
+  return { sd: groups.length === 1 ? deviation(groups[0])! : null, se: Math.hypot(...errors) / groups.length }
+}
+
+/** Seconds a round, over the users for whom both parts are known. Null if there are none. */
+export function latencyOf(strata: Strata): { algorithm: number; total: number; share: number; users: number } | null {
+  const timed = strata.map((users) => users.filter(({ means }) => means.modelMsPerRound !== null))
+  const [own, model] = ['algorithmMsPerRound', 'modelMsPerRound'].map((part) => estimateOf(timed, part))
+  if (own.mean === null || !model.mean) return null
+  const total = own.mean + model.mean
+  return { algorithm: own.mean / 1000, total: total / 1000, share: own.mean / total, users: model.n }
+}
+
 export function curveOf(strata: Strata, metric: string, read: (scores: MethodScores) => (number | null)[]): Estimate[] {
   const length = max(strata.flat(), (scores) => read(scores).length) ?? 0
   return range(length).map((step) => estimateBy(strata, metric, (scores) => read(scores)[step]))
@@ -57,7 +74,7 @@ export function totalOf(strata: Strata, read: (scores: MethodScores) => number):
 
 /** Each user's difference is taken over the queries that both methods completed. */
 export function pairedDifference(users: UserScores[], metric: string, label: string, against: string): Test {
-  return stratifiedTest(
+  const test = stratifiedTest(
     byDataset(users, (user) => {
       const [own, other] = [label, against].map((name) => scoresOf(user, name)?.byQuery[metric] ?? [])
       const [a, b] = paired(
@@ -68,6 +85,13 @@ export function pairedDifference(users: UserScores[], metric: string, label: str
       return mean(a.map((score, index) => score - b[index]))
     }),
   )
+  return withinRange(test, metric)
+}
+
+/** A difference is at most the width of the metric's range. */
+export function withinRange(test: Test, metric: string): Test {
+  const [least, most] = rangeOf(metric)
+  return { ...test, difference: within(test.difference, [least - most, most - least]) }
 }
 
 /** Every compared method minus `against`, in every scope, as one Holm family. */
@@ -91,10 +115,18 @@ function estimateBy(
   read: (scores: MethodScores) => number | null | undefined,
 ): Estimate {
   const estimate = measureNamed(metric).isShare ? stratifiedShare : stratifiedEstimate
-  return estimate(strata.map((users) => users.map(read).filter((value) => typeof value === 'number')))
+  return within(estimate(valuesOf(strata, read)), rangeOf(metric))
 }
 
-function scoresOf(user: UserScores, label: string): MethodScores | undefined {
+function valuesOf(strata: Strata, read: (scores: MethodScores) => number | null | undefined): number[][] {
+  return strata.map((users) => users.map(read).filter((value) => typeof value === 'number'))
+}
+
+function rangeOf(metric: string): [number, number] {
+  return measureNamed(metric).range ?? [-Infinity, Infinity]
+}
+
+export function scoresOf(user: UserScores, label: string): MethodScores | undefined {
   return user.methods.find((scores) => scores.label === label)
 }
 

@@ -26,7 +26,7 @@ export function refreshDuelCache(db: Database, runId: string): void {
 
 export function scoresByUser(db: Database, runId: string): UserScores[] {
   const users = listRunUsers(db, runId)
-  return cached(db, runId, 'cache:scores-2:', userScoresSchema, users, (user) => {
+  return cached(db, runId, 'cache:scores-3:', userScoresSchema, users, (user) => {
     const trials = listUserTrials(db, runId, user)
     const explored = trials.map((trial) => ({ ...trial, explorationRate: explorationRate(db, trial.id) }))
     return scoreUser(user, explored, listUserAnswers(db, runId, user))

@@ -8,6 +8,7 @@ const derived: Measure[] = [
     title: 'Normalised ROUGE-L',
     format: 'score',
     unit: 'best method = 1',
+    range: [0, 1],
     explanation: "Normalised ROUGE-L is each query's score over that of the best compared method.",
     rewardedBy: 'rouge',
   },
@@ -16,6 +17,7 @@ const derived: Measure[] = [
     title: 'Regret',
     format: 'score',
     role: 'secondary',
+    range: [-1, 1],
     explanation: "Regret is the pool's best ROUGE-L minus the returned response's.",
     rewardedBy: 'rouge',
   },
@@ -28,6 +30,7 @@ const costs: Measure[] = [
     title: 'Exploration rate',
     format: 'percent',
     role: 'cost',
+    range: [0, 1],
     explanation: "Exploration rate is a user's distinct challengers over duels played.",
   },
   { name: 'duelsPerQuery', title: 'Duels per query', format: 'decimal', role: 'cost' },
@@ -57,7 +60,7 @@ export function measuresIn(...roles: NonNullable<Measure['role']>[]): string[] {
 }
 
 /** What ID-TAP's margin is measured over. Any other method is a contender. */
-export const baselineMethods = ['naive', 'random', 'persona-agent', 'knockout', 'double-ts', 'pohf']
+export const baselineMethods = ['naive', 'random', 'persona-agent', 'knockout', 'double-ts', 'pdo', 'pohf']
 
 /** A ceiling: shown, but never ranked, tested or used to normalise. */
 export const ceilingMethod = 'oracle'

@@ -27,14 +27,19 @@ export interface Results {
   methods: MethodName[]
   /** By condition. */
   feedback: Map<string, Feedback>
+  /** By condition, the swept keys' values. */
+  swept: Map<string, Record<string, string | number>>
+  /** By label. */
+  options: Map<string, Record<string, unknown>>
   judgeCheck: { table: Table; warnings: string[] } | undefined
 }
 
-type Feedback = z.infer<typeof feedbackSchema>
+export type Feedback = z.infer<typeof feedbackSchema>
 
 const feedbackSchema = z.object({ judge: z.string(), flip: z.number() })
-const specSchema = z.object({ methods: z.array(z.object({ label: z.string() })), feedback: feedbackSchema })
-const conditionsSchema = z.array(z.object({ condition: z.string(), feedback: feedbackSchema })).default([])
+const specSchema = z.object({ methods: z.array(z.object({ label: z.string(), options: z.record(z.string(), z.unknown()).default({}) })), feedback: feedbackSchema })
+const valuesSchema = z.record(z.string(), z.union([z.string(), z.number()])).default({})
+const conditionsSchema = z.array(z.object({ condition: z.string(), feedback: feedbackSchema, values: valuesSchema })).default([])
 
 export function loadResults(db: Database, run: Run): Results {
   const spec = parseStored(run.id, 'spec', specSchema, run.spec)
@@ -55,6 +60,8 @@ export function loadResults(db: Database, run: Run): Results {
     ),
     methods: sort(methods.values(), (name) => spec.methods.findIndex(({ label }) => label === name.label)),
     feedback: new Map(conditions.map((condition) => [condition, feedbackOf(condition)])),
+    swept: new Map(planned.map(({ condition, values }) => [condition, values])),
+    options: new Map(spec.methods.map(({ label, options }) => [label, options])),
     judgeCheck: readJudgeCheck(db, run.id, 'judge-check'),
   }
 }

@@ -2,7 +2,8 @@ import type { Estimate } from '../../../figures/types.ts'
 import { metrics } from '../../../metrics/index.ts'
 import type { Database } from '../../../store/database.ts'
 import type { Run } from '../../../store/runs.ts'
-import { compare, curveOf, estimateOf, overallScopes, strataOf, totalOf, type Strata } from './aggregate.ts'
+import { compare, curveOf, estimateOf, latencyOf, overallScopes, spreadOf, strataOf, totalOf, type Strata } from './aggregate.ts'
+import { measuresIn } from './measures.ts'
 import { chooseReference, loadResults } from './results.ts'
 import { spoilersOfRank, warningsOf } from '../warnings.ts'
 
@@ -20,6 +21,8 @@ interface MethodSummary {
   explorationRate: Estimate
   /** Every stored metric, by name. */
   metrics: Record<string, Estimate>
+  /** The standard deviation and standard error over users of each main measure, by name. */
+  spread: Record<string, ReturnType<typeof spreadOf>>
   /** The mean ROUGE-L of the response that would be returned after each duel. */
   byRound: (number | null)[]
   byQuery: (number | null)[]
@@ -27,6 +30,8 @@ interface MethodSummary {
   duelsPerQuery: number | null
   algorithmMsPerRound: number | null
   modelMsPerRound: number | null
+  /** The algorithm's part of a round's time. */
+  algorithmShare: number | null
   /** Answers, failed answers and duels with no verdict, over all users, queries and seeds. */
   answers: number
   failures: number
@@ -99,12 +104,14 @@ function summarise(strata: Strata): MethodSummary {
     regret: estimateOf(strata, 'regret'),
     explorationRate: estimateOf(strata, 'explorationRate'),
     metrics: Object.fromEntries(metrics.map(({ name }) => [name, estimateOf(strata, name)])),
+    spread: Object.fromEntries(measuresIn('main').map((name) => [name, spreadOf(strata, name)])),
     byRound: curveOf(strata, 'rougeL', (scores) => scores.byRound).map(({ mean }) => mean),
     byQuery: curveOf(strata, 'rougeL', (scores) => scores.byQuery.rougeL).map(({ mean }) => mean),
     generationsPerQuery: estimateOf(strata, 'generationsPerQuery').mean,
     duelsPerQuery: estimateOf(strata, 'duelsPerQuery').mean,
     algorithmMsPerRound: estimateOf(strata, 'algorithmMsPerRound').mean,
     modelMsPerRound: estimateOf(strata, 'modelMsPerRound').mean,
+    algorithmShare: latencyOf(strata)?.share ?? null,
     answers: totalOf(strata, (scores) => scores.answers),
     failures: totalOf(strata, (scores) => scores.failures.length),
     undecidedDuels: totalOf(strata, (scores) => scores.undecided),

@@ -1,5 +1,5 @@
 // The user is the unit of every interval and test, so seeds, and then queries, are averaged here first.
-import { max, range, sum, union } from 'd3'
+import { max, range, rollup, sum, union } from 'd3'
 import { z } from 'zod'
 import { InputError } from '../../../foundation/errors.ts'
 import { metrics } from '../../../metrics/index.ts'
@@ -51,10 +51,9 @@ export function scoreUser(
 ): UserScores {
   const queries = range((max(answers, (answer) => answer.query) ?? -1) + 1)
   const byLabel = Map.groupBy(answers, (answer) => answer.label)
-  const best = bestByQuery(answers)
   const readers: Record<string, Reader> = {
     ...Object.fromEntries(metrics.map(({ name }): [string, Reader] => [name, ({ scores }) => scores[name]])),
-    normalisedRougeL: (answer) => normalised(answer, best),
+    normalisedRougeL: normaliser(answers),
     regret: ({ scores: { oracle, rougeL } }) => (oracle === undefined || rougeL === undefined ? null : oracle - rougeL),
     generationsPerQuery: (answer) => answer.generations,
     duelsPerQuery: (answer) => answer.duels,
@@ -99,23 +98,24 @@ export function scoreUser(
   return { condition, dataset, user, poolId: trials[0].poolId, methods }
 }
 
-/** Per query, the highest ROUGE-L of any compared method, each averaged over its seeds. */
-export function bestByQuery(answers: AnswerRow[]): Map<number, number | undefined> {
-  const compared = answers.filter((answer) => answer.method !== ceilingMethod && answer.cause === null)
-  return new Map(
-    [...Map.groupBy(compared, (answer) => answer.query)].map(([query, rivals]) => [
-      query,
-      max(Map.groupBy(rivals, (answer) => answer.label).values(), (seeds) =>
-        meanOfDefined(seeds.map((answer) => answer.scores.rougeL)),
-      ),
-    ]),
+/**
+ * Normalised ROUGE-L among one user's answers: the method's mean over seeds on the query, over the best compared method's.
+ * Every seed's answer gets that one value, which cannot pass 1. The ceiling has none, nor has a query on which all score zero.
+ */
+export function normaliser(answers: AnswerRow[]): (answer: AnswerRow) => Score {
+  const isCompared = (answer: AnswerRow): boolean => answer.method !== ceilingMethod && answer.cause === null
+  const means = rollup(
+    answers.filter(isCompared),
+    (seeds) => meanOfDefined(seeds.map((answer) => answer.scores.rougeL)),
+    (answer) => answer.query,
+    (answer) => answer.label,
   )
-}
-
-/** Undefined where every method scored zero. */
-export function normalised({ scores: { rougeL }, query }: AnswerRow, best: ReturnType<typeof bestByQuery>): Score {
-  const top = best.get(query)
-  return rougeL === undefined || !top ? null : rougeL / top
+  return (answer) => {
+    if (!isCompared(answer)) return null
+    const rivals = means.get(answer.query)!
+    const [own, top] = [rivals.get(answer.label) ?? null, max(rivals.values(), (score) => score)]
+    return own === null || !top ? null : own / top
+  }
 }
 
 export function meanOfDefined(values: readonly (Score | undefined)[]): Score {

@@ -4,13 +4,13 @@ import type { Database } from '../../../store/database.ts'
 import { listUserAnswers } from '../../../store/results.ts'
 import { naivePersona } from '../../../store/subjects.ts'
 import type { Results } from '../scores/results.ts'
-import { bestByQuery, normalised } from '../scores/user-scores.ts'
+import { normaliser } from '../scores/user-scores.ts'
 
 /** One row per answer. The released columns keep their names and places, and any further metric follows under its own name. */
 export function tidyRows(db: Database, { run, users }: Results): Report['tidy'] {
   return users.flatMap(({ condition, dataset, user }) => {
     const answers = listUserAnswers(db, run.id, { condition, dataset, user })
-    const best = bestByQuery(answers)
+    const normalised = normaliser(answers)
     return answers.map((answer) => {
       const scores = Object.fromEntries(metrics.map(({ name }) => [name, answer.scores[name] ?? null]))
       const {
@@ -39,7 +39,7 @@ export function tidyRows(db: Database, { run, users }: Results): Report['tidy'] 
         cause: answer.cause,
         persona: answer.persona === naivePersona ? null : answer.persona,
         rouge_l: rougeL,
-        normalised_rouge_l: normalised(answer, best),
+        normalised_rouge_l: normalised(answer),
         rouge_1: rouge1,
         rouge_l_unstemmed: rougeLUnstemmed,
         rouge_1_unstemmed: rouge1Unstemmed,

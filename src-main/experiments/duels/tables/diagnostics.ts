@@ -2,7 +2,7 @@ import { greatest, sort, union } from 'd3'
 import type { Table } from '../../../figures/types.ts'
 import type { PoolDiagnostics } from '../../../personas/diagnostics.ts'
 import { datasetScopes, estimateOf, pairedDifference, strataOf, usersIn, type Scope } from '../scores/aggregate.ts'
-import { baselineMethods } from '../scores/measures.ts'
+import { baselineMethods, measureNamed } from '../scores/measures.ts'
 import { idTapOf, type Results } from '../scores/results.ts'
 import { meanOfDefined } from '../scores/user-scores.ts'
 import { spoilersOfRank } from '../warnings.ts'
@@ -18,15 +18,19 @@ export const poolColumns = [
   { key: 'silhouette', title: 'Silhouette', format: 'score' },
 ] satisfies (Table['columns'][number] & { key: keyof PoolDiagnostics })[]
 
+const poolDefinitions =
+  'Cosines are between pairs of personas, and near duplicates are pairs at 0.95 or more. Effective arms is the share of personas left after merging those. The silhouette is of k-means with 20 clusters. A pool of more than 1,000 is measured on a seeded sample of 1,000.'
+
 export const poolNotes = [
-  'Cosines are between pairs of personas, and near duplicates are pairs at 0.95 or more. Effective arms is the share of personas left after merging those. The silhouette is of k-means with 20 clusters. A pool of more than 1,000 is measured on a seeded sample of 1,000.',
-  "The ID-TAP paper's pools of 400: mean cosine 0.657 to 0.716, under 0.2% near duplicates, 94% to 98% effective arms, silhouette 0.10 to 0.13.",
+  poolDefinitions,
+  "The ID-TAP paper's pools of 400, from other models and prompts: mean cosine 0.657 to 0.716, under 0.2% near duplicates, 94% to 98% effective arms, silhouette 0.10 to 0.13.",
 ]
 
 export function poolTable(results: Results, scopes: Scope[], pools: Map<string, PoolDiagnostics>): Table {
   return {
     id: 'pools',
     title: 'Persona pools',
+    caption: "How much the personas of a user's pool differ",
     columns: [...scopeColumns(scopes), { key: 'pools', title: 'Pools', format: 'count' }, ...poolColumns],
     rows: scopes.map((scope) => {
       const built = [...union(usersIn(results, scope).map((user) => user.poolId))]
@@ -35,7 +39,7 @@ export function poolTable(results: Results, scopes: Scope[], pools: Map<string, 
       const means = poolColumns.map(({ key }) => [key, meanOfDefined(built.map((pool) => pool[key]))])
       return { cells: { ...scope, pools: built.length, ...Object.fromEntries(means) }, selection: { ...scope } }
     }),
-    notes: ['Means over pools.', ...poolNotes],
+    notes: ['Means over pools.', poolDefinitions],
   }
 }
 
@@ -54,6 +58,7 @@ export function marginTable(results: Results): Table | undefined {
   return {
     id: 'exploration-margin',
     title: `Exploration rate and the margin of ${idTap.label}`,
+    caption: `Each method's exploration rate, and the margin of ${idTap.label} in ROUGE-L over the strongest baseline`,
     columns: [
       ...scopeColumns(scopes),
       ...duelling.map(({ label }) => ({
@@ -70,11 +75,12 @@ export function marginTable(results: Results): Table | undefined {
       const margin = pairedDifference(usersIn(results, scope), 'rougeL', idTap.label, baseline).difference
       return {
         cells: { ...scope, ...Object.fromEntries(rates), baseline, margin },
-        selection: { ...scope, label: idTap.label, against: baseline },
+        selection: { ...scope, label: idTap.label, against: baseline, metric: 'rougeL' },
       }
     }),
     notes: [
       intervalNote(results, scopes),
+      measureNamed('explorationRate').explanation!,
       `Descriptive: the strongest baseline is picked after the fact, from ${baselines.map(({ label }) => label).join(', ')}.`,
       ...signalNotes(results, scopes, ['rougeL']),
     ],
@@ -89,7 +95,7 @@ export function failureTable(results: Results): Table | undefined {
       const causes = strataOf(results, scope, label).flatMap((users) => users.flatMap((scores) => scores.failures))
       return sort(Map.groupBy(causes, String), ([, same]) => -same.length).map(([cause, same]) => ({
         cells: { ...scope, label, cause, answers: same.length },
-        selection: { ...scope, label, status: 'failed' },
+        selection: { ...scope, label, status: 'failed', cause },
       }))
     }),
   )
@@ -100,5 +106,5 @@ export function failureTable(results: Results): Table | undefined {
     { key: 'cause', title: 'Cause' },
     { key: 'answers', title: 'Answers', format: 'count' },
   ]
-  return { id: 'failures', title: 'Failed answers', columns, rows, notes: [] }
+  return { id: 'failures', title: 'Failed answers', caption: 'Answers that failed, by method and cause', columns, rows, notes: [] }
 }

@@ -1,58 +1,78 @@
-import { sort } from 'd3'
+import { sort, union } from 'd3'
 import type { Cell, Table } from '../../../figures/types.ts'
+import { isSignificant } from '../../../figures/marks.ts'
 import { unrankedNote } from '../../../reports/warnings.ts'
-import { compare, estimateOf, isMeasured, strataOf, totalOf, type Scope, type Strata } from '../scores/aggregate.ts'
+import { compare, datasetScopes, estimateOf, isMeasured, overallScopes, strataOf, totalOf, type Scope, type Strata } from '../scores/aggregate.ts'
 import { ceilingMethod, measureNamed, measuresIn } from '../scores/measures.ts'
 import { comparedMethods, type Results } from '../scores/results.ts'
 import { spoilersOfRank } from '../warnings.ts'
-import { intervalNote, metricTitle, scopeColumns, scopeName, shareNotes, signalNotes } from '../wording.ts'
+import { intervalNote, listed, metricTitle, scopeColumns, scopeName, shareNotes, signalNotes, subjectOf } from '../wording.ts'
+import { markNotes, marksOf, rowMarks } from './marks.ts'
 
-export function resultsTable(results: Results, scopes: Scope[]): Table {
+export function resultsTable(results: Results, scopes: Scope[], against?: string): Table {
   const byDataset = scopes.some((scope) => scope.dataset !== undefined)
   const table = methodTable(results, scopes, measuresIn('main', 'caveat'), {
     failures: { title: 'Failed', count: (strata) => totalOf(strata, (scores) => scores.failures.length) },
   })
-  if (results.users.length > 0 && !isMeasured(results, 'similarity') && !isMeasured(results, 'winRate')) {
-    table.notes.push('Embedding similarity needs an embedder, and win rate an evaluator: this run measured neither.')
-  }
-  table.notes.push('Failed counts answers over all users, queries and seeds. They are left out, never scored as zero.')
+  const compared = measuresIn('main').filter((metric) => table.columns.some(({ key }) => key === metric))
+  const marks = compared.map((metric) => marksOf(results, scopes, metric, against))
+  const rows = table.rows.map((row) => {
+    const { label, ...scope } = row.selection as Scope & { label: string }
+    return { ...row, ...rowMarks(compared.map((metric, at) => [metric, marks[at](scope, label)])) }
+  })
+  const isBare = results.users.length > 0 && !isMeasured(results, 'similarity') && !isMeasured(results, 'winRate')
   return {
-    id: byDataset ? 'results-by-dataset' : 'results',
-    title: byDataset ? 'Results by data set' : 'Results',
     ...table,
+    id: byDataset ? 'results-by-dataset' : 'results',
+    title: union(scopes.map((scope) => scope.dataset)).size > 1 ? 'Results by data set' : 'Results',
+    caption: `${listed(compared)} of the response that each persona-selection method returned${byDataset ? ', by data set' : ''}`,
+    rows,
+    notes: [
+      ...table.notes,
+      ...markNotes(rows, against),
+      ...(isBare ? ['Embedding similarity needs an embedder, and win rate an evaluator: this run measured neither.'] : []),
+      'Failed counts answers over all users, queries and seeds. They are left out, never scored as zero.',
+    ],
   }
 }
 
-/** The paper's layout: one row per method, and one column per data set. */
-export function wideTable(results: Results, scopes: Scope[], metric: string): Table {
+/** One row per method, and one column per data set. */
+export function wideTable(results: Results, metric: string, against: string | undefined): Table {
   const { title, format } = measureNamed(metric)
+  const scopes = overallScopes(results)
+  const [overall, byDataset] = [scopes, datasetScopes(results)].map((some) => marksOf(results, some, metric, against))
   const parts = [
-    ...results.datasets.map((dataset) => ({ key: `dataset:${dataset}`, title: dataset, dataset })),
-    { key: 'overall', title: 'Overall', dataset: undefined },
+    ...results.datasets.map((dataset) => ({ key: `dataset:${dataset}`, title: dataset, dataset, marks: byDataset })),
+    { key: 'overall', title: 'Overall', dataset: undefined, marks: overall },
   ]
+  const rows = scopes.flatMap((scope) =>
+    rankedMethods(results, scope).map(({ label, ceiling }) => {
+      const means = parts.map(({ key, dataset }) => [
+        key,
+        estimateOf(strataOf(results, { ...scope, dataset }, label), metric).mean,
+      ])
+      return {
+        cells: { ...scope, label: ceiling ? `${label} (ceiling)` : label, ...Object.fromEntries(means) },
+        ...rowMarks(parts.map(({ key, dataset, marks }) => [key, marks({ ...scope, dataset }, label)])),
+        selection: { ...scope, label, metric },
+      }
+    }),
+  )
   return {
     id: `across-datasets-${metric}`,
     title: `${metricTitle(results, scopes, metric)} across data sets`,
+    caption: `${metricTitle(results, scopes, metric)} of each method on each data set`,
+    subject: subjectOf(results, scopes),
     columns: [
       ...scopeColumns(scopes),
       { key: 'label', title: 'Method' },
       ...parts.map(({ key, title }) => ({ key, title, format })),
     ],
-    rows: scopes.flatMap((scope) =>
-      rankedMethods(results, scope).map(({ label, ceiling }) => {
-        const means = parts.map(({ key, dataset }) => [
-          key,
-          estimateOf(strataOf(results, { ...scope, dataset }, label), metric).mean,
-        ])
-        return {
-          cells: { ...scope, label: ceiling ? `${label} (ceiling)` : label, ...Object.fromEntries(means) },
-          selection: { ...scope, label },
-        }
-      }),
-    ),
+    rows,
     notes: [
       ...rankNotes(results, scopes),
-      `${title}, as means over users. Overall weighs data sets equally. Intervals and counts are in the results by data set.`,
+      `${title}, as means over users. Overall weighs data sets equally.`,
+      ...markNotes(rows, against),
       ...signalNotes(results, scopes, [metric]),
     ],
   }
@@ -62,6 +82,7 @@ export function otherScoresTable(results: Results, scopes: Scope[]): Table {
   return {
     id: 'other-scores',
     title: 'Regret and other scores',
+    caption: 'Further scores of the response that each method returned',
     ...methodTable(results, scopes, measuresIn('secondary'), {}),
   }
 }
@@ -73,7 +94,7 @@ export function costTable(results: Results, scopes: Scope[]): Table {
       unevaluated: { title: 'Failed evaluations', count: (strata) => totalOf(strata, (scores) => scores.unevaluated) },
     }),
   })
-  return { id: 'cost', title: 'Exploration and time', ...table }
+  return { id: 'cost', title: 'Exploration and time', caption: 'Exploration, duels and time of each method', ...table }
 }
 
 export function comparisonTable(results: Results, scopes: Scope[], metric: string, against: string): Table {
@@ -82,7 +103,9 @@ export function comparisonTable(results: Results, scopes: Scope[], metric: strin
   const family = comparisons.filter(({ p }) => p !== null).length
   return {
     id: `comparisons-${metric}${byDataset ? '-by-dataset' : ''}`,
-    title: `${measureNamed(metric).title} against ${against}${byDataset ? ', by data set' : ''}`,
+    title: `${measureNamed(metric).title} against ${against}${scopes.length > 1 && byDataset ? ', by data set' : ''}`,
+    caption: `Paired differences in ${measureNamed(metric).title} between each method and ${against}`,
+    subject: subjectOf(results, scopes),
     columns: [
       ...scopeColumns(scopes),
       { key: 'label', title: 'Method' },
@@ -97,11 +120,12 @@ export function comparisonTable(results: Results, scopes: Scope[], metric: strin
     ],
     rows: comparisons.map(({ scope, label, difference, p, adjustedP }) => ({
       cells: { ...scope, label, users: difference.n, difference, p, adjustedP },
-      selection: { ...scope, label, against },
+      significant: isSignificant(adjustedP) ? ['difference'] : [],
+      selection: { ...scope, label, against, metric },
     })),
     notes: [
       `Each method minus ${against}, on the queries that both completed. ${intervalNote(results, scopes)}`,
-      `Two-sided paired t tests, Holm-corrected over the ${family} in this table. The intervals are not corrected.`,
+      `Two-sided paired t tests, Holm-corrected over the ${family} in this table. A star marks a corrected p < 0.05. The intervals are not corrected.`,
       ...signalNotes(results, scopes, [metric]),
     ],
   }
@@ -141,6 +165,7 @@ function methodTable(
     return [[metric, role === 'caveat' || (role === 'cost' && format === 'decimal') ? estimate.mean : estimate]]
   }
   return {
+    subject: subjectOf(results, scopes),
     columns: [
       ...scopeColumns(scopes),
       { key: 'label', title: 'Method' },
@@ -167,7 +192,7 @@ function methodTable(
       ...signalNotes(results, scopes, shown),
       ...shown.flatMap((metric) => measureNamed(metric).explanation ?? []),
       ...(compared < results.methods.length
-        ? ['The ceiling sees the reference. It is neither ranked nor tested.']
+        ? ['The ceiling sees the reference. It is not ranked, tested or normalised.']
         : []),
     ],
   }
