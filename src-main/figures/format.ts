@@ -76,9 +76,9 @@ export function printable(text: string): string {
 }
 
 /** A title or id as part of a file's name. */
-export function slug(text: string): string {
+export function slug(text: string, length = 60): string {
   const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['untitled']
-  return [...words.join('-')].slice(0, 60).join('')
+  return [...words.join('-')].slice(0, length).join('')
 }
 
 function fixed(value: number, digits: number): string {

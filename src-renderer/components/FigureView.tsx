@@ -1,10 +1,10 @@
 import { Download, Table2 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { figureTable } from '../../src-main/figures/figure-table.ts'
+import { compactTable, figureTable } from '../../src-main/figures/figure-table.ts'
 import { slug } from '../../src-main/figures/format.ts'
 import { standaloneFigure } from '../../src-main/figures/standalone.ts'
 import type { Figure, Selection } from '../../src-main/figures/types.ts'
-import { figureWithWarnings } from '../../src-main/figures/warnings.ts'
+import { figureWithWarnings } from '../../src-main/figures/captions.ts'
 import { useListed } from '../frame/address.ts'
 import { saveFile } from '../host.ts'
 import { Button } from './Button.tsx'
@@ -24,13 +24,13 @@ interface FigureProps {
 export function FigureView({ figure, onSelect, actions }: FigureProps): ReactNode {
   const [asTable, setAsTable] = useListed('numbers', figure.id)
   const table = figureTable(figure)
-  const name = slug(figure.title)
+  const name = slug(figure.id, 150)
   const warnings = useWarnings()
   const svg = (): string => toSvg(figureWithWarnings(figure, warnings))
   const exports = [
     { label: 'Save as SVG', onSelect: () => saveFile(`${name}.svg`, svg()) },
     { label: 'Save as PNG', onSelect: async () => saveFile(`${name}.png`, await toPng(svg())) },
-    ...tableExports(table, warnings),
+    ...tableExports(table, warnings, compactTable(figure)),
   ]
   return (
     <Card
@@ -58,7 +58,9 @@ export function FigureView({ figure, onSelect, actions }: FigureProps): ReactNod
       ) : (
         <FigureCanvas figure={figure} onSelect={onSelect} />
       )}
-      <p className="result-notes muted small">{figure.caption}</p>
+      <p className="result-notes muted small">
+        {figure.caption} {figure.subject}
+      </p>
     </Card>
   )
 }

@@ -143,11 +143,7 @@ export function acrossRuns(figures: { run: string; name: string; figure: Lines }
     id: `${first.figure.id}-across-runs`,
     subject: `${first.name}. ${first.figure.subject}`,
     caption: `${first.figure.caption} The other runs are not paired with ${first.name}. ${notes.join(' ')}`,
-    palette: [
-      ...union(
-        figures.flatMap(({ name, figure }) => figure.palette!.map((label) => `${label} · ${name}`)),
-      ),
-    ],
+    palette: [...union(figures.flatMap(({ name, figure }) => figure.palette!.map((label) => `${label} · ${name}`)))],
     points,
   }
 }

@@ -56,7 +56,10 @@ function tables(db: Database, results: Results, against: string | undefined): Ta
     failureTable(results),
     results.judgeCheck?.table,
   ]
-  return [resultsTable(results, overall, against), ...details.filter((table): table is Table => Boolean(table?.rows.length))]
+  return [
+    resultsTable(results, overall, against),
+    ...details.filter((table): table is Table => Boolean(table?.rows.length)),
+  ]
 }
 
 function figures(results: Results, against: string | undefined): Figure[] {

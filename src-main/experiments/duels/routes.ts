@@ -50,8 +50,13 @@ export function duelRoutes(lab: Lab) {
     ),
     'results.outline': route(ofRun, ({ run }) => outline(resultsOf(run))),
     'results.trajectories': route(
-      ofScope.extend({ metric, others: z.array(z.string()).max(4).default([]), otherConditions: z.record(z.string(), z.string()).default({}) }),
-      ({ run, others, otherConditions, metric, ...scope }) => trajectories([...new Set([run, ...others])].map(resultsOf), scope, metric, otherConditions),
+      ofScope.extend({
+        metric,
+        others: z.array(z.string()).max(4).default([]),
+        otherConditions: z.record(z.string(), z.string()).default({}),
+      }),
+      ({ run, others, otherConditions, metric, ...scope }) =>
+        trajectories([...new Set([run, ...others])].map(resultsOf), scope, metric, otherConditions),
     ),
     'results.ablations': route(ofScope.extend({ metric, against: name }), ({ run, metric, against, ...scope }) =>
       ablations(resultsOf(run), scope, metric, against),

@@ -57,7 +57,9 @@ export function metricTitle(results: Results, scopes: Scope[], metric: string): 
 /** The metrics' titles as the start of a sentence. */
 export function listed(metrics: string[]): string {
   const titles = metrics.map((metric) => measureNamed(metric).title)
-  const inSentence = titles.map((title, at) => (at === 0 ? title : title.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())))
+  const inSentence = titles.map((title, at) =>
+    at === 0 ? title : title.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase()),
+  )
   return new Intl.ListFormat('en-GB').format(inSentence)
 }
 

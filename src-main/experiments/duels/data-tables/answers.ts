@@ -3,7 +3,7 @@ import { integer, number, text, type DataTable } from '../../../reports/data-tab
 import { readAnswerText } from '../../../store/inspection.ts'
 import { listUserAnswers, type AnswerRow } from '../../../store/results.ts'
 import { naivePersona } from '../../../store/subjects.ts'
-import { bestByQuery, normalised } from '../scores/user-scores.ts'
+import { normaliser } from '../scores/user-scores.ts'
 import { byUser, queryColumns, queryOf, type OfQuery, type StoredUser } from './users.ts'
 
 interface Item extends OfQuery {
@@ -18,11 +18,11 @@ export const answersTable: DataTable = {
   read(db, run) {
     function itemsOf(user: StoredUser): Item[] {
       const answers = listUserAnswers(db, run.id, user)
-      const best = bestByQuery(answers)
+      const normalised = normaliser(answers)
       return answers.map((answer) => {
         const { trialId, query, persona } = answer
         const response = persona === null ? readAnswerText(db, trialId, query)!.text : user.response(query, persona)
-        return { user, trial: answer, query, answer, response, normalisedRougeL: normalised(answer, best) }
+        return { user, trial: answer, query, answer, response, normalisedRougeL: normalised(answer) }
       })
     }
     return byUser<Item>(db, run, itemsOf, [

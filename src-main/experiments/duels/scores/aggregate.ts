@@ -3,7 +3,14 @@ import { deviation, max, range, sum } from 'd3'
 import type { Estimate } from '../../../figures/types.ts'
 import type { UserKey } from '../../../store/results.ts'
 import { corrected, paired } from '../../../statistics/comparisons.ts'
-import { mean, stratifiedEstimate, stratifiedShare, stratifiedTest, within, type Test } from '../../../statistics/inference.ts'
+import {
+  mean,
+  stratifiedEstimate,
+  stratifiedShare,
+  stratifiedTest,
+  within,
+  type Test,
+} from '../../../statistics/inference.ts'
 import { measureNamed } from './measures.ts'
 import { comparedMethods, type Results } from './results.ts'
 import type { MethodScores, UserScores } from './user-scores.ts'

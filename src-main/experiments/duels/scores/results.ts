@@ -37,9 +37,14 @@ export interface Results {
 export type Feedback = z.infer<typeof feedbackSchema>
 
 const feedbackSchema = z.object({ judge: z.string(), flip: z.number() })
-const specSchema = z.object({ methods: z.array(z.object({ label: z.string(), options: z.record(z.string(), z.unknown()).default({}) })), feedback: feedbackSchema })
+const specSchema = z.object({
+  methods: z.array(z.object({ label: z.string(), options: z.record(z.string(), z.unknown()).default({}) })),
+  feedback: feedbackSchema,
+})
 const valuesSchema = z.record(z.string(), z.union([z.string(), z.number()])).default({})
-const conditionsSchema = z.array(z.object({ condition: z.string(), feedback: feedbackSchema, values: valuesSchema })).default([])
+const conditionsSchema = z
+  .array(z.object({ condition: z.string(), feedback: feedbackSchema, values: valuesSchema }))
+  .default([])
 
 export function loadResults(db: Database, run: Run): Results {
   const spec = parseStored(run.id, 'spec', specSchema, run.spec)

@@ -2,7 +2,17 @@ import type { Estimate } from '../../../figures/types.ts'
 import { metrics } from '../../../metrics/index.ts'
 import type { Database } from '../../../store/database.ts'
 import type { Run } from '../../../store/runs.ts'
-import { compare, curveOf, estimateOf, latencyOf, overallScopes, spreadOf, strataOf, totalOf, type Strata } from './aggregate.ts'
+import {
+  compare,
+  curveOf,
+  estimateOf,
+  latencyOf,
+  overallScopes,
+  spreadOf,
+  strataOf,
+  totalOf,
+  type Strata,
+} from './aggregate.ts'
 import { measuresIn } from './measures.ts'
 import { chooseReference, loadResults } from './results.ts'
 import { spoilersOfRank, warningsOf } from '../warnings.ts'

@@ -106,5 +106,12 @@ export function failureTable(results: Results): Table | undefined {
     { key: 'cause', title: 'Cause' },
     { key: 'answers', title: 'Answers', format: 'count' },
   ]
-  return { id: 'failures', title: 'Failed answers', caption: 'Answers that failed, by method and cause', columns, rows, notes: [] }
+  return {
+    id: 'failures',
+    title: 'Failed answers',
+    caption: 'Answers that failed, by method and cause',
+    columns,
+    rows,
+    notes: [],
+  }
 }

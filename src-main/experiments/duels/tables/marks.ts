@@ -25,7 +25,9 @@ export function marksOf(
   const ranked = scopes.filter((scope) => spoilersOfRank(results, scope).length === 0)
   const best = new Set(
     ranked.flatMap((scope) =>
-      highest(labels, (label) => estimateOf(strataOf(results, scope, label), metric)).map((label) => keyOf(scope, label)),
+      highest(labels, (label) => estimateOf(strataOf(results, scope, label), metric)).map((label) =>
+        keyOf(scope, label),
+      ),
     ),
   )
   const significant = new Set(

@@ -2,11 +2,30 @@ import { sort, union } from 'd3'
 import type { Cell, Table } from '../../../figures/types.ts'
 import { isSignificant } from '../../../figures/marks.ts'
 import { unrankedNote } from '../../../reports/warnings.ts'
-import { compare, datasetScopes, estimateOf, isMeasured, overallScopes, strataOf, totalOf, type Scope, type Strata } from '../scores/aggregate.ts'
+import {
+  compare,
+  datasetScopes,
+  estimateOf,
+  isMeasured,
+  overallScopes,
+  strataOf,
+  totalOf,
+  type Scope,
+  type Strata,
+} from '../scores/aggregate.ts'
 import { ceilingMethod, measureNamed, measuresIn } from '../scores/measures.ts'
 import { comparedMethods, type Results } from '../scores/results.ts'
 import { spoilersOfRank } from '../warnings.ts'
-import { intervalNote, listed, metricTitle, scopeColumns, scopeName, shareNotes, signalNotes, subjectOf } from '../wording.ts'
+import {
+  intervalNote,
+  listed,
+  metricTitle,
+  scopeColumns,
+  scopeName,
+  shareNotes,
+  signalNotes,
+  subjectOf,
+} from '../wording.ts'
 import { markNotes, marksOf, rowMarks } from './marks.ts'
 
 export function resultsTable(results: Results, scopes: Scope[], against?: string): Table {
@@ -30,7 +49,9 @@ export function resultsTable(results: Results, scopes: Scope[], against?: string
     notes: [
       ...table.notes,
       ...markNotes(rows, against),
-      ...(isBare ? ['Embedding similarity needs an embedder, and win rate an evaluator: this run measured neither.'] : []),
+      ...(isBare
+        ? ['Embedding similarity needs an embedder, and win rate an evaluator: this run measured neither.']
+        : []),
       'Failed counts answers over all users, queries and seeds. They are left out, never scored as zero.',
     ],
   }

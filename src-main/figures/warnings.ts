@@ -1,1 +1,0 @@
-export { figureWithWarnings } from './captions.ts'
