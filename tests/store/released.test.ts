@@ -25,13 +25,19 @@ test.each(formats)('a lab of %s opens whole, with its runs, its run file and its
   const expected = JSON.parse(readFileSync(path.join(folder, 'expected.json'), 'utf8'))
   const stored = new Sqlite(path.join(folder, 'lab.db'))
   const tables = stored.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").pluck().all()
-  const rowCounts = (db) => tables.map((table) => db.prepare(`SELECT count(*) FROM ${table}`).pluck().get())
+  const rowCounts = (db, renamed = {}) =>
+    tables.map((table) =>
+      db
+        .prepare(`SELECT count(*) FROM ${renamed[table] ?? table}`)
+        .pluck()
+        .get(),
+    )
   const before = rowCounts(stored)
   stored.close()
 
   const lab = openLab(folder)
   onTestFinished(() => lab.close())
-  expect(rowCounts(lab.db)).toEqual(before)
+  expect(rowCounts(lab.db, { likebench_reviews: 'review_items' })).toEqual(before)
   const headline = (run) => reportOf(lab.db, run).tables[0].rows
   expect(Object.fromEntries(listRuns(lab.db).map((run) => [run.kind, headline(run)]))).toMatchObject(expected.runs)
   expect(headline(await importRun(lab, path.join(folder, 'duels.plrun')))).toMatchObject(expected.runs.duels)

@@ -1,9 +1,13 @@
 import type { Figure, Report, Table } from '../../figures/types.ts'
 import type { Database } from '../../store/database.ts'
+import { readReviews } from '../../store/reviews.ts'
 import type { Run } from '../../store/runs.ts'
+import { correctedFigures, correctedTables, withCorrected, type Corrected } from '../../reports/corrected.ts'
 import { manifestOf } from '../../reports/manifest.ts'
+import { unusedReviewWarnings } from '../../reports/random-sample.ts'
 import { datasetScopes, isMeasured, overallScopes } from './scores/aggregate.ts'
 import { diagnosticsByPool } from './scores/cache.ts'
+import { correctedWinRates, correctedWords } from './scores/corrected.ts'
 import { failureTable, marginTable, poolTable } from './tables/diagnostics.ts'
 import { forestFigure, queryFigure, roundFigure, scoreFigure } from './figures.ts'
 import { measuresIn } from './scores/measures.ts'
@@ -22,12 +26,13 @@ export function duelReport(db: Database, run: Run, options: ReportOptions = {}):
   const results = loadResults(db, run)
   const wanted = chooseReference(results, options.against)
   const against = comparedMethods(results).length > 1 ? wanted : undefined
+  const corrected = correctedWinRates(db, results, against)
   return {
     title: run.name,
     provenance: provenance(results),
-    warnings: warningsOf(results),
-    tables: tables(db, results, against),
-    figures: figures(results, against),
+    warnings: [...warningsOf(results), ...unusedReviewWarnings(readReviews(db, run.id), corrected?.reviewers)],
+    tables: tables(db, results, against, corrected),
+    figures: [...figures(results, against), ...correctedFigures(corrected, correctedWords)],
     // Read on demand: only the CSV needs every answer.
     get tidy() {
       return tidyRows(db, results)
@@ -39,13 +44,14 @@ export function duelReport(db: Database, run: Run, options: ReportOptions = {}):
   }
 }
 
-function tables(db: Database, results: Results, against: string | undefined): Table[] {
+function tables(db: Database, results: Results, against: string | undefined, corrected: Corrected | null): Table[] {
   const [overall, byDataset] = [overallScopes(results), datasetScopes(results)]
   const several = results.datasets.length > 1
   const measured = measuresIn('main').filter((metric) => isMeasured(results, metric))
   const tested = measured.filter((metric) => metric !== 'normalisedRougeL')
   const details = [
     ...(against === undefined ? [] : tested.map((metric) => comparisonTable(results, overall, metric, against))),
+    ...correctedTables(corrected, correctedWords),
     ...(several ? measured.map((metric) => wideTable(results, metric, against)) : []),
     several ? resultsTable(results, byDataset, against) : undefined,
     several && against !== undefined ? comparisonTable(results, byDataset, 'rougeL', against) : undefined,
@@ -57,7 +63,7 @@ function tables(db: Database, results: Results, against: string | undefined): Ta
     results.judgeCheck?.table,
   ]
   return [
-    resultsTable(results, overall, against),
+    withCorrected(resultsTable(results, overall, against), corrected, correctedWords),
     ...details.filter((table): table is Table => Boolean(table?.rows.length)),
   ]
 }

@@ -53,10 +53,7 @@ export const pairReview: Reviewable<PairKey, PairTask> = {
     return { kind: 'pair', input, reference, left, right }
   },
   agreement: pairAgreement,
-  corrected(db, run) {
-    const results = loadResults(db, run)
-    return correctedWinRates(db, results, chooseReference(results))
-  },
+  corrected: (db, run) => duelSummary(db, run).corrected,
 }
 
 function pairAgreement(db: Database, run: Run, finished: Review<PairKey>[]): Agreement {

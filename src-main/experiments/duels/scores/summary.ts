@@ -1,6 +1,9 @@
 import type { Estimate } from '../../../figures/types.ts'
 import { metrics } from '../../../metrics/index.ts'
+import type { Corrected } from '../../../reports/corrected.ts'
+import { unusedReviewWarnings } from '../../../reports/random-sample.ts'
 import type { Database } from '../../../store/database.ts'
+import { readReviews } from '../../../store/reviews.ts'
 import type { Run } from '../../../store/runs.ts'
 import {
   compare,
@@ -13,6 +16,7 @@ import {
   totalOf,
   type Strata,
 } from './aggregate.ts'
+import { correctedWinRates } from './corrected.ts'
 import { measuresIn } from './measures.ts'
 import { chooseReference, loadResults } from './results.ts'
 import { spoilersOfRank, warningsOf } from '../warnings.ts'
@@ -68,13 +72,16 @@ interface DuelSummary {
     p: number | null
     adjustedP: number | null
   }[]
+  /** Win rates corrected by people's choices. Null until a blind review is finished. */
+  corrected: Corrected | null
   warnings: string[]
 }
 
 export function duelSummary(db: Database, run: Run, options: { against?: string } = {}): DuelSummary {
   const results = loadResults(db, run)
   const against = chooseReference(results, options.against)
-  const warnings = warningsOf(results)
+  const corrected = correctedWinRates(db, results, against)
+  const warnings = [...warningsOf(results), ...unusedReviewWarnings(readReviews(db, run.id), corrected?.reviewers)]
   const rankable = new Set(
     results.conditions.filter((condition) => spoilersOfRank(results, { condition }).length === 0),
   )
@@ -95,11 +102,11 @@ export function duelSummary(db: Database, run: Run, options: { against?: string 
       }
     }),
   )
-  if (against === undefined) return { methods, comparisons: [], warnings }
+  if (against === undefined) return { methods, comparisons: [], corrected, warnings }
   const comparisons = compare(results, overallScopes(results), 'rougeL', against).map(
     ({ scope, label, difference, p, adjustedP }) => ({ ...scope, label, against, difference, p, adjustedP }),
   )
-  return { methods, comparisons, warnings }
+  return { methods, comparisons, corrected, warnings }
 }
 
 function summarise(strata: Strata): MethodSummary {
