@@ -1,6 +1,6 @@
 import { sort } from 'd3'
-import { correctedWinRates, correctedWords, pairKey, pairPopulation } from '../../experiments/duels/scores/corrected.ts'
-import { chooseReference, loadResults } from '../../experiments/duels/scores/results.ts'
+import { correctedWords, pairKey, pairPopulation } from '../../experiments/duels/scores/corrected.ts'
+import { duelSummary } from '../../experiments/duels/scores/summary.ts'
 import { tabulate, type TitledCells } from '../../figures/columns.ts'
 import type { Exhibit, Table } from '../../figures/types.ts'
 import { randomFor } from '../../foundation/random.ts'
