@@ -17,7 +17,11 @@ export default defineConfig({
       // Packages are bundled, since CommonJS cannot load ESM-only ones everywhere. Those with binaries stay outside.
       externalizeDeps: false,
       rolldownOptions: {
-        input: { desktop: path.resolve('src-main/desktop/desktop.ts'), ...Object.fromEntries(processes) },
+        input: {
+          desktop: path.resolve('src-main/desktop/desktop.ts'),
+          library: path.resolve('src-main/library/library.ts'),
+          ...Object.fromEntries(processes),
+        },
         external: [/^better-sqlite3/, /^@tensorflow\//, 'canvas'],
         output,
       },

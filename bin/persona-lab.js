@@ -1,30 +1,22 @@
 #!/usr/bin/env node
-// Plain JavaScript that Node 20 can run. It hands over to a newer Node where it must: SQLite's addon crashes on 20.
+// Plain JavaScript that Node 20 can run.
 import { fork } from 'node:child_process'
-import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import path from 'node:path'
+import { findNode } from './find-node.js'
 
 const require = createRequire(import.meta.url)
-const [major, minor] = process.versions.node.split('.').map(Number)
-const newerNode = major < 24 && !process.send ? findPackagedNode() : undefined
+const node = process.send ? process.execPath : findNodeOrExit()
 
-if (newerNode) handOver(newerNode)
-else if (major > 22 || (major === 22 && minor >= 14)) runHere()
-else {
-  console.error(
-    `Persona Lab needs Node 22.14 or later. This is ${process.version}, and the optional "node" package is missing.\n` +
-      'Install a newer Node, or install Persona Lab again with optional packages and install scripts allowed.',
-  )
-  process.exitCode = 1
-}
+if (node === process.execPath) runHere()
+else handOver(node)
 
-function findPackagedNode() {
-  const executable = process.platform === 'win32' ? 'node.exe' : 'node'
-  return require.resolve
-    .paths('persona-lab')
-    .map((modules) => path.join(modules, 'node', 'bin', executable))
-    .find((file) => existsSync(file))
+function findNodeOrExit() {
+  try {
+    return findNode()
+  } catch (error) {
+    console.error(error.message)
+    process.exit(1)
+  }
 }
 
 function handOver(execPath) {

@@ -95,6 +95,16 @@ export function currentRuns(lab: Lab): Run[] {
   return listRuns(lab.db).map((run) => checkedForLife(lab, run))
 }
 
+type Listed = Pick<Run, 'name' | 'kind' | 'source' | 'origin' | 'status' | 'cause' | 'progress' | 'createdAt'>
+
+/** What `runs --json` prints. */
+export function listedRuns(lab: Lab): (Listed & { run: string })[] {
+  return currentRuns(lab).map(({ id, name, kind, source, origin, status, cause, progress, createdAt }) => ({
+    run: id,
+    ...{ name, kind, source, origin, status, cause, progress, createdAt },
+  }))
+}
+
 export function currentRun(lab: Lab, id: string): Run {
   return checkedForLife(lab, getRun(lab.db, id))
 }

@@ -1,21 +1,11 @@
 import type { Command } from 'commander'
 import { terminalTable } from '../../reports/formats/terminal.ts'
-import { currentRuns } from '../../runs/registry.ts'
+import { listedRuns } from '../../runs/registry.ts'
 import { labAction } from '../command.ts'
 
 export function runsCommand(program: Command): void {
   labAction(program.command('runs').description("list the lab's runs, newest first"), ({ lab }) => {
-    const runs = currentRuns(lab).map(({ id, name, kind, source, origin, status, cause, progress, createdAt }) => ({
-      run: id,
-      name,
-      kind,
-      source,
-      origin,
-      status,
-      cause,
-      progress,
-      createdAt,
-    }))
+    const runs = listedRuns(lab)
     const titles = {
       run: 'Run',
       name: 'Name',

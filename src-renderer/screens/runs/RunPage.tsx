@@ -3,6 +3,7 @@ import { Callout } from '../../components/Callout.tsx'
 import { Page } from '../../components/Page.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { useRoute } from '../../api.ts'
+import { ExportTable } from './ExportTable.tsx'
 import { RetryFailed } from './RetryFailed.tsx'
 import { isActive } from './run-list.ts'
 import { RunControls } from './RunControls.tsx'
@@ -35,6 +36,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
       actions={
         <>
           <RetryFailed run={run} />
+          <ExportTable run={run} />
           <RunControls run={run} />
         </>
       }
