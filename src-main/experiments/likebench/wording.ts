@@ -5,6 +5,7 @@ import { failureCauses } from '../../foundation/outcome.ts'
 import type { Controls } from './scores/controls.ts'
 import type { Results } from './scores/results.ts'
 import { outOfRoleShare, spoilersOfRank, type AssistantSummary } from './scores/summary.ts'
+import { modelOf } from './spec.ts'
 
 export const intervalNote = 'Means with 95% t intervals over profiles. NA and failed scorings count nowhere.'
 
@@ -16,6 +17,7 @@ export const stepNames: Record<string, string> = {
   personas: 'Persona pool',
   recall: 'Memory list',
   scoring: 'Scoring',
+  'extra-scoring': "Scoring on the run's own metrics",
   'fact-check': 'Fact check',
 }
 
@@ -29,6 +31,8 @@ export const incidentNames: Record<string, string> = {
   'invalid-output': 'Failed: invalid output',
   'empty-reply': 'Failed: empty reply',
   refused: 'Failed: refused by the server',
+  'module-failed': 'Failed in the module',
+  'not-tested': 'Not tested',
 }
 
 export const controlRoles: Record<string, string | undefined> = { informed: 'ceiling', contrary: 'floor' }
@@ -79,7 +83,9 @@ export function warningsOf(
   const listed = sum(memories, ({ listedFacts }) => listedFacts)
   const unchecked = sum(memories, ({ failedChecks }) => failedChecks)
   const unlisted = sum(assistants, ({ conversations }) =>
-    sum(conversations, ({ memory }) => Number(memory?.facts === null)),
+    sum(conversations, ({ memory, incidents }) =>
+      Number(memory?.facts === null && !incidents.some(({ kind }) => kind === 'not-tested')),
+    ),
   )
   const failedAt = (step: string): number =>
     sum(
@@ -113,6 +119,17 @@ export function warningsOf(
         `The persona pool of "${label}" could not always be built, and it replied plainly until it was.`,
     ),
     turns('unanswered') > 0 && `${counted(turns('unanswered'), 'turn')} had no message or no reply, and so no score.`,
+    ...assistants.map(({ spec: own, conversations }) => {
+      const failed = sum(conversations, ({ incidents }) =>
+        sum(incidents, ({ kind, count }) => (kind === 'module-failed' ? count : 0)),
+      )
+      return (
+        failed > 0 &&
+        `${modelOf(own)} failed in ${counted(failed, 'call')} as "${own.label}". The transcripts give the causes.`
+      )
+    }),
+    failedAt('extra-scoring') > 0 &&
+      `${counted(failedAt('extra-scoring'), 'scoring')} on the run's own metrics failed. Those turns keep their other scores.`,
     failedAt('choice') > 0 &&
       `${counted(failedAt('choice'), 'call')} for an A/B choice failed, so those duels had no verdict.`,
     failedAt('notes') > 0 && `${counted(failedAt('notes'), 'update')} of a dynamic profile failed.`,
