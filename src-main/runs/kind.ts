@@ -73,6 +73,8 @@ export interface JudgeCheck {
 
 /** A spec whose data has been read. */
 export interface Experiment extends Pick<Manifest, 'data' | 'departures' | 'warnings'> {
+  /** Names a run whose spec does not. By default the names of its data. */
+  title?: string
   source: Run['source']
   models: string[]
   /** The templates that it uses, by name. */

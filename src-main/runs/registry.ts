@@ -70,7 +70,7 @@ export async function runFor(
       const twin = listRuns(lab.db).find((each) => each.identity === identity && !known.has(each.id))
       const earlier = fresh ? undefined : (twin ?? (run && findRun(lab.db, run.id)))
       if (!earlier) {
-        const title = spec.name ?? name ?? data.map((entry) => entry.name).join(', ')
+        const title = spec.name ?? name ?? experiment.title ?? data.map((entry) => entry.name).join(', ')
         const { kind } = spec
         return insertRun(lab.db, {
           id: newRunId(),

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react'
 import { useEffect, useId, useRef, type ReactNode } from 'react'
 import type { Exhibit, Quote } from '../../src-main/figures/types.ts'
+import { rememberedScroll } from '../frame/scroll.ts'
 import { Button } from './Button.tsx'
 
 interface ExhibitsProps {
@@ -9,13 +10,13 @@ interface ExhibitsProps {
   onClose: () => void
 }
 
-/** Takes the focus as it opens, which also brings it into view. */
+/** Takes the focus as it opens, and comes into view unless the reader is returning to another place. */
 export function Exhibits({ title, exhibits, onClose }: ExhibitsProps): ReactNode {
   const heading = useRef<HTMLHeadingElement>(null)
   const headingId = useId()
   useEffect(() => {
     heading.current!.focus({ preventScroll: true })
-    heading.current!.scrollIntoView({ block: 'center' })
+    if (rememberedScroll() === undefined) heading.current!.scrollIntoView({ block: 'center' })
   }, [])
   return (
     <section className="exhibits stack" aria-labelledby={headingId}>

@@ -1,12 +1,13 @@
 import { max } from 'd3'
 import { Download } from 'lucide-react'
-import { Fragment, useState, type ReactNode } from 'react'
+import { Fragment, type ReactNode } from 'react'
 import { tableToCsv } from '../../src-main/figures/csv.ts'
 import { cellParts, isEstimate, isNumeric, shownCell, slug } from '../../src-main/figures/format.ts'
 import { tableToLatex } from '../../src-main/figures/latex.ts'
 import type { ExhibitPlace, Selection, Table } from '../../src-main/figures/types.ts'
 import { tableWithWarnings } from '../../src-main/figures/captions.ts'
 import { useRoute } from '../api.ts'
+import { useAddress } from '../frame/address.ts'
 import { saveFile } from '../host.ts'
 import { Card } from './Card.tsx'
 import { Exhibits } from './Exhibits.tsx'
@@ -22,9 +23,14 @@ interface TableProps {
 }
 
 export function TableView({ table, onSelect, actions }: TableProps & { actions?: ReactNode }): ReactNode {
-  const [shown, setShown] = useState<{ row: number; name: string }>()
-  const { exhibits, exhibitsAt } = (shown && table.rows[shown.row]) ?? {}
-  const panel = { title: `Behind “${shown?.name}”`, onClose: () => setShown(undefined) }
+  // The row whose exhibits are open, from 1. Its key names the table, since a screen has several.
+  const { position, choose } = useAddress()
+  const key = `behind.${table.id}`
+  const shown = position(key)
+  const row = shown === undefined ? undefined : table.rows.at(shown - 1)
+  const { exhibits, exhibitsAt } = row ?? {}
+  const name = row && cellParts(row.cells[table.columns[nameColumnOf(table)].key]).value
+  const panel = { title: `Behind “${name}”`, onClose: () => choose({ [key]: undefined }) }
   const menu = <Menu label={`Export ${table.title}`} icon={Download} items={tableExports(table, useWarnings())} />
   return (
     <Card
@@ -37,10 +43,10 @@ export function TableView({ table, onSelect, actions }: TableProps & { actions?:
         </>
       }
     >
-      <TableGrid table={table} onSelect={onSelect} onExhibit={(row, name) => setShown({ row, name })} />
+      <TableGrid table={table} onSelect={onSelect} onExhibit={(at) => choose({ [key]: at + 1 }, { push: true })} />
       {table.notes.length > 0 && <p className="result-notes muted small">{table.notes.join(' ')}</p>}
-      {exhibits && <Exhibits key={shown!.row} exhibits={exhibits} {...panel} />}
-      {exhibitsAt && <StoredExhibits key={shown!.row} place={exhibitsAt} {...panel} />}
+      {exhibits && <Exhibits key={shown} exhibits={exhibits} {...panel} />}
+      {exhibitsAt && <StoredExhibits key={shown} place={exhibitsAt} {...panel} />}
     </Card>
   )
 }
@@ -61,8 +67,13 @@ export function tableExports(table: Table, warnings: string[], printed = table):
   ]
 }
 
+/** The last before the numbers. The columns before it only group the rows. */
+function nameColumnOf(table: Table): number {
+  return Math.max(0, table.columns.findIndex(({ key }) => isNumeric(table, key)) - 1)
+}
+
 interface GridProps extends TableProps {
-  onExhibit?: (row: number, name: string) => void
+  onExhibit?: (row: number) => void
 }
 
 export function TableGrid({ table, onSelect, onExhibit }: GridProps): ReactNode {
@@ -72,9 +83,7 @@ export function TableGrid({ table, onSelect, onExhibit }: GridProps): ReactNode 
     // Intervals of one width keep the means in line.
     intervalWidth: `${0.9 * (max(table.rows, (row) => shownCell(row, column).interval?.length) ?? 0)}ch`,
   }))
-  const firstNumber = columns.findIndex((column) => column.numeric)
-  // The columns before it only group the rows.
-  const nameColumn = Math.max(0, firstNumber - 1)
+  const nameColumn = nameColumnOf(table)
   return (
     <div className="result-table" role="group" aria-label={table.title} tabIndex={0}>
       <table className="table">
@@ -96,7 +105,7 @@ export function TableGrid({ table, onSelect, onExhibit }: GridProps): ReactNode 
           {table.rows.map(({ cells, selection, exhibits, exhibitsAt }, row) => {
             const open =
               exhibits?.length || exhibitsAt
-                ? onExhibit && (() => onExhibit(row, cellParts(cells[columns[nameColumn].key]).value))
+                ? onExhibit && (() => onExhibit(row))
                 : onSelect && selection && (() => onSelect(selection))
             const repeats = (index: number): boolean =>
               index < nameColumn &&

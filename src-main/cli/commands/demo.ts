@@ -2,9 +2,11 @@ import path from 'node:path'
 import type { Command } from 'commander'
 import { setUp } from '../../api/setup.ts'
 import { InputError, Interruption } from '../../foundation/errors.ts'
-import { packageFolder } from '../../foundation/locations.ts'
+import { defaultLabFolder, packageFolder } from '../../foundation/locations.ts'
 import type { CommandContext } from '../../runs/command-line.ts'
+import { getRun } from '../../store/runs.ts'
 import { labAction } from '../command.ts'
+import { demoSummary } from '../demo-summary.ts'
 import { progressBar } from '../progress-bar.ts'
 import { openApp } from './open.ts'
 import { runSpecFile } from './run.ts'
@@ -28,8 +30,12 @@ export function demoCommand(program: Command): void {
     const result = await specFor(context)
       .then((name) => runSpecFile({ ...context, options: {} }, path.join(packageFolder, 'specs', name)))
       .finally(bar.stop)
-    if (result.exitCode || given.options.json || !given.options.open) return result
-    console.log(`\n${result.text}\n`)
+    if (result.exitCode || given.options.json) return result
+    const { db, folder } = given.lab
+    const lab = folder === path.resolve(defaultLabFolder) ? '' : ` --lab "${folder}"`
+    const text = demoSummary(db, getRun(db, result.json.run), lab)
+    if (!given.options.open) return { ...result, text }
+    console.log(`\n${text}\n`)
     return openApp(given, `/runs/${result.json.run}`)
   })
 }

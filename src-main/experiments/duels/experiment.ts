@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import { hashOf } from '../../foundation/hash.ts'
 import { frozenTemplate, templatesOf } from '../../foundation/prompts.ts'
 import { referencePrompts } from '../../judges/model.ts'
@@ -16,6 +17,8 @@ import type { DuelsSpec } from './spec.ts'
 import { modelsNeeded, responsePrompts, resultsRevision, trialGroupsOf, type TrialGroup } from './play/trial-groups.ts'
 import { duelWorkload } from './plan/workload.ts'
 
+const generalFormats = ['table', 'chat-log', 'chats', 'sharegpt', 'ultrachat-200k']
+
 export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
   const sources = (await loadSources(spec)).map((source) => ({
     ...source,
@@ -26,7 +29,12 @@ export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
   const models = modelsNeeded(spec, sources)
   const groups = async (gateway: Gateway): Promise<TrialGroup[]> =>
     trialGroupsOf(spec, sources, await pinModels(gateway, models))
+  // A file in a published layout is known by that layout's name, and any other by its own.
+  const titles = spec.data.map(({ name, file }, at) =>
+    name === undefined && file && generalFormats.includes(sources[at].format) ? basename(file) : sources[at].name,
+  )
   return {
+    title: titles.join(', '),
     models,
     source: isLive ? 'live' : 'recorded',
     prompts: {

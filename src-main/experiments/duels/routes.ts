@@ -68,7 +68,7 @@ export function duelRoutes(lab: Lab) {
         persona: z.int().optional(),
         status: z.literal('failed').optional(),
         cause: name,
-        scored: name,
+        metric: name,
         against: name,
         order: z.enum(answerOrders).default('user'),
         page: position.max(1e9).default(1),

@@ -145,7 +145,7 @@ function accuracyFigure(rows: Row[]): Figure {
             n: accuracy.n,
             series: model,
             category: `${file} (n = ${accuracy.n})`,
-            selection: { judge: model, file: position },
+            selection: { judge: model, file: position, outcome: 'ordered' },
           }
         : [],
     ),

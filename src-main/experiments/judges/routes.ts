@@ -10,15 +10,18 @@ import { route } from '../../foundation/route.ts'
 const index = z.int().min(0)
 const ofSet = z.strictObject({ run: z.string(), judge: z.string(), file: index })
 const pageSize = 50
+/** The pairs that an accuracy counts. */
+const ordered = ['right', 'wrong', 'tie']
 
 /** A run of this kind starts with `runs.start`, and its tables come from `results.report`. */
 export function judgeRoutes(lab: Lab) {
   return {
     'judges.items': route(
-      ofSet.extend({ outcome: z.enum(itemOutcomes).optional(), page: z.int().min(1).default(1) }),
+      ofSet.extend({ outcome: z.enum([...itemOutcomes, 'ordered']).optional(), page: z.int().min(1).default(1) }),
       ({ run, outcome, page, ...set }) => {
         const all = itemViews(lab.db, { runId: getRun(lab.db, run).id, ...set })
-        const chosen = all.filter((view) => (outcome ?? view.outcome) === view.outcome)
+        const wanted = outcome === 'ordered' ? ordered : outcome ? [outcome] : itemOutcomes
+        const chosen = all.filter((view) => wanted.includes(view.outcome))
         return {
           counts: Object.fromEntries(
             [...Map.groupBy(all, (view) => view.outcome)].map(([name, { length }]) => [name, length]),

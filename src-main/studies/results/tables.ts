@@ -21,6 +21,7 @@ import {
   pairsOf,
   selectionOf,
   valuesOf,
+  type Measure,
   type Timing,
 } from './measures.ts'
 import type { PairRecord, ParticipantRecord } from './records.ts'
@@ -35,6 +36,13 @@ function countOf<Field extends keyof PairRecord>(
   value: PairRecord[Field],
 ): TitledCells[string] {
   return [title, pairs.filter((pair) => pair[field] === value).length, 'count']
+}
+
+const countOfPairs: Measure = (pairs) => pairs.length || null
+
+/** The n participants of a row. Where n is 0, the row counts only pairs, and so opens those who had any. */
+function behind(records: Records, groups: PairRecord[][], measure: Measure): Records {
+  return measured(records, groups, valuesOf(groups, measure).length > 0 ? measure : countOfPairs)
 }
 
 const labelsOf = ({ conditions }: Design): string[] => conditions.map(({ label }) => label)
@@ -68,7 +76,8 @@ export function blindTestTable(design: Design, records: Records): Table {
       skipped: countOf('Skipped', pairs, 'choice', 'skip'),
       failed: countOf('Failed', pairs, 'choice', null),
     }
-    return { cells, selection: selectionOf(blindTested(records, condition), { condition, phase: 'test' }) }
+    const groups = records.map((record) => pairsOf(record, 'test', condition))
+    return { cells, selection: selectionOf(behind(records, groups, championShare), { condition, phase: 'test' }) }
   })
   return {
     id: 'blind-test',
@@ -134,8 +143,7 @@ export function choicesTable(design: Design, records: Records): Table {
       time: ['Response time (s)', seconds('choiceMilliseconds'), 'decimal'],
       wait: ['Wait (s)', seconds('waitMilliseconds').mean, 'decimal'],
     }
-    const met = records.filter((_, index) => groups[index].length > 0)
-    return { cells, selection: selectionOf(met, { condition, phase: 'adapt' }) }
+    return { cells, selection: selectionOf(measured(records, groups, countOfPairs), { condition, phase: 'adapt' }) }
   })
   return {
     id: 'choices',
@@ -165,7 +173,7 @@ export function agreementTable(records: Records): Table {
       agreement: ['Agreement', shareEstimate(shares), 'percent'],
       kappa: ["Cohen's kappa", cohenKappa<string | null>(people, judges), 'decimal'],
     }
-    return { cells, selection: selectionOf(measured(records, groups, agreementShare), { phase }) }
+    return { cells, selection: selectionOf(behind(records, groups, agreementShare), { phase }) }
   })
   return {
     id: 'agreement',

@@ -89,6 +89,9 @@ function Pool({ run, outline, view }: ScreenProps & { view: PoolView }): ReactNo
             value={search}
             onChange={(q) => choose({ q })}
           />
+          <p className="visually-hidden" role="status">
+            {counted(matches.length, 'persona')}
+          </p>
           <div className="duel-finder-list">
             {matches.slice(0, listed).map((persona) => (
               <button

@@ -35,7 +35,7 @@ export function Responses({ run, outline }: ScreenProps): ReactNode {
     condition,
     label: text('label'),
     against: text('beside'),
-    scored: text('scored'),
+    metric: text('scored'),
     cause: text('cause'),
     round: position('round'),
     query: position('query'),
@@ -48,7 +48,7 @@ export function Responses({ run, outline }: ScreenProps): ReactNode {
   const responses = useRoute('results.responses', { run: run.id, ...selection }, { version: outline.version })
   const narrow = (key: string, value?: string): void => choose({ [key]: value || undefined, page: undefined })
   const styleOf = seriesStyles(outline.labels)
-  const { round, query, seed, persona, status, cause, scored, against } = selection
+  const { round, query, seed, persona, status, cause, metric: scored, against } = selection
   const metric = outline.metrics.find(({ value }) => value === scored)?.label ?? scored
   const narrowings = {
     round: round && `After duel ${round}`,

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react'
-import { useDeferredValue, type ReactNode } from 'react'
+import { Fragment, useDeferredValue, type ReactNode } from 'react'
 import { seriesStyles, splitSeries } from '../../../src-main/figures/palette.ts'
 import type { FigureOf } from '../../../src-main/figures/types.ts'
 import { useRoute } from '../../api.ts'
@@ -16,13 +16,14 @@ const mostOtherRuns = 4
 
 export function Trajectories({ run, outline }: ScreenProps): ReactNode {
   const address = useAddress()
-  const { all, choose } = address
+  const { text, all, choose } = address
   const scope = useScope()
   const drillDown = useDrillDown(run)
   const [others, hidden] = [all('with'), all('hide')]
+  const otherConditions = Object.fromEntries(others.map((id) => [id, text(`condition.${id}`) ?? '']))
   const curves = useRoute(
     'results.trajectories',
-    { run: run.id, ...scope, others, metric: metricOf(outline, address) },
+    { run: run.id, ...scope, others, otherConditions, metric: metricOf(outline, address) },
     { version: outline.version },
   )
   const candidates = (useRoute('runs.list', {}).data ?? []).filter(({ id, kind }) => kind === 'duels' && id !== run.id)
@@ -48,15 +49,25 @@ export function Trajectories({ run, outline }: ScreenProps): ReactNode {
         )}
         {others.map((id) => {
           const name = candidates.find((other) => other.id === id)?.name ?? id
+          const drawn = curves.data?.others.find((other) => other.run === id)
           return (
-            <Button
-              key={id}
-              icon={X}
-              aria-label={`Stop comparing with ${name}`}
-              onClick={() => choose({ with: others.filter((other) => other !== id) })}
-            >
-              {name}
-            </Button>
+            <Fragment key={id}>
+              <Button
+                icon={X}
+                aria-label={`Stop comparing with ${name}`}
+                onClick={() => choose({ with: others.filter((other) => other !== id), [`condition.${id}`]: undefined })}
+              >
+                {name}
+              </Button>
+              {drawn && drawn.conditions.length > 1 && (
+                <Select
+                  label={`Condition of ${name}`}
+                  value={drawn.condition}
+                  options={drawn.conditions}
+                  onChange={(condition) => choose({ [`condition.${id}`]: condition })}
+                />
+              )}
+            </Fragment>
           )
         })}
       </div>

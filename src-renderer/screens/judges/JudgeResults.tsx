@@ -16,6 +16,7 @@ import { hrefOf, useAddress } from '../../frame/address.ts'
 type Outcome = NonNullable<InputOf<'judges.items'>['outcome']>
 
 const outcomes: Record<Outcome, string> = {
+  ordered: 'With a verdict',
   right: 'Right',
   wrong: 'Wrong',
   tie: 'Tie or NA',
@@ -54,14 +55,14 @@ function Items({ run, judge, file }: { run: Run; judge: string; file: number }):
   const report = useRoute('results.report', { run: run.id }, { version: run.updatedAt })
   return (
     <Warned warnings={report.data?.warnings ?? []}>
-      {' '}
       <Loaded query={query}>
         {({ counts, total, pages, items }) => (
           <Card
             title={`${judge} on ${run.manifest.data[file]?.name ?? 'no file'}`}
             description={
               <>
-                {counted(total, 'item')}. <Link href={hrefOf(run.id, '')}>Back to all judges</Link>
+                <span role="status">{counted(total, 'item')}</span>.{' '}
+                <Link href={hrefOf(run.id, '')}>Back to all judges</Link>
               </>
             }
             actions={
@@ -70,6 +71,7 @@ function Items({ run, judge, file }: { run: Run; judge: string; file: number }):
                 value={outcome ?? 'all'}
                 options={[
                   { value: 'all', label: 'All' },
+                  ...(outcome === 'ordered' ? [{ value: outcome, label: outcomes.ordered }] : []),
                   ...Object.entries(outcomes).flatMap(([value, name]) =>
                     counts[value] ? { value, label: `${name} (${counts[value]})` } : [],
                   ),

@@ -17,9 +17,11 @@ const pageSize = 20
 const excerptLength = 600
 
 /** Queries, rounds and pages count from 1, as on screen. */
-interface ResponseSelection extends Omit<AnswerFilter, 'failed' | 'pairedWith'> {
+interface ResponseSelection extends Omit<AnswerFilter, 'failed' | 'scored' | 'pairedWith'> {
+  /** Only the responses that have a score on it. */
+  metric?: string
   status?: 'failed'
-  /** Another method, whose response to the same query is set beside each. With `scored`, both must have that score. */
+  /** Another method, whose response to the same query is set beside each. With `metric`, both must have that score. */
   against?: string
   order: AnswerOrder
   page: number
@@ -52,15 +54,15 @@ export interface ResponsePage {
 }
 
 export function responsePage(db: Database, runId: string, selection: ResponseSelection): ResponsePage {
-  const { against, order, page, status, query, round, scored, ...rest } = selection
+  const { against, order, page, status, query, round, metric, ...rest } = selection
   const filter: AnswerFilter = {
     ...rest,
     failed: status === 'failed',
     query: fromZero(query),
     round: fromZero(round),
     // This measure is not stored, but derived from ROUGE-L.
-    scored: scored === 'normalisedRougeL' ? 'rougeL' : scored,
-    pairedWith: scored && against,
+    scored: metric === 'normalisedRougeL' ? 'rougeL' : metric,
+    pairedWith: metric && against,
   }
   const { total, answers } = pageOfAnswers(db, runId, filter, {
     order,
