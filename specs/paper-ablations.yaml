@@ -7,12 +7,14 @@ data:
   - { name: LongLaMP-4, file: data/topic_writing_user/val-*.parquet, users: 40 }
   - { name: PrefEval, file: data/prefeval/persona-driven, users: 40 }
 methods:
-  - id-tap
-  - { name: id-tap, label: id-tap random challenger, challenger: random }
-  - { name: id-tap, label: id-tap no neural history, neuralHistory: false }
-  - { name: id-tap, label: id-tap no warm start, warmStart: false }
-  - { name: id-tap, label: id-tap no transfer, neuralHistory: false, warmStart: false }
-  - { name: id-tap, label: id-tap no query, contextual: false }
+  - { name: id-tap, label: id-tap, training: paper }
+  - { name: id-tap, label: id-tap random challenger, training: paper, challenger: random }
+  - { name: id-tap, label: id-tap no neural history, training: paper, neuralHistory: false }
+  - { name: id-tap, label: id-tap no warm start, training: paper, warmStart: false }
+  - { name: id-tap, label: id-tap no transfer, training: paper, neuralHistory: false, warmStart: false }
+  - { name: id-tap, label: id-tap no query, training: paper, contextual: false }
+  # Not in the paper.
+  - { name: id-tap, label: id-tap fast, training: fast }
 seeds: [1, 2, 3]
 models: { evaluator: gemma4:e4b }
 judging: probabilities

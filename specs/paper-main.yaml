@@ -9,7 +9,18 @@ data:
   - { name: LongLaMP-4, file: data/topic_writing_user/val-*.parquet, users: 40 }
   - { name: PrefEval, file: data/prefeval/persona-driven, users: 40 }
   - { name: UltraChat, file: data/ultrachat, users: 40 }
-methods: [naive, persona-agent, double-ts, pohf, id-tap, knockout, scout]
+methods:
+  - naive
+  - persona-agent
+  - { name: pdo, label: pdo, training: paper }
+  - { name: pohf, label: pohf, training: paper, setting: id-tap }
+  - { name: id-tap, label: id-tap, training: paper }
+  # Not in the paper.
+  - { name: id-tap, label: id-tap fast, training: fast }
+  - { name: pohf, label: pohf fast tuned, training: fast }
+  - double-ts
+  - knockout
+  - scout
 seeds: [1, 2, 3]
 models: { evaluator: gemma4:e4b }
 judging: probabilities

@@ -6,7 +6,13 @@ data:
   - { name: LaMP-5, file: data/lamp-5/dev_questions.json, users: 40 }
   - { name: LongLaMP-2, file: data/abstract_generation_user/val-*.parquet, users: 40 }
   - { name: LongLaMP-4, file: data/topic_writing_user/val-*.parquet, users: 40 }
-methods: [double-ts, pohf, id-tap]
+methods:
+  - { name: pdo, label: pdo, training: paper }
+  - { name: pohf, label: pohf, training: paper, setting: id-tap }
+  - { name: id-tap, label: id-tap, training: paper }
+  # Not in the paper.
+  - { name: id-tap, label: id-tap fast, training: fast }
+  - double-ts
 seeds: [1, 2, 3]
 models: { evaluator: gemma4:e4b }
 judging: probabilities

@@ -44,6 +44,7 @@ export const idTap: DuelMethodDefinition<Options> = {
   summary: 'A utility network picks the champion, and a Bradley–Terry explorer the challenger that teaches most.',
   options: optionsSchema,
   neural: true,
+  networks: (options) => [options],
   departures: (options) => [
     "The formula that caps the warm start's inherited evidence is Persona Lab's own.",
     ...constants.flatMap((key) => (options[key] === undefined ? [] : `ID-TAP's ${key} is set to ${options[key]}.`)),

@@ -22,6 +22,7 @@ export const pohf: DuelMethodDefinition<Options> = {
   summary: 'A utility network picks the champion, and an upper confidence bound on its gradients the challenger.',
   options: optionsSchema,
   neural: true,
+  networks: (options) => [{ ...options, neuralHistory: true }],
   departures: ({ setting }) =>
     setting === 'apohf' ? ["pohf follows APOHF's scripts with a tuned bonus, not the ID-TAP authors' setting."] : [],
   // It often offers the same pair again.

@@ -1,5 +1,6 @@
 import type { ZodType } from 'zod'
 import type { HistoryEntry } from '../datasets/types.ts'
+import type { NetworkOptions } from './network/network.ts'
 
 /** An index into the pool that the method was given. */
 export type Arm = number
@@ -81,6 +82,8 @@ export interface DuelMethodDefinition<Options = unknown> {
   options: ZodType<Options>
   /** Whether it runs on a TensorFlow.js back end. */
   neural: boolean
+  /** The utility networks that it trains after each duel, for plans. */
+  networks?(options: Options): NetworkOptions[]
   /** The expected generations per query, for plans. */
   generations(options: Options, rounds: number): number
   /** How it differs, with these options, from what the ID-TAP paper ran. For manifests. */

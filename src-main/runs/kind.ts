@@ -66,6 +66,14 @@ export interface RunContext extends ModelAccess, Work {
   runId: string
 }
 
+/** The training that is still to do under one recipe. An update trains one network after one duel. */
+export interface TrainingWork {
+  recipe: string
+  updates: number
+  /** Null without a pilot. */
+  seconds: number | null
+}
+
 export interface JudgeCheck {
   table: Table
   warnings: string[]
@@ -83,6 +91,8 @@ export interface Experiment extends Pick<Manifest, 'data' | 'departures' | 'warn
   revision: number
   /** With `pilot`, first makes a few of the run's real calls, from which replies' lengths are known. */
   workload(access: ModelAccess, pilot: boolean): Promise<Workload[]>
+  /** Its work besides model calls, if that takes long. With `pilot`, a few updates are timed. */
+  training?(access: ModelAccess, pilot: boolean): Promise<TrainingWork[]>
   /** What would make the run quicker on these servers. */
   advice?(gateway: Gateway): Promise<string[]>
   /** Null if no model judges. */

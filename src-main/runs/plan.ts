@@ -1,10 +1,11 @@
 import { sum } from 'd3'
 import { formatDuration } from '../figures/duration.ts'
+import { counted } from '../figures/format.ts'
 import type { Table } from '../figures/types.ts'
 import { openGateway } from '../models/gateway.ts'
 import type { Workload } from '../models/types.ts'
 import type { Lab } from '../store/lab.ts'
-import type { JudgeCheck } from './kind.ts'
+import type { JudgeCheck, TrainingWork } from './kind.ts'
 import { experimentOf } from './kinds.ts'
 import { measurePace, type Pace } from './pace.ts'
 import { findRunOf } from './registry.ts'
@@ -18,9 +19,10 @@ export interface Plan {
   promptTokens: number
   replyTokens: number
   overflows: number
-  /** Model time for the calls that are not stored. Null without a pilot. */
+  /** For the calls that are not stored, and for training. Null without a pilot. */
   hours: number | null
   workload: (Workload & { seconds: number | null })[]
+  training: TrainingWork[]
   warnings: string[]
 }
 
@@ -42,6 +44,7 @@ export async function planSpec(
   }
 
   const workload = lines.map((line) => ({ ...line, seconds: pilot ? secondsOf(line, paces.get(line.model)) : null }))
+  const training = (await experiment.training?.({ db: lab.db, gateway }, pilot)) ?? []
   const total = (key: 'calls' | 'stored' | 'promptTokens' | 'replyTokens' | 'overflows' | 'seconds'): number =>
     sum(workload, (line) => line[key])
   const overflows = total('overflows')
@@ -53,8 +56,9 @@ export async function planSpec(
     promptTokens: total('promptTokens'),
     replyTokens: total('replyTokens'),
     overflows,
-    hours: pilot ? total('seconds') / 3600 : null,
+    hours: pilot ? (total('seconds') + sum(training, ({ seconds }) => seconds)) / 3600 : null,
     workload,
+    training,
     warnings: [
       ...(notice ? [notice] : []),
       ...experiment.warnings,
@@ -75,6 +79,14 @@ function secondsOf(line: Workload, pace: Pace | undefined): number {
   if (!pace || line.calls === 0) return 0
   const all = line.freshPromptTokens * pace.promptToken + line.replyTokens * pace.replyToken
   return all * (1 - line.stored / line.calls)
+}
+
+/** One sentence for each recipe. */
+export function trainingNotes({ training }: Plan): string[] {
+  return training.map(({ recipe, updates, seconds }) => {
+    const time = seconds === null ? '' : `, about ${formatDuration(seconds)}`
+    return `Training by the "${recipe}" recipe: ${counted(updates, 'network update')}${time}.`
+  })
 }
 
 export function planTable(plan: Plan): Table {

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import { terminalTable } from '../../reports/formats/terminal.ts'
 import { formatDuration } from '../../figures/duration.ts'
 import type { JudgeCheck } from '../../runs/kind.ts'
-import { checkJudgeOf, planSpec, planTable, type Plan } from '../../runs/plan.ts'
+import { checkJudgeOf, planSpec, planTable, trainingNotes, type Plan } from '../../runs/plan.ts'
 import { readSpecFile } from '../../runs/spec.ts'
 import { labAction } from '../command.ts'
 
@@ -30,9 +30,14 @@ export function planCommand(program: Command): void {
 }
 
 function describe(plan: Plan): string {
-  if (plan.calls === 0) return `${plan.users} users, and no model calls: every response is recorded.`
-  const time = plan.hours === null ? '' : ` About ${formatDuration(plan.hours * 3600)} of model time.`
-  return `${terminalTable(planTable(plan))}\n${plan.users} users, ${plan.calls} calls, ${plan.storedCalls} of them from the store.${time}`
+  const calls =
+    plan.calls === 0
+      ? `${plan.users} users, and no model calls: every response is recorded.`
+      : `${terminalTable(planTable(plan))}\n${plan.users} users, ${plan.calls} calls, ${plan.storedCalls} of them from the store.`
+  if (plan.hours === null || plan.calls + plan.training.length === 0) return [calls, ...trainingNotes(plan)].join('\n')
+  const time = `About ${formatDuration(plan.hours * 3600)}`
+  if (plan.training.length === 0) return `${calls} ${time} of model time.`
+  return [calls, ...trainingNotes(plan), `${time} in all.`].join('\n')
 }
 
 /** The check's pairs quote the data set, and a plan may be shared where the data may not. */

@@ -8,6 +8,7 @@ export function departuresOf(spec: DuelsSpec, sources: Source[]): string[] {
   const conditions = conditionsOf(spec)
   const users = sources.flatMap((source) => source.users)
   const live = users.some((user) => !user.recorded)
+  const fast = spec.methods.filter(({ options }) => options.training === 'fast').map(({ label }) => label)
   return [
     'Every method is scored on the one response that it returns.',
     live && "The models are local, and the prompts are Persona Lab's own.",
@@ -16,8 +17,8 @@ export function departuresOf(spec: DuelsSpec, sources: Source[]): string[] {
     spec.rounds !== 10 && `There are ${spec.rounds} rounds a query, not 10.`,
     spec.seeds.length !== 3 && `The run has ${spec.seeds.length} of the paper's 3 seeds.`,
     conditions.some(({ feedback }) => feedback.flip > 0) && 'Some verdicts are reversed at random.',
-    spec.methods.some(({ options }) => options.training === 'fast') &&
-      'The utility network is trained by the "fast" recipe, which projects longer embeddings to 128 dimensions.',
+    fast.length > 0 &&
+      `The utility network of ${fast.join(', ')} is trained by the "fast" recipe, which projects longer embeddings to 128 dimensions.`,
     ...new Set(spec.methods.flatMap(({ name, options }) => duelMethodNamed(name)?.departures?.(options) ?? [])),
     users.some((user) => user.queries.some(({ target }) => isWritten(target))) &&
       'References are model-written where the data has none, and end at the responses’ token limit.',

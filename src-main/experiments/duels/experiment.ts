@@ -15,6 +15,7 @@ import { sampleCalls } from './plan/pilot.ts'
 import { isWritten, loadSources } from './sources.ts'
 import type { DuelsSpec } from './spec.ts'
 import { modelsNeeded, responsePrompts, resultsRevision, trialGroupsOf, type TrialGroup } from './play/trial-groups.ts'
+import { duelTraining } from './plan/training.ts'
 import { duelWorkload } from './plan/workload.ts'
 
 const generalFormats = ['table', 'chat-log', 'chats', 'sharegpt', 'ultrachat-200k']
@@ -63,6 +64,7 @@ export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
       const lengths = pilot ? await sampleCalls(gateway, planned) : new Map()
       return duelWorkload(db, planned, await pinModels(gateway, models), lengths)
     },
+    training: async (access, pilot) => duelTraining(access, await groups(access.gateway), pilot),
     async execute(context) {
       const { db, gateway, runId, progress } = context
       const planned = await groups(gateway)

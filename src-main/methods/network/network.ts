@@ -29,7 +29,7 @@ export interface Network {
 export function faceQuery(
   earlier: Network | undefined,
   context: MethodContext,
-  { embedding }: MethodQuery,
+  { embedding }: Pick<MethodQuery, 'embedding'>,
   { training, contextual, neuralHistory }: NetworkOptions,
 ): Network {
   const { width, largestInput } = recipes[training]

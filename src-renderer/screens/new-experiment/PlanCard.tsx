@@ -78,22 +78,23 @@ function Estimate({ spec, outdated }: { spec: Draft; outdated: boolean }): React
   if (query.isError) return <Refusal error={query.error} />
   if (!plan) return <Loading label="Estimating…" />
   const live = plan.calls - plan.storedCalls
+  const isTimed = plan.hours !== null && (live > 0 || plan.training.length > 0)
   return (
     <>
       <div>
         <p className="experiment-estimate">
-          {live === 0
-            ? 'No model calls'
-            : plan.hours === null
-              ? counted(Math.round(live), 'call')
-              : `About ${formatDuration(plan.hours * 3600)}`}
+          {isTimed
+            ? `About ${formatDuration(plan.hours! * 3600)}`
+            : live === 0
+              ? 'No model calls'
+              : counted(Math.round(live), 'call')}
         </p>
         <p className="muted">
-          {live === 0
-            ? 'Every reply is already recorded.'
-            : plan.hours === null
-              ? 'An estimate, from the spec.'
-              : 'Of model time, measured on this machine.'}
+          {isTimed
+            ? 'Measured on this machine.'
+            : live === 0
+              ? 'Every reply is already recorded.'
+              : 'An estimate, from the spec.'}
         </p>
       </div>
       <Facts
@@ -104,6 +105,12 @@ function Estimate({ spec, outdated }: { spec: Draft; outdated: boolean }): React
             'Tokens read': compact.format(plan.promptTokens),
             'Tokens written': compact.format(plan.replyTokens),
           }),
+          ...Object.fromEntries(
+            plan.training.map(({ recipe, updates, seconds }) => [
+              `Training, ${recipe}`,
+              seconds === null ? `${compact.format(updates)} updates` : formatDuration(seconds),
+            ]),
+          ),
         }}
       />
       {plan.warnings.map((warning) => (
@@ -116,7 +123,7 @@ function Estimate({ spec, outdated }: { spec: Draft; outdated: boolean }): React
           Calls by purpose
         </Button>
       )}
-      {live > 0 && plan.hours === null && (
+      {(live > 0 || plan.training.length > 0) && plan.hours === null && (
         <Button
           icon={Timer}
           disabled={outdated}

@@ -34,9 +34,13 @@ export interface BankWorkers {
   stop(): Promise<void>
 }
 
+export function bankWorkerCount(): number {
+  return Number(process.env.PERSONA_LAB_THREADS) || availableParallelism()
+}
+
 /** One single-threaded process per core, started at first need. They only compute: the caller stores the results. */
 export function bankWorkers(signal: AbortSignal): BankWorkers {
-  const size = Number(process.env.PERSONA_LAB_THREADS) || availableParallelism()
+  const size = bankWorkerCount()
   const pool = processPool(size, () => {
     const child = forkCompute('experiments/duels/play/bank-worker.process', { PERSONA_LAB_THREADS: '1' })
     // They take every core, and the window must still answer.

@@ -1,0 +1,27 @@
+# ID-TAP's curves by query and by round, over the five tasks with several queries. After paper-main.yaml, nothing is computed.
+# Download the data into data/ beside this file (see docs/data.md), and try "plan" first.
+kind: duels
+data:
+  - { name: LaMP-4, file: data/lamp-4/dev_questions.json, users: 40 }
+  - { name: LaMP-5, file: data/lamp-5/dev_questions.json, users: 40 }
+  - { name: LongLaMP-2, file: data/abstract_generation_user/val-*.parquet, users: 40 }
+  - { name: LongLaMP-3, file: data/product_review_user/val-*.parquet, users: 40 }
+  - { name: LongLaMP-4, file: data/topic_writing_user/val-*.parquet, users: 40 }
+methods:
+  - naive
+  - persona-agent
+  - { name: pdo, label: pdo, training: paper }
+  - { name: pohf, label: pohf, training: paper, setting: id-tap }
+  - { name: id-tap, label: id-tap, training: paper }
+  # Not in the paper.
+  - { name: id-tap, label: id-tap fast, training: fast }
+  - { name: pohf, label: pohf fast tuned, training: fast }
+  - double-ts
+  - knockout
+  - scout
+seeds: [1, 2, 3]
+models: { evaluator: gemma4:e4b }
+judging: probabilities
+contextTokens: 16384
+sweep:
+  feedback: { judge: [rouge, model] }
