@@ -4,6 +4,7 @@ import { forgetCalls, linkCalls } from '../store/calls.ts'
 import type { Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
 import { withRetry, type Channel } from './channel.ts'
+import { chat } from './chat.ts'
 import { embed } from './embedding.ts'
 import { generate } from './generation.ts'
 import { locateModel } from './locate.ts'
@@ -21,6 +22,8 @@ interface GatewayOptions {
   contextTokens?: number
   /** By name. A pinned model's stored calls need no server, and a live call needs that very model. */
   pinned?: Record<string, PinnedModel>
+  /** Takes up a model that has been updated, where otherwise each name keeps the model that it first stood for. */
+  followsUpdates?: boolean
   /** An ISO time. A call that fails on replies stored before it is asked again. */
   retryBefore?: string
   /** Rejects waiting and running calls with its reason. */
@@ -41,7 +44,7 @@ export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
   async function assemble(name: string): Promise<LoadBalancer> {
     try {
       const location = await locateModel(lab, { name, contextTokens, pin: pins.get(name) }, signal)
-      pins.set(name, location.info)
+      if (!options.followsUpdates) pins.set(name, location.info)
       for (const [server, fault] of location.faults) silent.set(server, fault)
       return new LoadBalancer(lab.db, location, scheduler, signal, clock.timeRequest)
     } catch (error) {
@@ -75,6 +78,7 @@ export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
     generate: (call) => withRetry(channel, (via) => generate(via, call)),
     structured: (call, schema) => withRetry(channel, (via) => structured(via, call, schema)),
     probabilities: (call) => withRetry(channel, (via) => probabilities(via, call)),
+    chat: (call) => chat(channel, call),
     embed: (call) => embed(channel, call),
     parallelism: async (name) => (await balancer(name)).parallelism,
     slots: async (name) => (await balancer(name)).slots,

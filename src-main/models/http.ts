@@ -49,6 +49,26 @@ export async function requestJson(connection: Connection, route: string, body?: 
   return (await serverFetch(connection)(connection.url + route, init)).json()
 }
 
+/** The lines of a streamed answer that are not blank, as they come. */
+export async function* requestLines(connection: Connection, route: string, body: object): AsyncGenerator<string> {
+  const response = await serverFetch(connection)(connection.url + route, { method: 'POST', body: JSON.stringify(body) })
+  let unfinished = ''
+  // Not node:readline, which also ends a line at U+2028, and JSON may hold that bare.
+  for await (const text of response.body!.pipeThrough(new TextDecoderStream())) {
+    const lines = (unfinished + text).split('\n')
+    unfinished = lines.pop()!
+    yield* lines.filter((line) => line.trim())
+  }
+  if (unfinished.trim()) yield unfinished
+}
+
+/** Once a stream has begun, its status cannot change, so a server puts its error in place of the next piece. */
+export function streamedJson(text: string): unknown {
+  const piece = JSON.parse(text)
+  if (piece?.error) throw new Refusal(500, text.slice(0, 500))
+  return piece
+}
+
 /** For routes that only some servers have. */
 export async function requestOptionalJson(connection: Connection, route: string, body?: object): Promise<unknown> {
   try {

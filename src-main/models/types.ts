@@ -33,6 +33,27 @@ export interface TextCall extends Call {
   otherRole?(): Message[] | undefined
 }
 
+/** What a person's chat app may set. Each replaces the lab's usual value. */
+export interface Sampling {
+  top_p?: number
+  presence_penalty?: number
+  frequency_penalty?: number
+  stop?: string[]
+}
+
+/** A turn of a person's own conversation. It is neither stored nor answered from the store. */
+export interface ChatCall extends Pick<TextCall, 'model' | 'messages' | 'seed' | 'temperature' | 'maxTokens'> {
+  /** A JSON Schema for the reply. */
+  format?: object
+  sampling?: Sampling
+  /** Gets the reply piece by piece, as it is written. */
+  onText?(piece: string): void
+  /** Stops the server's work on this call alone. */
+  signal?: AbortSignal
+}
+
+export type ChatReply = Pick<Reply, 'text' | 'finish' | 'promptTokens' | 'replyTokens'>
+
 /** A question that is answered with one token. Nothing is sampled. */
 export interface LabelCall extends Call, Pick<TextCall, 'messages' | 'onReply'> {
   /** The allowed answers, each of which must be one token. */
@@ -88,6 +109,8 @@ export interface Gateway {
   structured<Value>(call: TextCall, schema: ZodType<Value>): Promise<Outcome<Value>>
   /** Each label's probability as the reply's first token, normalised over the labels. A server that gives none is an InputError. */
   probabilities(call: LabelCall): Promise<Outcome<number[]>>
+  /** Once some text has been passed on, a server's fault is an Interruption, and is not tried again. */
+  chat(call: ChatCall): Promise<Outcome<ChatReply>>
   /** Unit vectors, one per text. Long texts are embedded in chunks and averaged. Throws a RefusedText. */
   embed(call: EmbedCall): Promise<Float32Array[]>
   /** How many requests the servers that hold this model take at once. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { InputError } from '../../foundation/errors.ts'
 import { tuning } from '../deadline.ts'
-import { Refusal, requestJson, type Connection } from '../http.ts'
+import { Refusal, requestJson, requestLines, streamedJson, type Connection } from '../http.ts'
 import {
   canonicalName,
   familyOf,
@@ -129,7 +129,7 @@ async function open(connection: Connection, name: string): Promise<ServedModel> 
 }
 
 function generate(model: string, request: TextRequest, dropsSchema: boolean): ReturnType<ServedModel['generate']> {
-  const { messages, format, think = false } = request
+  const { messages, format, think = false, onText } = request
   const system = messages[0]?.role === 'system' ? messages[0].content : undefined
   const turns = messages.slice(system === undefined ? 0 : 1)
   const isOneQuestion = turns.length === 1 && turns[0].role === 'user'
@@ -140,7 +140,7 @@ function generate(model: string, request: TextRequest, dropsSchema: boolean): Re
     ...(asPrompt ? { system, prompt: isOneQuestion ? turns[0].content : transcript(turns) } : { messages }),
     format,
     ...(request.firstTokens && { logprobs: true, top_logprobs: topTokens }),
-    stream: false,
+    stream: onText !== undefined,
     think,
     truncate: false,
     shift: false,
@@ -158,6 +158,7 @@ function generate(model: string, request: TextRequest, dropsSchema: boolean): Re
       repeat_last_n: 64,
       presence_penalty: 0,
       frequency_penalty: 0,
+      ...request.sampling,
       ...threads(),
     },
   }
@@ -165,9 +166,12 @@ function generate(model: string, request: TextRequest, dropsSchema: boolean): Re
     body,
     async send(connection) {
       try {
-        const answer = generated.parse(await requestJson(connection, asPrompt ? '/api/generate' : '/api/chat', body))
+        const route = asPrompt ? '/api/generate' : '/api/chat'
+        const answer = onText
+          ? await joined(requestLines(connection, route, body), onText)
+          : generated.parse(await requestJson(connection, route, body))
         return {
-          text: 'response' in answer ? answer.response : answer.message.content,
+          text: textOf(answer),
           firstTokens: answer.logprobs,
           reasoned: Boolean('response' in answer ? answer.thinking : answer.message.thinking),
           finish: !answer.done ? 'repetition' : answer.done_reason === 'length' ? 'length' : 'stop',
@@ -183,6 +187,23 @@ function generate(model: string, request: TextRequest, dropsSchema: boolean): Re
       }
     },
   }
+}
+
+type Generated = z.output<typeof generated>
+
+function textOf(answer: Generated): string {
+  return 'response' in answer ? answer.response : answer.message.content
+}
+
+/** A stream's last piece, which says how it ended, with the text of them all. */
+async function joined(lines: AsyncIterable<string>, onText: (piece: string) => void): Promise<Generated> {
+  let [last, response]: [unknown, string] = [undefined, '']
+  for await (const line of lines) {
+    const piece = textOf(generated.parse((last = streamedJson(line))))
+    response += piece
+    if (piece) onText(piece)
+  }
+  return { ...ending.parse(last), response }
 }
 
 function transcript(turns: Message[]): string {

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { hashOf } from '../../foundation/hash.ts'
-import { Refusal, requestJson, requestOptionalJson, type Connection } from '../http.ts'
+import { Refusal, requestJson, requestLines, requestOptionalJson, streamedJson, type Connection } from '../http.ts'
 import type { Reply } from '../types.ts'
 import { explained, firstTokens, topTokens } from './first-tokens.ts'
 import type { Provider, ServedModel } from './types.ts'
@@ -37,6 +37,11 @@ const completion = z.object({
   timings: z.object({ prompt_ms: z.number(), predicted_ms: z.number() }).nullish(),
 })
 
+const chunk = z.object({
+  choices: z.array(z.object({ delta: z.object({ content: text }).nullish(), finish_reason: text })).nullish(),
+  usage,
+})
+
 const embedded = z.object({ data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()) })), usage })
 
 export const openai: Provider = {
@@ -68,6 +73,28 @@ function finishOf(reason: string | null | undefined): Reply['finish'] {
   return /length|max_tokens|abort|content_filter/i.test(reason ?? '') ? 'length' : 'stop'
 }
 
+/** A stream of server-sent events, as the one answer that they add up to. */
+async function joined(
+  lines: AsyncIterable<string>,
+  onText: (piece: string) => void,
+): Promise<z.input<typeof completion>> {
+  const choice = { message: { content: '' }, finish_reason: undefined as string | undefined }
+  let counted: z.output<typeof usage>
+  for await (const line of lines) {
+    const data = /^data: ?(.*)/s.exec(line)?.[1].trim()
+    if (data === '[DONE]') choice.finish_reason ??= 'stop'
+    if (!data || data === '[DONE]') continue
+    const event = chunk.parse(streamedJson(data))
+    const piece = event.choices?.[0]?.delta?.content ?? ''
+    choice.message.content += piece
+    choice.finish_reason ??= event.choices?.[0]?.finish_reason ?? undefined
+    counted = event.usage ?? counted
+    if (piece) onText(piece)
+  }
+  if (!choice.finish_reason) throw new Error('ended its stream early')
+  return { choices: [choice], usage: counted }
+}
+
 async function served(connection: Connection): Promise<z.output<typeof models>['data']> {
   return models.parse(await requestJson(atRoot(connection), '/v1/models')).data
 }
@@ -93,11 +120,22 @@ async function open(connection: Connection, model: string): Promise<ServedModel>
     longestContext: llamaCpp?.default_generation_settings.n_ctx ?? entry?.max_model_len ?? null,
     generates: true,
     embeds: embedded.safeParse(probe).success,
-    generate({ messages, seed, temperature, maxTokens, format, firstTokens: withTokens, think = false }) {
+    generate({
+      messages,
+      seed,
+      temperature,
+      maxTokens,
+      format,
+      firstTokens: withTokens,
+      think = false,
+      sampling,
+      onText,
+    }) {
       const body = {
         model,
         messages,
-        stream: false,
+        stream: onText !== undefined,
+        ...(onText && { stream_options: { include_usage: true } }),
         seed,
         temperature,
         max_tokens: maxTokens,
@@ -108,6 +146,7 @@ async function open(connection: Connection, model: string): Promise<ServedModel>
         repetition_penalty: 1,
         presence_penalty: 0,
         frequency_penalty: 0,
+        ...sampling,
         chat_template_kwargs: { enable_thinking: think },
         reasoning_effort: think ? undefined : effort,
         ...(withTokens && { logprobs: true, top_logprobs: topTokens }),
@@ -116,7 +155,9 @@ async function open(connection: Connection, model: string): Promise<ServedModel>
       return {
         body,
         async send(connection) {
-          const post = (): Promise<unknown> => requestJson(atRoot(connection), '/v1/chat/completions', body)
+          const sending = [atRoot(connection), '/v1/chat/completions', body] as const
+          const post = (): Promise<unknown> =>
+            onText ? joined(requestLines(...sending), onText) : requestJson(...sending)
           const sent = await post().catch((error: unknown) => {
             if (!(body.reasoning_effort && error instanceof Refusal && /reasoning.?effort/i.test(error.message)))
               throw explained(error, connection.url, model)

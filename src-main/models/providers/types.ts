@@ -1,5 +1,5 @@
 import type { Connection } from '../http.ts'
-import type { Message, Reply } from '../types.ts'
+import type { Message, Reply, Sampling } from '../types.ts'
 
 export interface ListedModel {
   name: string
@@ -33,6 +33,9 @@ export interface TextRequest {
   /** Asks for the likeliest first tokens too. */
   firstTokens?: true
   think?: true
+  sampling?: Sampling
+  /** Has the reply streamed, and gets each piece of it. */
+  onText?(piece: string): void
 }
 
 export type TokenChance = [token: string, logprob: number]
