@@ -10,7 +10,7 @@ import { decision, passphraseChange, withPassphrase } from './participant.ts'
 import { nothing, route } from '../foundation/route.ts'
 
 /** The lab's own windows name the vault that they show, and the request, pair or persona that an action is about. */
-const named = { vault: z.string().nullable().optional() }
+export const named = { vault: z.string().nullable().optional() }
 const persona = z.string().optional()
 const ofModel = z.strictObject({ ...named, name: z.string().trim() })
 const shownPair = z.strictObject({ request: z.string(), left: z.string(), right: z.string() })

@@ -5,12 +5,14 @@ import { allKinds } from '../runs/kinds.ts'
 import type { Task, TaskCallbacks, TaskRequest } from '../runs/tasks.ts'
 import { storeFault } from '../store/faults.ts'
 import { openLab, type Lab } from '../store/lab.ts'
+import { assistantTasks } from './assistant.ts'
 import { dataTasks } from './data.ts'
 import { reportTasks } from './reports.ts'
 import { reviewTasks } from './reviews.ts'
 import { runTasks } from './run-tasks.ts'
 
 const tasks: Task[] = [
+  assistantTasks,
   dataTasks,
   reportTasks,
   reviewTasks,

@@ -26,6 +26,7 @@ import {
 import { rehearsalProfiles, rehearse } from '../studies/rehearsal.ts'
 import { recordOf } from '../studies/results/records.ts'
 import { studyReport } from '../studies/results/report.ts'
+import { assistantRoutes } from './assistant.ts'
 import { participantRoutes, passphraseChange, withPassphrase } from './participant.ts'
 import { personalRoutes } from './personal.ts'
 import { reportFiles } from './report-files.ts'
@@ -62,6 +63,7 @@ export function studyRoutes(lab: Lab) {
   return {
     ...participantRoutes(mode),
     ...personalRoutes(lab, personal),
+    ...assistantRoutes(lab, personal),
     'studies.list': route(nothing, () => listStudies(lab.db).map((study) => summarise(lab, study))),
     'studies.get': route(ofStudy, ({ study }) => {
       const versions = versionsOf(lab, study.id)

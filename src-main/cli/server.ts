@@ -1,7 +1,5 @@
-import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import path from 'node:path'
 import { json } from 'node:stream/consumers'
 import sirv from 'sirv'
@@ -9,15 +7,14 @@ import type { RouteResult, Dispatch, Fault } from '../api/dispatch.ts'
 import { contentPolicy } from '../foundation/content-policy.ts'
 import { InputError, messageOf } from '../foundation/errors.ts'
 import { packageFolder } from '../foundation/locations.ts'
-import { createAccess, isLocalRequest } from './access.ts'
+import { isLocalRequest, listenOnLoopback, maxBodyMegabytes } from '../foundation/loopback.ts'
+import { createAccess } from './access.ts'
 
 export interface Server {
   /** Holds the token, in the fragment, which browsers never send or log. */
   url: string
   close(): Promise<void>
 }
-
-const maxBodyMegabytes = 8
 
 const headers = new Map([
   ['Content-Security-Policy', contentPolicy],
@@ -74,17 +71,8 @@ export async function startServer(dispatch: Dispatch, port: number): Promise<Ser
     response.setHeaders(headers)
     respond(request, response).catch((error: unknown) => refuse(response, 400, messageOf(error)))
   })
-  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {
-    throw new InputError(`Port ${port} cannot be used (${messageOf(error)}). Choose another with --port.`)
-  })
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/#token=${access.researcherToken}`,
-    async close() {
-      const closed = once(server.close(), 'close')
-      server.closeAllConnections()
-      await closed
-    },
-  }
+  const { port: taken, close } = await listenOnLoopback(server, port, 'Choose another with --port.')
+  return { url: `http://127.0.0.1:${taken}/#token=${access.researcherToken}`, close }
 }
 
 /** A `token` replaces the one that the tab holds. */

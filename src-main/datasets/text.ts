@@ -14,12 +14,19 @@ export async function statOf(path: string): Promise<Stats> {
 export interface TextFile {
   path: string
   encoding?: string
+  /** For a file inside an archive, whose `path` only names it. */
+  open?(): AsyncIterable<Uint8Array>
 }
 
-export async function* textChunks({ path, encoding = 'UTF-8' }: TextFile): AsyncGenerator<string> {
+export function bytesOf({ path, open }: TextFile): AsyncIterable<Uint8Array> {
+  return open?.() ?? createReadStream(path)
+}
+
+export async function* textChunks(file: TextFile): AsyncGenerator<string> {
+  const { path, encoding = 'UTF-8' } = file
   const decoder = new TextDecoder(encoding, { fatal: true })
   try {
-    for await (const bytes of createReadStream(path)) yield decoder.decode(bytes, { stream: true })
+    for await (const bytes of bytesOf(file)) yield decoder.decode(bytes, { stream: true })
     yield decoder.decode()
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== undecodable) throw fileError(path, error)

@@ -108,6 +108,14 @@ export function findReply(db: Database, query: number, persona: number): string 
     .get(query, persona)
 }
 
+export function readReplies(db: Database, query: number): { arm: number; text: string | null }[] {
+  return db
+    .prepare<[number], { arm: number; text: string | null }>(
+      'SELECT persona AS arm, text FROM person_replies WHERE query = ? ORDER BY rowid',
+    )
+    .all(query)
+}
+
 export function saveShowing(db: Database, duel: PairedDuel, waitMilliseconds: number | null): void {
   db.prepare(
     `INSERT INTO person_duels (query, round, champion, challenger, wait_ms, showings)
@@ -125,6 +133,14 @@ export function saveChoice(db: Database, key: DuelKey, choice: Choice, milliseco
     `UPDATE person_duels SET choice = @choice, choice_ms = @milliseconds, chosen_at = @now
      WHERE query = @query AND round = @round AND choice IS NULL`,
   ).run({ ...key, choice, milliseconds, now: new Date().toISOString() })
+}
+
+/** It becomes a skip, from which nothing is learned. */
+export function withdrawChoice(db: Database, { query, round }: DuelKey): void {
+  db.prepare("UPDATE person_duels SET choice = 'skip', verdict = 'none' WHERE query = ? AND round = ?").run(
+    query,
+    round,
+  )
 }
 
 export function saveVerdict(db: Database, duel: PairedDuel & Pick<PersonDuel, 'championLeft' | 'verdict'>): void {

@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { allKinds } from '../../runs/kinds.ts'
 import { loadSpec } from '../../runs/spec.ts'
 import { labAction } from '../command.ts'
+import { assistantCommand } from './assistant.ts'
 import { deleteCommand } from './delete.ts'
 import { demoCommand } from './demo.ts'
 import { doctorCommand } from './doctor.ts'
@@ -29,6 +30,7 @@ export const commands: ((program: Command) => void)[] = [
   importCommand,
   kindCommands,
   studyCommand,
+  assistantCommand,
   setupCommand,
   doctorCommand,
   inspectCommand,

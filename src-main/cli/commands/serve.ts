@@ -29,7 +29,7 @@ export async function serve(
   return { json: undefined, text: '' }
 }
 
-function parsePort(text: string): number {
+export function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Give a number from 0 to 65535.')
   return Number(text)
 }

@@ -19,7 +19,8 @@ export interface Winner {
 }
 
 export function describeWinners(db: Database): Winner[] {
-  const writing = readDocument(db, 'writing') ?? ''
+  const chats = (readDocument(db, 'importedChats') ?? []).flatMap(({ input, output }) => [input, output])
+  const writing = [readDocument(db, 'writing') ?? '', ...chats].join('\n')
   const { generator } = readDocument(db, 'course')!.models
   return winnersOf(db).map(({ persona, request }) => ({
     persona,

@@ -4,7 +4,10 @@ import { duelMethodChoice } from '../../methods/method-choice.ts'
 import { InputError } from '../../foundation/errors.ts'
 import type { Database } from '../../store/database.ts'
 import type { Lab } from '../../store/lab.ts'
-import { appendQuery, dropOpenQuery } from '../../store/person.ts'
+import { appendQuery, dropOpenQuery, withdrawChoice } from '../../store/person.ts'
+import { openAssistant, type Assistant } from '../assistant/assistant.ts'
+import { findChoice } from '../assistant/choices.ts'
+import { importedEntries, saveChats, type ImportedEntry } from '../assistant/history.ts'
 import { checkModels } from '../enrolment.ts'
 import { removeDocument, saveDocument, readDocument } from '../play/documents.ts'
 import { generationFields, modelFields, personaFields, writingText, type Protocol } from '../play/protocol.ts'
@@ -26,6 +29,7 @@ import { workspaceOf, type Workspace } from './workspace.ts'
 
 export const personalSettings = z.strictObject({
   writing: writingText.default(''),
+  chats: importedEntries.default([]),
   /** Someone is waiting, so scout reads fewer replies than it does in an experiment. */
   method: duelMethodChoice.prefault({ name: 'scout', generations: 8 }),
   models: z.strictObject(modelFields).prefault({}),
@@ -68,6 +72,12 @@ export interface Personal {
   choose(vault: Named, decision: Decision, isLast: boolean, shown?: ShownPair): Promise<void>
   /** Gives up the request under way, and forgets its choices. */
   cancel(vault: Named, request?: string): Promise<void>
+  /** Replaces the imported chats. None removes them. */
+  importChats(vault: Named, chats: ImportedEntry[]): Promise<void>
+  /** Forgets a choice, wherever it was made. */
+  undo(vault: Named, choice: string): Promise<void>
+  /** It works until the vault is locked. */
+  assistant(vault: Named): Promise<Assistant>
   /** Nothing closes the vault until `use` has ended. */
   use<Value>(vault: Named, use: (elicitation: Elicitation) => Value | Promise<Value>): Promise<Value>
 }
@@ -76,18 +86,19 @@ const vaultName = 'owner'
 const usualRounds = 4
 const builtPersonas = 12
 
-export function createPersonal(lab: Lab): Personal {
+/** With `resumesServing`, an assistant that was switched on starts whenever the vault is unlocked. */
+export function createPersonal(lab: Lab, { resumesServing = true } = {}): Personal {
   const folder = vaultsFolder(lab, 'personal')
   const turns = new PQueue({ concurrency: 1 })
   const id = (): string | null => vaultId(folder, vaultName)
-  let current: { masterKey: MasterKey; elicitation: Elicitation; id: string | null } | undefined
+  let current: { masterKey: MasterKey; elicitation: Elicitation; assistant: Assistant; id: string | null } | undefined
   let unsavedWriting = ''
 
   async function lock(): Promise<void> {
     const closing = current
     current = undefined
     unsavedWriting = ''
-    await closing?.elicitation.close()
+    await Promise.all([closing?.assistant.close(), closing?.elicitation.close()])
   }
   lab.onClose(lock)
 
@@ -107,27 +118,35 @@ export function createPersonal(lab: Lab): Personal {
   }
   const elicitation = (): Elicitation => unlocked().elicitation
 
-  function elicit(masterKey: MasterKey, db: Database): void {
-    current = { masterKey, elicitation: new Elicitation(lab, db), id: id() }
+  async function open(masterKey: MasterKey, db: Database): Promise<void> {
+    const opened = id()
+    // With a connection of its own, the assistant answers on while the play is stopped and replayed.
+    const assistant = openAssistant(lab, openVault(masterKey, vaultName), () => id() !== opened)
+    current = { masterKey, elicitation: new Elicitation(lab, db), assistant, id: opened }
     unsavedWriting = ''
     current.elicitation.playOn()
+    if (resumesServing) await assistant.resume()
   }
 
   /** Stops the play, changes what it is based on, and replays it. */
   async function rewrite(change: (db: Database) => void): Promise<void> {
-    const { masterKey } = unlocked()
-    await lock()
-    const db = openVault(masterKey, vaultName)
-    change(db)
-    elicit(masterKey, db)
+    const vault = unlocked()
+    const db = openVault(vault.masterKey, vaultName)
+    await vault.elicitation.close()
+    try {
+      change(db)
+    } finally {
+      vault.elicitation = new Elicitation(lab, db)
+      vault.elicitation.playOn()
+    }
   }
 
   async function create(
     passphrase: string,
-    { writing, method, personas, ...rest }: z.output<typeof personalSettings>,
+    { writing, chats, method, personas, ...rest }: z.output<typeof personalSettings>,
   ): Promise<void> {
     await checkModels(lab, rest.models)
-    const count = personas.count ?? (writing ? builtPersonas : personaFields.count.parse(undefined))
+    const count = personas.count ?? (writing || chats.length > 0 ? builtPersonas : personaFields.count.parse(undefined))
     const protocol: Protocol = {
       ...rest,
       owner: newCode(),
@@ -142,13 +161,14 @@ export function createPersonal(lab: Lab): Personal {
     db.transaction(() => {
       saveDocument(db, 'course', protocol)
       saveDocument(db, 'writing', writing)
+      saveChats(db, chats)
     })()
-    elicit(masterKey, db)
+    await open(masterKey, db)
   }
 
   async function unlock(passphrase: string): Promise<void> {
     const masterKey = await unlockMasterKey(folder, passphrase)
-    if (!current) elicit(masterKey, openVault(masterKey, vaultName))
+    if (!current) await open(masterKey, openVault(masterKey, vaultName))
   }
 
   async function view(): Promise<PersonalView> {
@@ -193,6 +213,12 @@ export function createPersonal(lab: Lab): Personal {
     await rewrite(dropOpenQuery)
   }
 
+  async function undo(choice: string): Promise<void> {
+    const { duel, pair } = findChoice(elicitation().db, choice)
+    if (duel) await rewrite((db) => withdrawChoice(db, duel))
+    else unlocked().assistant.comparisons.undo(pair!)
+  }
+
   return {
     id,
     view: () => inTurn(undefined, view),
@@ -210,6 +236,9 @@ export function createPersonal(lab: Lab): Personal {
     ask: (vault, request, rounds) => inTurn(vault, () => ask(request, rounds)),
     choose: (vault, ...choice) => inTurn(vault, () => choose(...choice)),
     cancel: (vault, request) => inTurn(vault, () => cancel(request)),
+    importChats: (vault, chats) => inTurn(vault, () => rewrite((db) => saveChats(db, chats))),
+    undo: (vault, choice) => inTurn(vault, () => undo(choice)),
+    assistant: (vault) => inTurn(vault, () => unlocked().assistant),
     use: (vault, use) => inTurn(vault, () => use(elicitation())),
   }
 }

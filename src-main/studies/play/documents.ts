@@ -1,3 +1,4 @@
+import type { HistoryEntry } from '../../datasets/types.ts'
 import type { PersonaModel } from '../../models/create.ts'
 import { personDocuments } from '../../store/person.ts'
 import type { Protocol } from './protocol.ts'
@@ -18,6 +19,8 @@ interface Documents {
   course: Protocol
   consent: { at: string }
   writing: string
+  /** Exchanges from the person's other chat apps, the oldest first. */
+  importedChats: HistoryEntry[]
   pool: StoredPool
   answers: ClosingAnswers
   /** Typed and not yet sent. No result or export reads these. */

@@ -1,7 +1,8 @@
 import { InputError } from '../../foundation/errors.ts'
+import type { Outcome } from '../../foundation/outcome.ts'
 import { seedFor } from '../../foundation/random.ts'
 import { quotationsOf } from '../../foundation/words.ts'
-import type { Gateway, TextCall } from '../../models/types.ts'
+import type { ChatReply, TextCall } from '../../models/types.ts'
 
 const tries = 3
 
@@ -10,7 +11,7 @@ const tries = 3
  * would give it away. Such a reply is drawn again.
  */
 export async function fitReply(
-  gateway: Gateway,
+  writer: { generate(call: TextCall): Promise<Outcome<ChatReply>> },
   call: TextCall,
   persona: string | null,
   known: string,
@@ -18,13 +19,17 @@ export async function fitReply(
   // A persona built from someone's writing may quote it, and their own words are no secret from them.
   const secrets = new Set(quotationsOf(persona ?? '')).difference(new Set(quotationsOf(known)))
   for (let tried = 0; tried < tries; tried++) {
-    const reply = await gateway.generate(tried === 0 ? call : { ...call, seed: seedFor(call.seed, tried) })
+    const reply = await writer.generate(tried === 0 ? call : { ...call, seed: seedFor(call.seed, tried) })
     if (reply.status === 'failed' && reply.cause === 'context-overflow') {
       throw new InputError(
         `The prompt and its reply do not fit in the context of ${call.model}. Shorten the request, the personas or the longest reply.`,
       )
     }
-    if (reply.status === 'ok' && !quotationsOf(reply.value.text).some((quote) => secrets.has(quote))) {
+    if (
+      reply.status === 'ok' &&
+      reply.value.text.trim() &&
+      !quotationsOf(reply.value.text).some((quote) => secrets.has(quote))
+    ) {
       return reply.value.text.trim() + (reply.value.finish === 'stop' ? '' : '…')
     }
   }

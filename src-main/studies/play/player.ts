@@ -19,7 +19,7 @@ import { naivePersona } from '../../store/subjects.ts'
 import { saveDocument, readDocument } from './documents.ts'
 import { choosePool } from './pool.ts'
 import { replyWriter } from './replies.ts'
-import { historyOf } from './writing.ts'
+import { historyOf, openingOf } from './writing.ts'
 
 export interface PairToShow {
   duel: DuelKey & Pair
@@ -54,14 +54,16 @@ export async function createPlayer(
 ): Promise<Player> {
   const protocol = readDocument(db, 'course')!
   const { owner, models, showsBest } = protocol
-  const history = historyOf(readDocument(db, 'writing') ?? '')
+  // Chats can be imported later, so the methods go without them, and replay as they first played.
+  const writing = historyOf(readDocument(db, 'writing') ?? '')
+  const history = [...writing, ...(readDocument(db, 'importedChats') ?? []).map(openingOf)]
   if (!readDocument(db, 'pool')) saveDocument(db, 'pool', await choosePool(gateway, protocol, history, progress))
   const pool = readDocument(db, 'pool')!
   const personas = await gateway.embed({ owner, purpose: 'embedding', model: models.embedder, texts: pool.personas })
   const driver = await startDriver(
     protocol.methods.map((choice, block) => ({
       choice,
-      context: { personas, history, rounds: protocol.rounds, stream: `${owner}/${block}` },
+      context: { personas, history: writing, rounds: protocol.rounds, stream: `${owner}/${block}` },
     })),
   )
   const read = replyWriter({ db, gateway, protocol, pool, history, progress })
@@ -85,7 +87,7 @@ export async function createPlayer(
 
   /** The server is given no more than it can take at once, so that a quick choice finds no queue before it. */
   async function prepare(signal: AbortSignal): Promise<void> {
-    const writing = new PQueue({ concurrency: await gateway.parallelism(models.generator) })
+    const replies = new PQueue({ concurrency: await gateway.parallelism(models.generator) })
     signal.throwIfAborted()
     const plans: DriverQuery[] = []
     await driver.lookAhead({
@@ -95,7 +97,7 @@ export async function createPlayer(
         signal.throwIfAborted()
         return plans[position]
       },
-      read: (position, arm) => writing.add(() => read(plans[position], arm), { signal }),
+      read: (position, arm) => replies.add(() => read(plans[position], arm), { signal }),
     })
   }
 

@@ -13,10 +13,16 @@ export function historyOf(writing: string): HistoryEntry[] {
     .map((output) => ({ input: '', output: output.trim() }))
 }
 
+/** The start of each side of an exchange, so that several fit in a prompt. */
+export function openingOf({ input, output }: HistoryEntry): HistoryEntry {
+  const start = (text: string): string => text.match(passage)?.[0] ?? ''
+  return { input: start(input), output: start(output) }
+}
+
 /** As many evenly spaced entries as fit in a prompt. */
 export function sampleOf(history: HistoryEntry[]): HistoryEntry[] {
   for (let step = 1; ; step++) {
     const sample = range(0, history.length, step).map((index) => history[index])
-    if (sum(sample, ({ output }) => output.length + 12) <= sampleCharacters) return sample
+    if (sum(sample, ({ input, output }) => input.length + output.length + 12) <= sampleCharacters) return sample
   }
 }
