@@ -1,5 +1,7 @@
+import './personal.css'
 import { Boxes, KeyRound, LockKeyhole, Trash2 } from 'lucide-react'
 import { useEffect, useState, type ReactNode } from 'react'
+import { Route, Switch } from 'wouter'
 import { call, queryClient, useAction, useRoute } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Menu } from '../../components/Menu.tsx'
@@ -7,10 +9,15 @@ import { reportFailure } from '../../components/notices.tsx'
 import { Page } from '../../components/Page.tsx'
 import { askToConfirm } from '../../components/questions.tsx'
 import { Loaded } from '../../components/states.tsx'
+import { Tabs } from '../../components/Tabs.tsx'
 import { ChangePassphrase, Unlock } from '../people/passphrase.tsx'
 import { ChangeModels } from './ChangeModels.tsx'
+import { Choices } from './Choices.tsx'
+import { Connection } from './Connection.tsx'
+import { ImportedChats } from './ImportedChats.tsx'
 import { Setup } from './Setup.tsx'
 import type { OpenVault } from './open-vault.ts'
+import { Taste } from './Taste.tsx'
 import { Workspace } from './Workspace.tsx'
 
 export function Personal(): ReactNode {
@@ -36,23 +43,58 @@ export function Personal(): ReactNode {
       <Loaded query={view}>
         {(latest) => {
           if (latest.state === 'new') return <Setup />
-          return latest.state === 'open' ? <Workspace key={latest.vault} workspace={latest} /> : <Locked />
+          return latest.state === 'open' ? <Unlocked key={latest.vault} workspace={latest} /> : <Locked />
         }}
       </Loaded>
     </Page>
   )
 }
 
+const tabs = [
+  { href: '/personal', title: 'Ask' },
+  { href: '/personal/assistant', title: 'Assistant' },
+  { href: '/personal/taste', title: 'Your taste' },
+  { href: '/personal/choices', title: 'Your choices' },
+  { href: '/personal/chats', title: 'Imported chats' },
+]
+
+function Unlocked({ workspace }: { workspace: OpenVault }): ReactNode {
+  const { vault } = workspace
+  return (
+    <>
+      <Tabs label="Personalise for me" tabs={tabs} />
+      <Switch>
+        <Route path="/personal/assistant">
+          <Connection vault={vault} />
+        </Route>
+        <Route path="/personal/taste">
+          <Taste vault={vault} />
+        </Route>
+        <Route path="/personal/choices">
+          <Choices vault={vault} />
+        </Route>
+        <Route path="/personal/chats">
+          <ImportedChats vault={vault} />
+        </Route>
+        <Route>
+          <Workspace workspace={workspace} />
+        </Route>
+      </Switch>
+    </>
+  )
+}
+
 function forget(): void {
   queryClient.getMutationCache().clear()
-  for (const name of ['personal.draft', 'personal.winners'])
-    queryClient.removeQueries({ queryKey: [name], type: 'inactive' })
+  const isPrivate = (name: unknown): boolean => /^(assistant\.|personal\.(draft|winners))/.test(String(name))
+  queryClient.removeQueries({ predicate: ({ queryKey }) => isPrivate(queryKey[0]), type: 'inactive' })
 }
 
 function useErasure(): (vault: string | null) => Promise<void> {
   const erase = useAction('personal.erase')
   return async (vault) => {
-    const body = 'Your writing, requests and choices are erased for good. Models that you created in Ollama stay there.'
+    const body =
+      'Your writing, chats, requests and choices are erased for good, and the assistant stops. Models that you created in Ollama stay there.'
     if (await askToConfirm({ title: 'Erase your data?', body, action: 'Erase', danger: true }))
       await erase.mutateAsync({ vault }).catch(reportFailure)
   }

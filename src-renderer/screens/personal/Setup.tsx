@@ -1,5 +1,7 @@
 import { FileUp } from 'lucide-react'
-import { type ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
+import type { PreviewEntry } from '../../../src-main/datasets/chat-exports/preview.ts'
+import { counted } from '../../../src-main/figures/format.ts'
 import { call, useAction, useRoute } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Card } from '../../components/Card.tsx'
@@ -11,6 +13,7 @@ import { pickFile } from '../../host.ts'
 import { ModelField } from '../people/ModelField.tsx'
 import { useNewPassphrase } from '../people/passphrase.tsx'
 import { useVaultDraft } from '../people/vault-draft.ts'
+import { ChatImport } from './ChatImport.tsx'
 
 interface Settings {
   generator?: string
@@ -23,6 +26,7 @@ export function Setup(): ReactNode {
   const stored = useRoute('personal.draft', { vault: null }, { version: 'setup' })
   const draft = useVaultDraft(stored.data ?? '', (text) => call('personal.saveDraft', { vault: null, text }))
   const writing = draft.value
+  const [chats, setChats] = useState<PreviewEntry[]>([])
   const settings = useDraft<Settings>('personal setup', {})
   const { generator, embedder, count, replyTokens } = settings.value
   const field = <Key extends keyof Settings>(key: Key) => ({
@@ -38,7 +42,7 @@ export function Setup(): ReactNode {
     if (path) read.mutate({ path }, { onSuccess: (text) => draft.set(`${writing}\n\n${text}`.trim()) })
   }
 
-  const hasWriting = writing.trim() !== ''
+  const hasWriting = writing.trim() !== '' || chats.length > 0
   return (
     <Form
       className="people-narrow"
@@ -46,7 +50,7 @@ export function Setup(): ReactNode {
       onSubmit={() =>
         passphrase &&
         create.mutate(
-          { passphrase, writing, replyTokens, models: { generator, embedder }, personas: { count } },
+          { passphrase, writing, chats, replyTokens, models: { generator, embedder }, personas: { count } },
           { onSuccess: settings.discard },
         )
       }
@@ -71,6 +75,16 @@ export function Setup(): ReactNode {
           onChange={draft.set}
         />
         <Failed error={read.error} />
+      </Card>
+      <Card title="Your chats" description="Optional. They count as writing, and you see what is kept first.">
+        {chats.length === 0 ? (
+          <ChatImport onKeep={setChats} />
+        ) : (
+          <div className="row">
+            <span>{counted(chats.length, 'exchange')} will be stored when you start.</span>
+            <Button onClick={() => setChats([])}>Leave them out</Button>
+          </div>
+        )}
       </Card>
       <Card title="Models">
         <div className="people-fields">

@@ -14,15 +14,13 @@ import { Failed, Loading } from '../../components/states.tsx'
 import { useDraft } from '../../drafts.ts'
 import { PairChooser } from '../people/PairChooser.tsx'
 import { useVaultDraft } from '../people/vault-draft.ts'
+import type { OpenVault, Vault } from './open-vault.ts'
 import { PersonaCard } from './PersonaCard.tsx'
 
 const roundChoices = [0, 2, 4, 6, 10].map((rounds) => ({
   value: String(rounds),
   label: rounds === 0 ? 'No choices: just answer' : `${rounds} choices`,
 }))
-import type { OpenVault } from './open-vault.ts'
-
-type Vault = OpenVault['vault']
 
 export function Workspace({ workspace }: { workspace: OpenVault }): ReactNode {
   const { vault, scene, open, exchanges, winner, pool, model } = workspace
