@@ -8,6 +8,7 @@ import { quality } from './quality.ts'
 import { scale } from './scale.ts'
 import { servers } from './servers.ts'
 import { stalls } from './stalls.ts'
+import { pandas, tableMemory } from './tables.ts'
 import { turnScoring } from './turn-scoring.ts'
 
 export const benchmarks = {
@@ -18,6 +19,8 @@ export const benchmarks = {
   turnScoring,
   scale,
   memory,
+  tableMemory,
+  pandas,
   oversized,
   dashboards,
   inspector,

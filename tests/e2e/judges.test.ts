@@ -3,8 +3,9 @@ import { openInBrowser } from '../support/browser.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels } from '../support/fake-server.ts'
 import { scratchFolder } from '../support/scratch.ts'
+import { readTableFile } from '../support/table-files.ts'
 
-test('a judge is measured from the form, its row opens its items, and it gives a reason as text', async () => {
+test('a judge is measured from the form, its items export and open from its row, and it gives a reason as text', async () => {
   await useFakeServer({ models: Object.values(fakeModels), reply: () => '<b>Because</b> it fits.' })
   const app = await openInBrowser(scratchFolder())
   onTestFinished(app.close)
@@ -17,6 +18,23 @@ test('a judge is measured from the form, its row opens its items, and it gives a
   await page.getByRole('button', { name: 'Measure' }).click()
   await page.getByText('Finished: 5 of 5 judged').waitFor()
   await app.check('judges-results')
+
+  const file = `${scratchFolder()}/items.parquet`
+  await page.getByRole('button', { name: 'Export table…' }).click()
+  await page.getByText('One row for each labelled item').waitFor()
+  await page.getByLabel('Format').selectOption('Parquet')
+  await app.check('export-table')
+  await page.getByRole('button', { name: 'Export', exact: true }).click()
+  expect(await page.getByLabel('Path').inputValue()).toMatch(/-items\.parquet$/)
+  await page.getByLabel('Path').fill(file)
+  await page.getByRole('button', { name: 'Save', exact: true }).click()
+  await page.getByText('Exported 5 rows').waitFor()
+  expect((await readTableFile(file))[4]).toMatchObject({
+    item: 5,
+    metric: 'Conversation length fit',
+    input: expect.any(String),
+    profile: expect.any(String),
+  })
 
   await page.getByRole('group', { name: 'Agreement with the labels' }).getByRole('button').last().click()
   await page.getByText('5. Conversation length fit').waitFor()

@@ -7,6 +7,7 @@ import { createRoutes } from '../../src-main/api/routes.ts'
 import { commands } from '../../src-main/cli/commands/index.ts'
 import { packageFolder } from '../../src-main/foundation/locations.ts'
 import { renderReport } from '../../src-main/reports/formats/index.ts'
+import { listTables, openTable } from '../../src-main/runs/data-tables.ts'
 import { allKinds } from '../../src-main/runs/kinds.ts'
 import { planSpec } from '../../src-main/runs/plan.ts'
 import { runFor } from '../../src-main/runs/registry.ts'
@@ -40,6 +41,18 @@ const specs = {
   toy: { kind: 'toy', model: fakeModels.generator, questions: ['Tea?', 'Coffee?'] },
 }
 
+/** The rows of each of the kind's own data tables, without the run's id. */
+function dataRows(lab, run) {
+  return listTables(lab, run.id)
+    .filter(({ name }) => name !== 'calls')
+    .map(({ name }) => {
+      const { rows, close } = openTable(lab, run.id, name)
+      const cells = [...rows].map((row) => row.slice(1))
+      close()
+      return cells
+    })
+}
+
 describe.each(allKinds)('the kind "$name"', (kind) => {
   const spec = specs[kind.name]
 
@@ -56,6 +69,7 @@ describe.each(allKinds)('the kind "$name"', (kind) => {
     expect(server.requests).toEqual([])
     const unstarted = await runFor(lab, spec)
     expect(reportOf(lab.db, unstarted).title).toBe(unstarted.name)
+    expect(dataRows(lab, unstarted).flat()).toEqual([])
 
     const run = await runSpec(lab, spec)
     expect(run).toMatchObject({ id: unstarted.id, status: 'finished', liveCalls: expect.toSatisfy((n) => n > 0) })
@@ -69,6 +83,8 @@ describe.each(allKinds)('the kind "$name"', (kind) => {
     const tables = (db, of) => reportOf(db, of).tables.map(({ rows }) => rows.map(({ cells }) => cells))
     expect(tables(lab.db, run)[0]).not.toEqual([])
     expect(tables(elsewhere.db, imported)).toEqual(tables(lab.db, run))
+    expect(dataRows(lab, run)[0]).not.toEqual([])
+    expect(dataRows(elsewhere, imported)).toEqual(dataRows(lab, run))
     const tallies = kind.tallies?.(elsewhere.db, imported, parseSpec(imported.spec, 'The spec')) ?? []
     expect(tallies.filter(([, found, expected]) => found !== expected)).toEqual([])
   })
