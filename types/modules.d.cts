@@ -68,8 +68,6 @@ export interface MethodModule<Options = ModuleOptions> {
 
 export interface MetricModule<Options = ModuleOptions> {
   name: string
-  /** How tables name it. */
-  title?: string
   /** Null means that the metric does not apply. */
   score(answer: { input: string; response: string; reference: string }, options: Options): Awaitable<number | null>
 }

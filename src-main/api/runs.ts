@@ -22,7 +22,8 @@ const withSpec = z.object({ spec: z.record(z.string(), z.unknown()) })
 /** As it was written, once it is known to be valid, but with absolute paths. */
 function writtenOf(value: unknown): SpecInput {
   parseSpec(value, 'The spec')
-  return withAbsolutePaths(value as SpecInput, process.cwd())
+  // The form plans by itself, and may hold an imported run's spec. So a module is never looked for in the present folder.
+  return withAbsolutePaths(value as SpecInput, process.cwd(), { modules: false })
 }
 
 export function runRoutes(lab: Lab) {

@@ -1,8 +1,11 @@
 import { randomFor, type Random } from '../foundation/random.ts'
+import type { ModuleEntry } from '../foundation/modules/entry.ts'
+import type { LoadedModule } from '../foundation/modules/load.ts'
 import type { Judge } from '../methods/types.ts'
 import type { Metric } from '../metrics/types.ts'
 import type { Gateway } from '../models/types.ts'
 import { modelJudge, type ModelJudgeSettings } from './model.ts'
+import { moduleJudge } from './module.ts'
 import { noisyJudge } from './noisy.ts'
 import { rougeJudge } from './rouge.ts'
 
@@ -15,6 +18,8 @@ export interface JudgeContext {
   rougeL(response: string): number
   /** Present for a judge that uses a model. */
   model?: { gateway: Gateway; settings: ModelJudgeSettings }
+  /** Present for a judge that is a module. */
+  own?: Parameters<typeof moduleJudge>[1]
 }
 
 export interface DuelJudgeDefinition {
@@ -44,9 +49,16 @@ export const duelJudges = {
 
 export type DuelJudgeName = keyof typeof duelJudges
 
-/** The named judge, with a share `flip` of its verdicts reversed. */
-export function createJudge({ judge, flip }: { judge: DuelJudgeName; flip: number }, context: JudgeContext): Judge {
-  const exact = duelJudges[judge].create(context)
+export function usesModel(judge: DuelJudgeName | ModuleEntry | LoadedModule): boolean {
+  return typeof judge === 'string' && duelJudges[judge].usesModel
+}
+
+/** The judge, with a share `flip` of its verdicts reversed. */
+export function createJudge(
+  { judge, flip }: { judge: DuelJudgeName | LoadedModule; flip: number },
+  context: JudgeContext,
+): Judge {
+  const exact = typeof judge === 'string' ? duelJudges[judge].create(context) : moduleJudge(judge, context.own!)
   return flip === 0 ? exact : noisyJudge(exact, flip, (round) => flipCoin(context, round))
 }
 

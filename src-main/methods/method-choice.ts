@@ -56,9 +56,13 @@ export function expectedGenerations(choice: MethodChoice, rounds: number): numbe
 }
 
 /** An ablation must not pass for the method itself: "id-tap (warmStart: false)". */
-function defaultLabel(name: string, options: MethodChoice['options'], defaults: MethodChoice['options']): string {
+export function defaultLabel(
+  name: string,
+  options: MethodChoice['options'],
+  defaults: MethodChoice['options'],
+): string {
   const changed = Object.entries(options).filter(([key, value]) => value !== defaults[key])
   return changed.length === 0
     ? name
-    : `${name} (${changed.map(([key, value]) => `${key}: ${String(value)}`).join(', ')})`
+    : `${name} (${changed.map(([key, value]) => `${key}: ${typeof value === 'object' ? JSON.stringify(value) : String(value)}`).join(', ')})`
 }

@@ -48,3 +48,9 @@ export interface Metric extends Measure {
   /** Null means that the metric does not apply. */
   score(scored: ScoredResponse): number | null | Promise<number | null>
 }
+
+/** A metric that needs only the texts, so that it can also score the answers of a trial that finished without it. */
+export interface TextMetric extends Measure {
+  /** Null means that the metric does not apply. */
+  score(texts: Pick<ScoredResponse, 'input' | 'response' | 'reference'>): number | null | Promise<number | null>
+}

@@ -1,5 +1,6 @@
 import { range } from 'd3'
 import { z } from 'zod'
+import { hashOf } from '../foundation/hash.ts'
 import type { Outcome } from '../foundation/outcome.ts'
 import { prompt, type PromptName } from '../foundation/prompts.ts'
 import { randomFor, seedFor, shuffled } from '../foundation/random.ts'
@@ -31,7 +32,7 @@ export async function buildPool(
   const keywords = [...new Set(listed.value.keywords.map((word) => word.trim().toLowerCase()))].filter(Boolean)
   const themes = shuffled(keywordGroups(keywords), randomFor('themes', request.owner))
 
-  const texts: string[] = []
+  const texts: string[] = request.own ?? []
   const promptFor = (index: number): string => {
     if (request.construction === 'keywords' && index > 0) {
       return prompt('personas/emphasis', { history, themes: themes[(index - 1) % themes.length].join(', ') })
@@ -41,7 +42,7 @@ export async function buildPool(
       : prompt('personas/rephrase', { persona: texts[index - 1] })
   }
   // The chains advance side by side, one link a wave. Keyword personas depend on none, and are one wave.
-  const waves = request.construction === 'rephrase' ? chainLength : 1
+  const waves = request.own ? 0 : request.construction === 'rephrase' ? chainLength : 1
   for (let wave = 0; wave < waves; wave++) {
     const outcomes = await Promise.all(
       range(wave, request.count, waves).map(async (index) => {
@@ -56,7 +57,8 @@ export async function buildPool(
   }
 
   const embeddings = await gateway.embed({
-    owner: request.owner,
+    // All users share the user's own personas, which are embedded once.
+    owner: request.own ? `pool:${hashOf(texts)}` : request.owner,
     purpose: 'embedding',
     model: request.models.embedder,
     texts,

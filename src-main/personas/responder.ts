@@ -16,6 +16,7 @@ export interface ResponseRequest {
   input: string
   maxTokens: number
   temperature: number
+  thinkingTokens?: number
 }
 
 /**
@@ -23,7 +24,7 @@ export interface ResponseRequest {
  * the server reuses the prefix, and the seed depends on user, query and persona alone, so that all methods share the reply.
  */
 export function responseCall(request: ResponseRequest, persona: string | null): TextCall {
-  const { owner, model, task, input, maxTokens, temperature } = request
+  const { owner, model, task, input, maxTokens, temperature, thinkingTokens } = request
   const shared = { task, input, history: formatHistory(request.history) }
   // After a persona, small models lose sight of the request. A short one is cheap to say again.
   const reminder = input.length <= remindedLength ? `: ${input}` : '.'
@@ -36,6 +37,7 @@ export function responseCall(request: ResponseRequest, persona: string | null): 
     model,
     maxTokens,
     temperature,
+    thinkingTokens,
     purpose: 'response',
     messages: [{ role: 'user', content }],
     seed: seedFor('response', owner, input, persona ?? ''),

@@ -12,5 +12,7 @@ export interface PoolRequest {
   construction: 'rephrase' | 'keywords'
   /** The cap on one persona's length, in tokens. */
   tokens: number
+  /** The user's own personas. Only the keywords are then written. */
+  own?: string[]
   models: { generator: string; embedder: string }
 }

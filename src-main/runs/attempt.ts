@@ -118,7 +118,7 @@ async function execute(
   progress: (update: Progress) => void,
 ): Promise<void> {
   const spec = parseSpec(run.spec, `Run ${run.id}`)
-  const experiment = await experimentOf(spec)
+  const experiment = await experimentOf(spec, lab.db)
   const broken = breakFrom(run, experiment)
   if (broken) throw new Interruption(`It cannot go on, because ${broken}. Undo that, or start the spec as a new run.`)
   const models = { ...(await pinModels(gateway, experiment.models)), ...run.manifest.models }

@@ -9,6 +9,7 @@ import type { Database } from '../store/database.ts'
 import type { Lab } from '../store/lab.ts'
 import type { Manifest, Run } from '../store/runs.ts'
 import type { CommandLine } from './command-line.ts'
+import type { OwnPrompts } from './own-prompts.ts'
 import type { Task } from './tasks.ts'
 
 /** The keys that every kind's spec has, once its defaults are filled in. */
@@ -16,6 +17,8 @@ export interface Spec {
   kind: string
   name?: string
   contextTokens: number
+  /** In a kind whose schema has `promptsKey`. */
+  prompts?: OwnPrompts
 }
 
 /** One kind's definition, which its folder's index.ts exports and experiments/index.ts lists. */
@@ -25,8 +28,8 @@ export interface Kind<Own extends Spec = Spec> {
   spec: ZodType<Own>
   /** The least spec that shows every default, if the kind has a form. */
   formSpec?: object
-  /** Reads a spec's data, to plan or run it. */
-  prepare(spec: Own): Promise<Experiment>
+  /** Reads a spec's data and loads its modules, to plan or run it. `db` holds any run that the spec names. */
+  prepare(spec: Own, db: Database): Promise<Experiment>
   /** The tables and figures, from what is stored. The run may be unfinished. */
   report(db: Database, run: Run, options: ReportOptions): Report
   /** The kind's part of what `--json` prints. */
@@ -80,7 +83,7 @@ export interface JudgeCheck {
 }
 
 /** A spec whose data has been read. */
-export interface Experiment extends Pick<Manifest, 'data' | 'departures' | 'warnings'> {
+export interface Experiment extends Pick<Manifest, 'data' | 'departures' | 'warnings' | 'files' | 'metrics'> {
   /** Names a run whose spec does not. By default the names of its data. */
   title?: string
   source: Run['source']

@@ -1,6 +1,7 @@
 import { kinds } from '../experiments/index.ts'
 import { InputError } from '../foundation/errors.ts'
 import { withPrompts } from '../foundation/prompts.ts'
+import type { Database } from '../store/database.ts'
 import type { Experiment, Kind, Spec } from './kind.ts'
 import { readOwnPrompts } from './own-prompts.ts'
 
@@ -13,9 +14,9 @@ export function kindOf({ kind }: { kind: string }): Kind {
 }
 
 /** Reads the spec's data, and loads its modules. */
-export async function experimentOf(spec: Spec): Promise<Experiment> {
+export async function experimentOf(spec: Spec, db: Database): Promise<Experiment> {
   const { texts, files } = readOwnPrompts(spec.prompts)
-  const experiment = await withPrompts(texts, () => kindOf(spec).prepare(spec))
+  const experiment = await withPrompts(texts, () => kindOf(spec).prepare(spec, db))
   const used = Object.keys(texts).filter((name) => name in experiment.prompts)
   const unused = Object.keys(texts).filter((name) => !used.includes(name))
   const { departures, warnings, workload, checkJudge } = experiment

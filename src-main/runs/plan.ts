@@ -72,7 +72,7 @@ export async function planSpec(
 /** Null if no model judges. The run reuses the check's calls. */
 export async function checkJudgeOf(lab: Lab, written: SpecInput, signal?: AbortSignal): Promise<JudgeCheck | null> {
   const spec = parseSpec(written, 'The spec')
-  return (await experimentOf(spec)).checkJudge(openGateway(lab, { contextTokens: spec.contextTokens, signal }))
+  return (await experimentOf(spec, lab.db)).checkJudge(openGateway(lab, { contextTokens: spec.contextTokens, signal }))
 }
 
 function secondsOf(line: Workload, pace: Pace | undefined): number {

@@ -31,7 +31,7 @@ export interface Lookup {
 /** `written` has absolute paths, and no defaults filled in. */
 export async function findRunOf(lab: Lab, written: SpecInput): Promise<Lookup> {
   const spec = parseSpec(written, 'The spec')
-  const experiment = await experimentOf(spec)
+  const experiment = await experimentOf(spec, lab.db)
   let notice: string | undefined
   for (const run of listRuns(lab.db).filter((each) => isOfSpec(each, written, spec, experiment))) {
     const why = await whyOutdated(lab, run, spec, experiment)
@@ -49,13 +49,14 @@ export async function runFor(
 ): Promise<Run> {
   const known = new Set(listRuns(lab.db).map(({ id }) => id))
   const { spec, experiment, run, notice } = await findRunOf(lab, written)
-  const { data, departures, warnings, source, prompts, revision, files = [] } = experiment
+  const { data, departures, warnings, source, prompts, revision, metrics, files = [] } = experiment
   const manifest: Manifest = {
     data,
     departures,
     warnings: notice ? [notice, ...warnings] : warnings,
     models: {},
     prompts,
+    metrics,
     ...(files.length > 0 && { files }),
     written: specHash(written),
     versions: { ...versions(), results: String(revision) },

@@ -47,7 +47,7 @@ export async function reopenFailed(lab: Lab, id: string, before: Date): Promise<
 
   // Results are dropped only once it is known that the run can go on.
   const spec = parseSpec(run.spec, `Run ${id}`)
-  const experiment = await withPrompts(run.manifest.prompts, () => experimentOf(spec))
+  const experiment = await withPrompts(run.manifest.prompts, () => experimentOf(spec, db))
   const broken = breakFrom(run, experiment)
   if (broken) throw new InputError(`"${run.name}" cannot be retried, because ${broken}. Start the spec as a new run.`)
   await pinModels(

@@ -42,6 +42,12 @@ export async function saveSpec(file: string, spec: SpecInput): Promise<void> {
   await saveFile(file, (partial) => writeFile(partial, text))
 }
 
-export function withAbsolutePaths<Shape extends SpecInput>(spec: Shape, folder: string): Shape {
-  return mapPaths(spec, (file) => path.resolve(folder, file.trim().replace(/^~(?=[/\\])/, homedir())))
+export function withAbsolutePaths<Shape extends SpecInput>(
+  spec: Shape,
+  folder: string,
+  { modules = true } = {},
+): Shape {
+  return mapPaths(spec, (file, key) =>
+    key === 'module' && !modules ? file : path.resolve(folder, file.trim().replace(/^~(?=[/\\])/, homedir())),
+  )
 }

@@ -242,6 +242,8 @@ function vet(scratch: Database, id: string, origin: Run['origin'], { withCalls, 
   // An unfinished run that brings its calls has moved here, and goes on as one of this lab's own.
   updateRun(scratch, id, {
     origin: withCalls && status === 'paused' ? 'local' : origin,
+    // Resuming it must not run whatever file a path in it names.
+    spec: withoutFolders(run.spec),
     status,
     request: null,
     progress: null,

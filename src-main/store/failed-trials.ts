@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Database } from './database.ts'
 import { dropCache } from './runs.ts'
+import { forgetMetricFailures, usersWithMetricFailures } from './text-scores.ts'
 
 /** A failed call can leave no cause in an answer: an embedding costs a metric, and a response one of scout's candidates. */
 const hasFailure = `(
@@ -17,11 +18,18 @@ const listed = 'IN (SELECT value FROM json_each(@ids))'
 const references = {
   pools: ['pools.id', 'subjects.pool_id'],
   subjects: ['subjects.id', 'queries.subject_id', 'trials.subject_id'],
-  trials: ['trials.id', 'duels.trial_id', 'answers.trial_id', 'scores.trial_id', 'run_trials.trial_id'],
+  trials: [
+    'trials.id',
+    'duels.trial_id',
+    'answers.trial_id',
+    'scores.trial_id',
+    'missing_scores.trial_id',
+    'run_trials.trial_id',
+  ],
 }
 
 export function hasFailedTrials(db: Database, run: string): boolean {
-  return db.prepare(`${failedOfRun} LIMIT 1`).get({ run }) !== undefined
+  return db.prepare(`${failedOfRun} LIMIT 1`).get({ run }) !== undefined || usersWithMetricFailures(db, run).length > 0
 }
 
 /**
@@ -38,6 +46,10 @@ export function dropFailedTrials(db: Database, run: string): void {
     db.prepare(sql).run({ run, suffix, ids: JSON.stringify(ids) })
   // This run's own rows may have a suffix already. It is those without that it would meet again.
   const bare = (ids: string[]): string[] => ids.map((id) => id.split('~')[0])
+
+  // Their trials stand, and only their missing scores are asked for again.
+  const unscored = usersWithMetricFailures(db, run)
+  forgetMetricFailures(db, run)
 
   const own = select(failedOfRun)
   const ownSubjects = select(`SELECT subject_id FROM trials WHERE id ${listed}`, own)
@@ -59,6 +71,8 @@ export function dropFailedTrials(db: Database, run: string): void {
        SELECT condition, dataset, user FROM run_trials WHERE run_id = @run AND trial_id ${listed})`,
     own,
   )
+  const leave = db.prepare('DELETE FROM run_trials WHERE (run_id, condition, dataset, user) = (?, ?, ?, ?)')
+  for (const { condition, dataset, user } of unscored) leave.run(run, condition, dataset, user)
   change(`DELETE FROM trials WHERE id ${listed} AND id NOT IN (SELECT trial_id FROM run_trials)`, [...own, ...trials])
   change(`DELETE FROM subjects WHERE id ${listed} AND id NOT IN (SELECT subject_id FROM trials)`, subjects)
   change(`DELETE FROM pools WHERE id ${listed} AND id NOT IN (SELECT pool_id FROM subjects)`, pools)

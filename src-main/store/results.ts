@@ -65,11 +65,14 @@ export function listUserAnswers(db: Database, runId: string, user: UserKey): Ans
   const scoresOf = db
     .prepare<[string], [number, string, number]>('SELECT query, metric, value FROM scores WHERE trial_id = ?')
     .raw()
+  const keys = "SELECT value ->> 'key', value ->> 'name' FROM runs, json_each(manifest, '$.metrics') WHERE runs.id = ?"
+  const named = db.prepare<[string], [string, string]>(keys).raw().all(runId)
   for (const [trialId, own] of Map.groupBy(answers, (answer) => answer.trialId)) {
     const byQuery = Map.groupBy(scoresOf.all(trialId), ([query]) => query)
     for (const answer of own) {
       answer.scores = {}
       for (const [, metric, value] of byQuery.get(answer.query) ?? []) answer.scores[metric] = value
+      for (const [key, name] of named) if (key in answer.scores) answer.scores[name] = answer.scores[key]
     }
   }
   return answers
@@ -78,6 +81,14 @@ export function listUserAnswers(db: Database, runId: string, user: UserKey): Ans
 /** SQL for one metric's score of the row of "answers" that goes by the alias. Both are the code's own words. */
 export function scoreSql(alias: string, metric: 'rougeL' | 'similarity' | 'winRate'): string {
   return `(SELECT value FROM scores WHERE trial_id = ${alias}.trial_id AND query = ${alias}.query AND metric = '${metric}')`
+}
+
+/** One for each of a trial's duels that had no verdict. */
+export function undecidedCauses(db: Database, trialId: string): string[] {
+  return db
+    .prepare<[string], string>('SELECT cause FROM duels WHERE trial_id = ? AND cause IS NOT NULL')
+    .pluck()
+    .all(trialId)
 }
 
 /** Distinct challengers over duels played. Null for a trial with no duel. */

@@ -18,6 +18,7 @@ const reached: Record<string, string> = {
   duels: `trial_id IN (${trials})`,
   answers: `trial_id IN (${trials})`,
   scores: `trial_id IN (${trials})`,
+  missing_scores: `trial_id IN (${trials})`,
 }
 
 const usedKeys = 'key IN (SELECT key FROM run_calls WHERE run_id = @run)'

@@ -43,11 +43,12 @@ const manifestSchema = z.object({
         file: z.string(),
         hash: z.string(),
         name: z.string().optional(),
-        title: z.string().optional(),
         label: z.string().optional(),
       }),
     )
     .optional(),
+  /** The metrics that were scored apart from the trials. `key` is what their scores are stored under. */
+  metrics: z.array(z.object({ name: z.string(), key: z.string(), isMain: z.boolean() })).optional(),
   /** The hash of the spec as its author wrote it, before defaults. */
   written: z.string().optional(),
   versions: z.record(z.string(), z.string()),
@@ -58,6 +59,8 @@ const manifestSchema = z.object({
 
 /** What a reader needs to trust or repeat a run. */
 export type Manifest = z.output<typeof manifestSchema>
+
+export type RunMetric = NonNullable<Manifest['metrics']>[number]
 
 export interface Run {
   id: string

@@ -9,7 +9,7 @@ import { openGateway } from '../../src-main/models/gateway.ts'
 import { responseCall } from '../../src-main/personas/responder.ts'
 import { duelExperiment } from '../../src-main/experiments/duels/experiment.ts'
 import { responseRequest } from '../../src-main/experiments/duels/play/responses.ts'
-import { loadSources } from '../../src-main/experiments/duels/sources.ts'
+import { loadConditions } from '../../src-main/experiments/duels/load-conditions.ts'
 import { duelsSpec } from '../../src-main/experiments/duels/spec.ts'
 import { prepareSubject } from '../../src-main/experiments/duels/play/subject.ts'
 import { trialGroupsOf } from '../../src-main/experiments/duels/play/trial-groups.ts'
@@ -68,7 +68,7 @@ async function playNewUser(lab: Lab, users: number, played: Set<string>): Promis
   const { db } = lab
   const gateway = openGateway(lab, { contextTokens: spec.contextTokens })
   const experiment = await duelExperiment(spec)
-  const groups = trialGroupsOf(spec, await loadSources(spec), await pinModels(gateway, experiment.models))
+  const groups = trialGroupsOf((await loadConditions(spec)).conditions, await pinModels(gateway, experiment.models))
   const [group, ...others] = groups.filter(({ owner }) => !played.has(owner))
   if (others.length > 0) throw new Error('The larger sample does not hold the smaller one.')
   played.add(group.owner)

@@ -4,6 +4,7 @@ import { datasetScopes, isMeasured, usersIn, type Scope } from './scores/aggrega
 import { acrossRuns, forestFigure, heading, queryFigure, roundFigure, scoreFigure } from './figures.ts'
 import { measureNamed, measuresIn } from './scores/measures.ts'
 import { chooseReference, comparedMethods, type Results } from './scores/results.ts'
+import { conditionTable } from './tables/conditions.ts'
 import { comparisonTable, resultsTable } from './tables/scores.ts'
 import { warningsOf } from './warnings.ts'
 import { provenance } from './wording.ts'
@@ -37,7 +38,7 @@ export interface Trajectories {
 export interface Ablations {
   results: Table
   forest: Figure
-  /** Empty with a single method. */
+  /** Between methods, and then between a sweep's conditions. */
   comparisons: Table[]
   /** Where the scope spans several data sets. */
   forestByDataset: Figure | null
@@ -70,7 +71,7 @@ export function outline(results: Results): Outline {
     labels: results.methods.map(({ label }) => label),
     compared: comparedMethods(results).map(({ label }) => label),
     against: chooseReference(results),
-    metrics: measuresIn('main')
+    metrics: measuresIn(results.run, 'main')
       .filter((metric) => metric === 'rougeL' || isMeasured(results, metric))
       .map((value) => ({ value, label: measureNamed(value).title })),
   }
@@ -124,6 +125,8 @@ export function ablations(results: Results, wanted: Partial<Scope>, metric: stri
   })
   const conditions = results.conditions.map((condition) => ({ ...scope, condition }))
   const byCondition = scoreFigure(results, conditions, 'scores-by-condition', 'Score by condition', metric)
+  const { condition: _, ...within } = scope
+  const swept = [conditionTable(results, metric, within)].filter(({ rows }) => rows.length > 0)
   const common = {
     results: named(resultsTable(results, [scope], against), scope, 'rougeL'),
     byCondition: conditions.length > 1 ? named(byCondition, { ...scope, condition: '' }) : null,
@@ -132,7 +135,7 @@ export function ablations(results: Results, wanted: Partial<Scope>, metric: stri
     return {
       ...common,
       forest: named(scoreFigure(results, [scope], 'scores', 'Score by method', metric), scope),
-      comparisons: [],
+      comparisons: swept,
       forestByDataset: null,
     }
   }
@@ -142,7 +145,8 @@ export function ablations(results: Results, wanted: Partial<Scope>, metric: stri
     forest: named(forestFigure(results, [scope], metric, against), scope),
     comparisons: [[scope], datasets]
       .filter((scopes) => scopes.length > 0)
-      .map((scopes) => named(comparisonTable(results, scopes, metric, against), scope, 'rougeL')),
+      .map((scopes) => named(comparisonTable(results, scopes, metric, against), scope, 'rougeL'))
+      .concat(swept),
     forestByDataset: datasets.length > 0 ? named(forestFigure(results, datasets, metric, against), scope) : null,
   }
 }

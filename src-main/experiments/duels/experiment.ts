@@ -1,19 +1,22 @@
 import { basename } from 'node:path'
 import { hashOf } from '../../foundation/hash.ts'
-import { frozenTemplate, templatesOf } from '../../foundation/prompts.ts'
+import { templatesOf } from '../../foundation/prompts.ts'
 import { referencePrompts } from '../../judges/model.ts'
 import { poolPrompts } from '../../personas/pool.ts'
 import type { Gateway } from '../../models/types.ts'
-import { readRunDocument, saveRunDocument } from '../../store/runs.ts'
+import { getRun, readRunDocument, saveRunDocument } from '../../store/runs.ts'
 import type { Experiment } from '../../runs/kind.ts'
+import { moduleFile } from '../../runs/own-files.ts'
 import { pinModels } from '../../runs/pins.ts'
-import { conditionsOf } from './conditions.ts'
 import { departuresOf } from './departures.ts'
+import { loadConditions, storedCondition } from './load-conditions.ts'
 import { playGroups } from './play/execute.ts'
 import { checkDuelJudges } from './play/judge-check.ts'
 import { sampleCalls } from './plan/pilot.ts'
-import { isWritten, loadSources } from './sources.ts'
+import { isWritten } from './sources.ts'
 import type { DuelsSpec } from './spec.ts'
+import { sweptKeys } from './sweep.ts'
+import { loadMetrics, runMetric } from './text-metrics.ts'
 import { modelsNeeded, responsePrompts, resultsRevision, trialGroupsOf, type TrialGroup } from './play/trial-groups.ts'
 import { duelTraining } from './plan/training.ts'
 import { duelWorkload } from './plan/workload.ts'
@@ -21,15 +24,20 @@ import { duelWorkload } from './plan/workload.ts'
 const generalFormats = ['table', 'chat-log', 'chats', 'sharegpt', 'ultrachat-200k']
 
 export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
-  const sources = (await loadSources(spec)).map((source) => ({
-    ...source,
-    task: frozenTemplate(`task of ${source.name}`) ?? source.task,
-  }))
+  const loaded = await loadConditions(spec)
+  const { conditions, sources } = loaded
+  const metrics = await loadMetrics(spec)
   const isLive = spec.data.some(({ file }) => file !== undefined)
-  const isJudged = conditionsOf(spec).some(({ models }) => models.judge ?? models.evaluator)
-  const models = modelsNeeded(spec, sources)
+  const judged = conditions.filter(({ models }) => models.judge ?? models.evaluator)
+  const models = modelsNeeded(conditions)
   const groups = async (gateway: Gateway): Promise<TrialGroup[]> =>
-    trialGroupsOf(spec, sources, await pinModels(gateway, models))
+    trialGroupsOf(conditions, await pinModels(gateway, models))
+  const prompts: Experiment['prompts'] = {
+    ...(isLive && templatesOf([...poolPrompts, ...responsePrompts])),
+    ...templatesOf(judged.flatMap((condition) => referencePrompts(condition.spec.judging))),
+    ...Object.fromEntries(sources.filter(({ task }) => task).map(({ name, task }) => [`task of ${name}`, task])),
+  }
+  const unused = sweptKeys(spec.sweep).filter(({ keys }) => keys[0] === 'prompts' && !(keys[1] in prompts))
   // A file in a published layout is known by that layout's name, and any other by its own.
   const titles = spec.data.map(({ name, file }, at) =>
     name === undefined && file && generalFormats.includes(sources[at].format) ? basename(file) : sources[at].name,
@@ -38,11 +46,9 @@ export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
     title: titles.join(', '),
     models,
     source: isLive ? 'live' : 'recorded',
-    prompts: {
-      ...(isLive && templatesOf([...poolPrompts, ...responsePrompts])),
-      ...(isJudged && templatesOf(referencePrompts(spec.judging))),
-      ...Object.fromEntries(sources.filter(({ task }) => task).map(({ name, task }) => [`task of ${name}`, task])),
-    },
+    prompts,
+    metrics: metrics.map(runMetric),
+    files: [...loaded.files, ...metrics.flatMap(({ module }) => (module ? moduleFile(module) : []))],
     revision: resultsRevision,
     data: sources.map(({ name, format, users, skipped, tokenizer, credit, hash, revised }) => ({
       name,
@@ -56,8 +62,11 @@ export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
       writtenReferences: users.some((user) => user.queries.some(({ target }) => isWritten(target))),
       skipped,
     })),
-    departures: departuresOf(spec, sources),
-    warnings: sources.flatMap((source) => source.warnings),
+    departures: departuresOf(loaded),
+    warnings: [
+      ...loaded.warnings,
+      ...unused.map(({ keys }) => `The sweep varies the prompt "${keys[1]}", which this run does not use.`),
+    ],
     checkJudge: async (gateway) => checkDuelJudges(gateway, await groups(gateway)),
     async workload({ db, gateway }, pilot) {
       const planned = await groups(gateway)
@@ -73,7 +82,13 @@ export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
         const check = await checkDuelJudges(gateway, planned)
         if (check) saveRunDocument(db, runId, 'judge-check', check)
       }
-      await playGroups(spec, planned, context)
+      // A paused run goes on with the metrics that it began with.
+      const own = (getRun(db, runId).manifest.metrics ?? []).map((metric) => ({
+        ...metrics.find(({ name }) => name === metric.name),
+        ...metric,
+      }))
+      saveRunDocument(db, runId, 'conditions', conditions.map(storedCondition))
+      await playGroups(planned, own, context)
     },
   }
 }

@@ -2,12 +2,13 @@ import { range, sum } from 'd3'
 import type { Bank } from '../../datasets/types.ts'
 import { InputError } from '../../foundation/errors.ts'
 import type { ReportProgress } from '../../foundation/progress.ts'
+import { withPrompts } from '../../foundation/prompts.ts'
 import { naivePersona } from '../../store/subjects.ts'
 import type { ModelAccess } from '../../runs/kind.ts'
 import { pinModels } from '../../runs/pins.ts'
 import { conditionsOf } from './conditions.ts'
 import { liveResponses } from './play/responses.ts'
-import { loadSources } from './sources.ts'
+import { loadConditions, type Loaded } from './load-conditions.ts'
 import type { DuelsSpec } from './spec.ts'
 import { prepareSubject } from './play/subject.ts'
 import { modelsNeeded, trialGroupsOf } from './play/trial-groups.ts'
@@ -21,7 +22,7 @@ export interface Recording {
 
 /** Every persona's response to every query. Resumable, and shares its calls with runs of the same spec. */
 export async function recordBank(
-  { db, gateway }: ModelAccess,
+  access: ModelAccess,
   spec: DuelsSpec,
   name: string,
   progress: ReportProgress,
@@ -31,17 +32,31 @@ export async function recordBank(
       'A bank is recorded from one data file with one pool. Give the spec one "data.file" and no sweep.',
     )
   }
-  const sources = await loadSources(spec)
-  const pinned = await pinModels(gateway, modelsNeeded(spec, sources))
-  const groups = trialGroupsOf(spec, sources, pinned)
-  const { count } = spec.personas
-  const total = sum(groups, ({ user }) => count + user.queries.length * (count + 1))
+  const loaded = await loadConditions(spec)
+  return withPrompts(loaded.conditions[0].prompts, () => record(access, loaded, name, progress))
+}
+
+async function record(
+  { db, gateway }: ModelAccess,
+  { conditions, sources, warnings }: Loaded,
+  name: string,
+  progress: ReportProgress,
+): Promise<Recording> {
+  const pinned = await pinModels(gateway, modelsNeeded(conditions))
+  const groups = trialGroupsOf(conditions, pinned)
+  const [
+    {
+      personas: { count },
+      ownPool,
+    },
+  ] = conditions
+  const total = sum(groups, ({ user }) => (ownPool ? 0 : count) + user.queries.length * (count + 1))
   let done = 0
   const advance = (stage: string): void => progress({ stage, done: ++done, total })
 
   const models = Object.entries(pinned).map(([model, { digest }]) => `${model} (${digest.slice(0, 12)})`)
   const written = groups.some(({ user }) => user.queries.some(({ target }) => target.kind === 'preference'))
-  const source = `Recorded by Persona Lab from ${sources[0].name} with ${models.join(', ')}. Personas${written ? ', references' : ''} and responses are model-written.`
+  const source = `Recorded by Persona Lab from ${sources[0].name} with ${models.join(', ')}. ${ownPool ? `The personas are the user's own. ${written ? 'References and responses' : 'Responses'}` : `Personas${written ? ', references' : ''} and responses`} are model-written.`
   const bank: Bank = { format: 'persona-lab-bank', version: 1, name, source, pools: [], users: [] }
   const leftOut: string[] = []
   for (const group of groups) {
@@ -83,7 +98,7 @@ export async function recordBank(
   }
   if (bank.users.length === 0)
     throw new InputError(`No user could be recorded: ${leftOut.join('; ')}. Check the spec with "plan".`)
-  return { bank, leftOut, warnings: [...sources[0].warnings, ...gateway.warnings()] }
+  return { bank, leftOut, warnings: [...warnings, ...gateway.warnings()] }
 }
 
 function rounded(vector: Float32Array): number[] {

@@ -13,6 +13,7 @@ import { forestFigure, queryFigure, roundFigure, scoreFigure } from './figures.t
 import { measuresIn } from './scores/measures.ts'
 import { chooseReference, comparedMethods, loadResults, type Results } from './scores/results.ts'
 import { comparisonTable, costTable, otherScoresTable, resultsTable, wideTable } from './tables/scores.ts'
+import { conditionTable } from './tables/conditions.ts'
 import { tidyRows } from './tables/answers.ts'
 import { warningsOf } from './warnings.ts'
 import { provenance } from './wording.ts'
@@ -47,11 +48,12 @@ export function duelReport(db: Database, run: Run, options: ReportOptions = {}):
 function tables(db: Database, results: Results, against: string | undefined, corrected: Corrected | null): Table[] {
   const [overall, byDataset] = [overallScopes(results), datasetScopes(results)]
   const several = results.datasets.length > 1
-  const measured = measuresIn('main').filter((metric) => isMeasured(results, metric))
+  const measured = measuresIn(results.run, 'main').filter((metric) => isMeasured(results, metric))
   const tested = measured.filter((metric) => metric !== 'normalisedRougeL')
   const details = [
     ...(against === undefined ? [] : tested.map((metric) => comparisonTable(results, overall, metric, against))),
     ...correctedTables(corrected, correctedWords),
+    ...tested.map((metric) => conditionTable(results, metric)),
     ...(several ? measured.map((metric) => wideTable(results, metric, against)) : []),
     several ? resultsTable(results, byDataset, against) : undefined,
     several && against !== undefined ? comparisonTable(results, byDataset, 'rougeL', against) : undefined,

@@ -5,12 +5,15 @@ import { poolList } from './inspector/pools.ts'
 import { measuresIn } from './scores/measures.ts'
 import { responsePage } from './inspector/responses.ts'
 import { loadResults, type Results } from './scores/results.ts'
+import { validate } from '../../datasets/validate.ts'
 import { InputError } from '../../foundation/errors.ts'
 import { duelReason } from './inspector/reasons.ts'
 import { explainer } from './inspector/explain.ts'
 import { answerOrders } from '../../store/inspection.ts'
 import { duelJudges } from '../../judges/index.ts'
 import { duelMethods } from '../../methods/index.ts'
+import { textMetrics } from '../../metrics/index.ts'
+import { rescoring, rescoringSpec } from './rescore/spec.ts'
 import { directMethods } from './direct-methods.ts'
 import type { Lab } from '../../store/lab.ts'
 import { getRun, type Run } from '../../store/runs.ts'
@@ -25,17 +28,27 @@ const ofTrial = ofScope.extend({ label: name, seed: z.int().optional() })
 const ofQuery = z.strictObject({ trial: z.string(), query: position })
 
 export function duelRoutes(lab: Lab) {
-  const metric = z.enum(measuresIn('main')).default('rougeL')
+  const metric = z.string().default('rougeL')
   function duelRun(id: string): Run {
     const run = getRun(lab.db, id)
     if (run.kind !== 'duels') throw new InputError(`"${run.name}" is not a run of duels.`)
     return run
   }
   const resultsOf = (id: string): Results => loadResults(lab.db, duelRun(id))
+  function withMetric(id: string, wanted: string): Results {
+    const results = resultsOf(id)
+    validate(z.enum(measuresIn(results.run, 'main')), wanted, 'metric')
+    return results
+  }
   const explain = explainer(lab)
 
   return {
     'duelJudges.list': route(nothing, () => Object.entries(duelJudges).map(([name, { title }]) => ({ name, title }))),
+    'metrics.list': route(nothing, () => textMetrics.map(({ name, explanation }) => ({ name, explanation }))),
+    /** The spec to start, to score a finished run again. */
+    'specs.rescoring': route(rescoring.extend({ run: z.string() }), ({ run, ...wanted }) =>
+      rescoringSpec(lab.db, run, wanted),
+    ),
     'methods.list': route(nothing, () =>
       [...directMethods, ...duelMethods.map((method) => ({ ...method, needs: null }))].map(
         ({ name, summary, needs, options }) => ({
@@ -56,10 +69,15 @@ export function duelRoutes(lab: Lab) {
         otherConditions: z.record(z.string(), z.string()).default({}),
       }),
       ({ run, others, otherConditions, metric, ...scope }) =>
-        trajectories([...new Set([run, ...others])].map(resultsOf), scope, metric, otherConditions),
+        trajectories(
+          [...new Set([run, ...others])].map((id) => (id === run ? withMetric(id, metric) : resultsOf(id))),
+          scope,
+          metric,
+          otherConditions,
+        ),
     ),
     'results.ablations': route(ofScope.extend({ metric, against: name }), ({ run, metric, against, ...scope }) =>
-      ablations(resultsOf(run), scope, metric, against),
+      ablations(withMetric(run, metric), scope, metric, against),
     ),
     'results.responses': route(
       ofTrial.extend({
@@ -73,7 +91,11 @@ export function duelRoutes(lab: Lab) {
         order: z.enum(answerOrders).default('user'),
         page: position.max(1e9).default(1),
       }),
-      ({ run, ...selection }) => responsePage(lab.db, duelRun(run).id, selection),
+      ({ run, metric: shown, ...selection }) => {
+        const { id, manifest } = duelRun(run)
+        const key = manifest.metrics?.find((own) => own.name === shown)?.key ?? shown
+        return responsePage(lab.db, id, { ...selection, metric: key })
+      },
     ),
     'results.query': route(ofTrial.extend({ query: position.optional() }), ({ run, ...wanted }) =>
       queryView(lab.db, duelRun(run), wanted),

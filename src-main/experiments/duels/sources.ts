@@ -13,6 +13,7 @@ import { fieldError } from '../../foundation/field-errors.ts'
 import { hashOf } from '../../foundation/hash.ts'
 import { wordsOf } from '../../foundation/words.ts'
 import type { DuelsSpec } from './spec.ts'
+import { sweptValues } from './sweep.ts'
 
 export interface SourceUser extends DatasetUser {
   /** Banks only: the user's pool, the hash of its content, and each query's entry in it. */
@@ -114,14 +115,15 @@ async function fileSource({ file, users, seed, columns, encoding, sheet }: DataE
 async function bankSource(entry: DataEntry, spec: DuelsSpec): Promise<ReadSource> {
   const bank = await readBank(entry.bank!)
   const embedded = bank.pools.every((pool) => [...pool.personas, ...pool.queries].every(({ embedding }) => embedding))
-  if (!embedded && !spec.models.embedder && !spec.sweep.models?.embedder) {
+  const swept = sweptValues(spec.sweep, 'models.embedder')
+  if (!embedded && !spec.models.embedder && !swept?.every(Boolean)) {
     throw fieldError(
       'models.embedder',
       'The bank has no embeddings, so choose a model.',
       `${entry.bank} has no embeddings. Name an embedding model in the spec, under models.embedder.`,
     )
   }
-  if (embedded && spec.sweep.models?.embedder) {
+  if (embedded && swept) {
     throw fieldError(
       'sweep.models.embedder',
       'The bank has its own embeddings, so this would change nothing. Leave it empty.',

@@ -1,47 +1,49 @@
 import { z } from 'zod'
 import { dataEntry } from '../../datasets/entry.ts'
+import { wording } from '../../datasets/validate.ts'
+import { isModule, orModule } from '../../foundation/modules/entry.ts'
 import { methodChoiceSchema } from '../../methods/method-choice.ts'
 import { duelMethods } from '../../methods/index.ts'
-import { duelJudges, type DuelJudgeName } from '../../judges/index.ts'
+import { duelJudges, usesModel, type DuelJudgeName } from '../../judges/index.ts'
 import { judgingKey } from '../../judges/judging.ts'
+import { textMetrics } from '../../metrics/index.ts'
 import { defaultModels } from '../../models/catalog.ts'
+import { thinkingKey } from '../../models/thinking.ts'
+import { promptsKey } from '../../runs/own-prompts.ts'
 import { directMethods } from './direct-methods.ts'
+import { checkSweep } from './sweep-check.ts'
+import { sweptValues, withChoices, type Choice } from './sweep.ts'
 
 const text = z.string().trim().min(1).max(4000)
 const whole = (least: number, most: number): z.ZodNumber => z.number().int().min(least).max(most)
-const values = <Value extends z.ZodType>(value: Value): z.ZodOptional<z.ZodArray<Value>> =>
-  z
-    .array(value)
-    .min(1)
-    .max(20)
-    .refine((list) => new Set(list).size === list.length, 'A value is listed twice.')
-    .optional()
 
-const judge = z.enum(Object.keys(duelJudges) as DuelJudgeName[])
-const flip = z.number().min(0).max(1)
-const count = whole(2, 10_000)
-const construction = z.enum(['rephrase', 'keywords'])
+const judge = orModule(z.enum(Object.keys(duelJudges) as DuelJudgeName[]), wording)
+const metric = orModule(z.enum(textMetrics.map(({ name }) => name)), wording)
 
-export const duelsSpec = z
+/** The keys of one condition. */
+const settings = z
   .strictObject({
     kind: z.literal('duels'),
     name: text.optional(),
+    /** The id of a finished run with this same spec, whose answers are scored again. */
+    rescore: text.optional(),
     data: z.preprocess(
       (data: z.input<typeof dataEntry> | z.input<typeof dataEntry>[]) => (Array.isArray(data) || !data ? data : [data]),
       z.array(dataEntry).min(1).max(50),
     ),
     methods: z
-      .array(methodChoiceSchema([...directMethods, ...duelMethods]))
+      .array(orModule(methodChoiceSchema([...directMethods, ...duelMethods]), wording))
       .min(1)
       .max(100)
       .prefault(['naive', 'id-tap']),
+    metrics: z.array(metric).max(50).optional(),
     rounds: whole(1, 1000).default(10),
     seeds: z.array(z.number().int()).min(1).max(100).default([1]),
     judging: judgingKey,
     feedback: z
       .strictObject({
         judge: judge.default('rouge'),
-        flip: flip.default(0),
+        flip: z.number().min(0).max(1).default(0),
         bothOrders: z.boolean().default(false),
       })
       .prefault({}),
@@ -57,8 +59,10 @@ export const duelsSpec = z
       .prefault({}),
     personas: z
       .strictObject({
-        count: count.default(400),
-        construction: construction.default('rephrase'),
+        /** The user's own personas, of which the first `count` are every user's pool. */
+        file: text.optional(),
+        count: whole(2, 10_000).default(400),
+        construction: z.enum(['rephrase', 'keywords']).default('rephrase'),
         tokens: whole(16, 2000).default(450),
       })
       .prefault({}),
@@ -71,24 +75,13 @@ export const duelsSpec = z
         history: whole(0, 100).default(10),
       })
       .prefault({}),
+    prompts: promptsKey,
+    thinking: thinkingKey('generator', 'judge', 'evaluator'),
     contextTokens: whole(256, 1_048_576).default(8192),
     tokenizer: z.enum(['auto', 'compatible', 'unicode']).default('auto'),
     /** Pairs of each kind in the judge check. 0 skips it. */
     judgeCheckPairs: whole(0, 500).default(20),
-    sweep: z
-      .strictObject({
-        personas: z.strictObject({ count: values(count), construction: values(construction) }).optional(),
-        feedback: z.strictObject({ judge: values(judge), flip: values(flip) }).optional(),
-        models: z
-          .strictObject({
-            generator: values(text),
-            embedder: values(text),
-            judge: values(text),
-            evaluator: values(text),
-          })
-          .optional(),
-      })
-      .prefault({}),
+    sweep: z.record(z.string(), z.unknown()).prefault({}),
   })
   .superRefine((spec, context) => {
     const refuse = (path: (string | number)[], message: string): void =>
@@ -96,7 +89,10 @@ export const duelsSpec = z
     const hasBank = spec.data.some((entry) => entry.bank !== undefined)
     const hasFile = spec.data.some((entry) => entry.file !== undefined)
     if (hasBank && hasFile) refuse(['data'], 'Recorded and live results do not mix. Give banks and files a spec each.')
-    spec.methods.forEach(({ name, label }, index) => {
+    spec.methods.forEach((entry, index) => {
+      // A module's name is known only once it has been loaded.
+      if (isModule(entry)) return
+      const { name, label } = entry
       const needs = directMethods.find((method) => method.name === name)?.needs
       if (spec.methods.findIndex((other) => other.label === label) < index) {
         refuse(['methods', index], `Two methods are called "${label}". Remove one, or give it its own label.`)
@@ -115,24 +111,38 @@ export const duelsSpec = z
       }
     })
     if (new Set(spec.seeds).size < spec.seeds.length) refuse(['seeds'], 'A seed is listed twice.')
-    if (hasBank && (spec.sweep.personas ?? spec.sweep.models?.generator)) {
-      refuse(['sweep'], 'A bank has a fixed pool and generator, so a sweep cannot vary them. Use "file".')
+    if (hasBank && spec.personas.file !== undefined)
+      refuse(['personas', 'file'], 'A bank has its own personas. To try yours, use a data "file".')
+    for (const role of ['judge', 'evaluator'] as const) {
+      if (spec.thinking?.[role] && spec.judging === 'probabilities')
+        refuse(
+          ['thinking', role],
+          'Probabilities are read from the first token, so the model cannot think. Use "judging: text".',
+        )
     }
-    const conditions = Object.values(spec.sweep).flatMap((group) => Object.values(group ?? {}))
-    if (conditions.reduce((product, list) => product * (list?.length ?? 1), 1) > 200) {
-      refuse(['sweep'], 'A sweep may have at most 200 combinations. Split it over several specs.')
-    }
-  })
-  .transform((spec) => {
-    // Defaults are written into the spec, so that a stored run keeps its models if the defaults change.
-    const models = { ...spec.models }
-    if (spec.data.some((entry) => entry.file !== undefined)) {
-      models.generator ??= spec.sweep.models?.generator?.[0] ?? defaultModels.generator
-      models.embedder ??= defaultModels.embedder
-    }
-    if ((spec.sweep.feedback?.judge ?? [spec.feedback.judge]).some((name) => duelJudges[name].usesModel))
-      models.judge ??= defaultModels.judge
-    return { ...spec, models }
   })
 
-export type DuelsSpec = z.output<typeof duelsSpec>
+export type DuelsSpec = z.output<typeof settings>
+
+export const duelsSpec = settings
+  // A sweep can be tried only on settings that are valid by themselves.
+  .pipe(z.custom<DuelsSpec>().superRefine((spec, context) => checkSweep(spec, settings, context)))
+  .transform(withDefaultModels)
+
+/** A valid spec with one combination of its sweep's values. */
+export function specWith(spec: DuelsSpec, choices: Choice[]): DuelsSpec {
+  return choices.length === 0 ? spec : withDefaultModels(settings.parse(withChoices(spec, choices)))
+}
+
+/** Defaults are written into the spec, so that a stored run keeps its models if the defaults change. */
+function withDefaultModels(spec: DuelsSpec): DuelsSpec {
+  const models = { ...spec.models }
+  if (spec.data.some((entry) => entry.file !== undefined)) {
+    models.generator ??=
+      text.safeParse(sweptValues(spec.sweep, 'models.generator')?.[0]).data ?? defaultModels.generator
+    models.embedder ??= defaultModels.embedder
+  }
+  const judges = sweptValues(spec.sweep, 'feedback.judge')?.map((each) => judge.parse(each ?? 'rouge'))
+  if ((judges ?? [spec.feedback.judge]).some(usesModel)) models.judge ??= defaultModels.judge
+  return { ...spec, models }
+}

@@ -8,6 +8,7 @@ import { scopeName } from './wording.ts'
 
 const toleratedCutShort = 0.05
 const placesNamed = 3
+const causesNamed = 6
 
 /** The one list that every format and screen shows. */
 export function warningsOf(results: Results): string[] {
@@ -53,7 +54,8 @@ function lossWarnings(results: Results, scope: Scope): string[] {
     return [...places.slice(0, placesNamed), ...rest].join('; ')
   }
   const failures = all.flatMap((scores) => scores.failures)
-  const causes = [...Map.groupBy(failures, String)].map(([cause, { length }]) => `${cause}: ${length}`)
+  const unscored = all.flatMap((scores) => scores.unscored)
+  const unjudged = tally(all.flatMap((scores) => scores.undecidedCauses))
   const undecided = sum(all, (scores) => scores.undecided)
   const unevaluated = sum(all, (scores) => scores.unevaluated)
   const spoilers = spoilersOfRank(results, scope)
@@ -62,16 +64,26 @@ function lossWarnings(results: Results, scope: Scope): string[] {
       `${failures.length} of ${counted(
         sum(all, (scores) => scores.answers),
         'answer',
-      )} failed${where} (${causes.join(', ')}), and the means leave them out. See ${placesOf('failedQueries')}.`,
+      )} failed${where} (${tally(failures)}), and the means leave them out. See ${placesOf('failedQueries')}.`,
     undecided > 0 &&
       `${undecided} of ${counted(
         sum(all, (scores) => scores.duels),
         'duel',
-      )} had no verdict${where}, so the methods learned nothing from them. See ${placesOf('undecidedQueries')}.`,
+      )} had no verdict${where}, so the methods learned nothing from them. See ${placesOf('undecidedQueries')}.${unjudged && ` Causes: ${unjudged}.`}`,
+    unscored.length > 0 &&
+      `A metric failed on ${counted(unscored.length, 'answer')}${where} (${tally(unscored)}), and its means leave them out.`,
     unevaluated > 0 && `${counted(unevaluated, 'evaluation')} failed${where}, and the win rates leave them out.`,
     spoilers.length > 0 &&
       `The methods are not ranked${where}, because over a fifth of the answers or verdicts of ${spoilers.join(', ')} are missing.`,
   ].filter((warning) => warning !== false)
+}
+
+/** A module's errors may each have words of their own, so only the first few are named. */
+function tally(causes: string[]): string {
+  const counts = [...Map.groupBy(causes, String)].map(([cause, { length }]) => `${cause}: ${length}`)
+  return counts.length > causesNamed
+    ? `${counts.slice(0, causesNamed).join(', ')}, and ${counts.length - causesNamed} more`
+    : counts.join(', ')
 }
 
 function gapWarnings(results: Results): string[] {

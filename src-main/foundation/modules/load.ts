@@ -21,7 +21,6 @@ export interface LoadedModule {
   kind: ModuleKind
   file: string
   name: string
-  title?: string
   /** The entry's own, or else the name. */
   label: string
   options: Record<string, unknown>
@@ -57,7 +56,7 @@ async function load(kind: ModuleKind, { module, label, options }: ModuleEntry, s
     throw new InputError(`The run does not say where ${module} lies. Run its spec file, or choose the module again.`)
   const file = realpathSync(module)
   const thread = startThread({ file }, seconds)
-  const { name, title, functions, loaded } = (await thread.call(loading).finally(thread.end)) as ModuleShape
+  const { name, functions, loaded } = (await thread.call(loading).finally(thread.end)) as ModuleShape
   if (!name?.trim() || name.length > 80 || !functions.includes(required[kind])) {
     const shape = `{ name: '…', ${required[kind]}(…) { … } }`
     throw new InputError(`${path.basename(file)} is no ${kind}. It needs "export default ${shape}", with a short name.`)
@@ -68,7 +67,7 @@ async function load(kind: ModuleKind, { module, label, options }: ModuleEntry, s
     digest,
   ])
   const hash = hashOf(Object.fromEntries(placed))
-  return { kind, file, name, title, label: label ?? name, options, seconds, hash, digests }
+  return { kind, file, name, label: label ?? name, options, seconds, hash, digests }
 }
 
 /** All that decides what a module does. Its label and its folder do not. */

@@ -21,7 +21,6 @@ export interface Call {
 
 export interface ModuleShape {
   name?: string
-  title?: string
   functions: string[]
   loaded: Record<string, string>
 }

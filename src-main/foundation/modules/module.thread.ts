@@ -72,14 +72,8 @@ function functionsOf(value: unknown): string[] {
 async function perform({ on, name, args, callbacks, stream }: Call): Promise<unknown> {
   const definition = await (exported ??= import(pathToFileURL(file).href).then((module) => module.default))
   if (on === 'file') {
-    const text = (key: string): string | undefined =>
-      typeof definition?.[key] === 'string' ? definition[key] : undefined
-    return {
-      name: text('name'),
-      title: text('title'),
-      functions: functionsOf(definition),
-      loaded,
-    } satisfies ModuleShape
+    const given = typeof definition?.name === 'string' ? definition.name : undefined
+    return { name: given, functions: functionsOf(definition), loaded } satisfies ModuleShape
   }
   for (const each of callbacks) (args[0] as Functions)[each] = (...given) => callBack(each, given)
   if (stream !== undefined) (args[0] as Functions).random = (...purpose) => randomFor(stream, ...(purpose as Purpose))

@@ -1,8 +1,8 @@
-import { metrics } from '../../../metrics/index.ts'
 import { integer, number, text, type DataTable } from '../../../reports/data-tables/table.ts'
 import { readAnswerText } from '../../../store/inspection.ts'
 import { listUserAnswers, type AnswerRow } from '../../../store/results.ts'
 import { naivePersona } from '../../../store/subjects.ts'
+import { metricsOf } from '../scores/measures.ts'
 import { normaliser } from '../scores/user-scores.ts'
 import { byUser, queryColumns, queryOf, type OfQuery, type StoredUser } from './users.ts'
 
@@ -35,7 +35,7 @@ export const answersTable: DataTable = {
       // The store may hold a response that a later retry got, which this answer never had.
       text('response', ({ answer, response }) => (answer.cause === null ? response : null)),
       integer('persona', ({ answer }) => (answer.persona === naivePersona ? null : answer.persona)),
-      ...metrics.map(({ name }) => number(name, ({ answer }: Item) => answer.scores[name], 'metrics')),
+      ...metricsOf(run).map(({ name }) => number(name, ({ answer }: Item) => answer.scores[name], 'metrics')),
       number('normalisedRougeL', (item) => item.normalisedRougeL),
       text('winCause', ({ answer }) => answer.winCause),
       integer('generations', ({ answer }) => answer.generations),

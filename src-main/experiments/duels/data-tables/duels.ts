@@ -5,6 +5,7 @@ import type { Run } from '../../../store/runs.ts'
 import { readRounds, type StoredRound } from '../../../store/trials.ts'
 import { cachedScorer } from '../play/scorer.ts'
 import { streamOf } from '../play/trial-driver.ts'
+import { storedTokenizer } from '../scores/results.ts'
 import { hasWinner, originOf, type VerdictOrigin } from '../verdicts.ts'
 import { byUser, queryColumns, queryOf, type OfQuery, type StoredUser } from './users.ts'
 
@@ -18,7 +19,7 @@ interface Duel extends OfQuery, VerdictOrigin {
 
 function* duelsOf(db: Database, run: Run, user: StoredUser): Generator<Duel> {
   const { subject, feedback } = user
-  const { tokenizer = 'compatible' } = run.manifest.data.find(({ name }) => name === user.dataset) ?? {}
+  const tokenizer = storedTokenizer(db, run, user)
   const scorerOf = cached(subject.queries.length, (query: number) =>
     cachedScorer(subject.queries[query].reference!, tokenizer),
   )

@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import type { Table } from '../../../figures/types.ts'
 import type { Database } from '../../../store/database.ts'
 import {
@@ -16,7 +15,7 @@ import { rougeScorer } from '../../../metrics/rouge/rouge.ts'
 import { duelMethodNamed } from '../../../methods/method-choice.ts'
 import { directMethods } from '../direct-methods.ts'
 import { streamOf } from '../play/trial-driver.ts'
-import { storedFeedback } from '../scores/results.ts'
+import { storedFeedback, storedTokenizer } from '../scores/results.ts'
 import { diagnosticsByPool } from '../scores/cache.ts'
 import { poolColumns, poolNotes } from '../tables/diagnostics.ts'
 import { originOf, type VerdictOrigin } from '../verdicts.ts'
@@ -68,15 +67,13 @@ export interface PoolView extends TrialView {
   diagnostics: Table
 }
 
-const scoringSchema = z.object({ tokenizer: z.enum(['compatible', 'unicode']).default('compatible') })
-
 /** One query of one trial, round by round. */
 export function queryView(db: Database, run: Run, wanted: Partial<TrialPlace> & { query?: number }): QueryView {
   const { trial, ...chosen } = chooseTrial(db, run.id, wanted)
   const queries = queryTitles(db, trial.subjectId)
   const query = Math.min(wanted.query ?? 1, queries.length)
   const { input, reference, referenceSource, responseSet, ...answer } = readAnswerText(db, trial.id, query - 1)!
-  const { tokenizer } = scoringSchema.parse(run.manifest.data.find(({ name }) => name === chosen.place.dataset) ?? {})
+  const tokenizer = storedTokenizer(db, run, chosen.place)
   const score = reference === null ? null : rougeScorer(reference, { stem: true, tokenizer })
   const contender = (persona: number): Contender => {
     const text = readResponseText(db, responseSet, persona)

@@ -11,8 +11,8 @@ type Lengths = Partial<Record<string, number>>
 /** By `sampleKey`. */
 export type SampledLengths = Map<string, Lengths>
 
-export function sampleKey({ source, condition }: TrialGroup): string {
-  return JSON.stringify([source.name, condition.models.generator])
+export function sampleKey({ source, condition, spec }: TrialGroup): string {
+  return JSON.stringify([source.name, condition.models.generator, source.responseTokens, spec.thinking?.generator])
 }
 
 /**
@@ -36,7 +36,15 @@ export async function sampleCalls(gateway: Gateway, groups: TrialGroup[]): Promi
 
     const { owner, user, condition, spec } = group
     const models = { generator: condition.models.generator!, embedder: condition.models.embedder! }
-    const pool = await buildPool(observing, { ...condition.personas, count: 3, owner, history: user.history, models })
+    const own = condition.ownPool?.slice(0, 3)
+    const pool = await buildPool(observing, {
+      ...condition.personas,
+      count: 3,
+      own,
+      owner,
+      history: user.history,
+      models,
+    })
     if (pool.status === 'ok') {
       const history = user.history.slice(0, spec.responses.history)
       const request = {

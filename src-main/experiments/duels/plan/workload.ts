@@ -1,7 +1,8 @@
 import { mean } from 'd3'
 import { critiqueTokens, rehearsals } from '../../../methods/persona-agent.ts'
-import { duelMethodNamed, expectedGenerations } from '../../../methods/method-choice.ts'
+import { expectedGenerations } from '../../../methods/method-choice.ts'
 import { templateOf } from '../../../foundation/prompts.ts'
+import { thinkingTokensOf } from '../../../models/thinking.ts'
 import { estimateTokens } from '../../../models/tokens.ts'
 import type { Workload } from '../../../models/types.ts'
 import { formatHistory } from '../../../personas/history.ts'
@@ -13,7 +14,7 @@ import { countResponses, hasPool } from '../../../store/subjects.ts'
 import { isTrialFinished } from '../../../store/trials.ts'
 import { checkItems, judgeModels } from '../play/judge-check.ts'
 import { sampleKey, type SampledLengths } from './pilot.ts'
-import type { PlannedTrial, TrialGroup } from '../play/trial-groups.ts'
+import { isDuelling, type PlannedTrial, type TrialGroup } from '../play/trial-groups.ts'
 
 interface Batch extends AnyBatch {
   /** The cap on the reply, which must fit the window too. */
@@ -47,7 +48,10 @@ export function duelWorkload(
     return {
       history: estimateTokens(formatHistory(group.user.history)),
       keywords: lengths?.keywords ?? 80,
-      persona: lengths?.persona ?? Math.min(300, group.condition.personas.tokens),
+      persona:
+        mean(group.condition.ownPool ?? [], estimateTokens) ??
+        lengths?.persona ??
+        Math.min(300, group.condition.personas.tokens),
       response: recorded
         ? mean(recorded, (text) => estimateTokens(text ?? ''))!
         : (lengths?.response ?? group.source.responseTokens),
@@ -63,7 +67,7 @@ export function duelWorkload(
       const family = JSON.stringify([
         group.owner,
         group.condition.models.generator,
-        group.condition.personas.construction,
+        group.condition.personas.file ?? group.condition.personas.construction,
       ])
       batches.push(...poolBatches(group, sizes, hasPool(db, group.poolId), poolSizes.get(family) ?? 0))
       poolSizes.set(family, Math.max(poolSizes.get(family) ?? 0, group.condition.personas.count))
@@ -86,7 +90,7 @@ export function duelWorkload(
 function poolBatches(group: TrialGroup, sizes: Sizes, built: boolean, shared: number): Batch[] {
   const { count, construction, tokens: cap } = group.condition.personas
   const { generator, embedder, reference } = group.condition.models
-  const added = Math.max(0, count - shared)
+  const added = group.condition.ownPool ? 0 : Math.max(0, count - shared)
   const fromHistory = construction === 'keywords' ? added : Math.ceil(added / chainLength)
   const once = Number(shared === 0)
   const summary = template('personas', 'summary')
@@ -142,9 +146,12 @@ function responseBatches(db: Database, group: TrialGroup, sizes: Sizes, query: n
   const { personas, models } = group.condition
   // Taken as independent draws from the pool, which is what shuffling per seed makes of different seeds.
   const missed = plays
-    .filter(({ trial }) => duelMethodNamed(trial.method))
+    .filter(({ trial }) => isDuelling(trial))
     .map(({ trial }) =>
-      expectedGenerations({ name: trial.method, label: trial.label, options: trial.options }, trial.rounds),
+      // What a module will read or ask is not known, so it counts as one new challenger a round.
+      trial.module
+        ? trial.rounds + 1
+        : expectedGenerations({ name: trial.method, label: trial.label, options: trial.options }, trial.rounds),
     )
     .reduce((share, generations) => share * Math.max(0, 1 - generations / personas.count), 1)
   const naive = plays.some((play) => play.trial.method === 'naive' || play.group.condition.models.evaluator)
@@ -163,7 +170,7 @@ function responseBatches(db: Database, group: TrialGroup, sizes: Sizes, query: n
       prompt: prefix + sizes.persona,
       fresh: calls * sizes.persona + prefix * (evicted ? Math.min(calls, group.spec.rounds) : 1),
       reply: sizes.response,
-      cap: group.source.responseTokens,
+      cap: group.source.responseTokens + (thinkingTokensOf(group.spec.thinking, 'generator') ?? 0),
     },
   ]
 }
@@ -179,7 +186,9 @@ function judgeBatch(
   const { target } = group.user.queries[query]
   const reference = target.kind === 'reference' ? estimateTokens(target.text) : sizes.response
   const prompt = template('judge', 'closer') + reference + 2 * sizes.response
-  const { frame, ...verdict } = verdicts[group.spec.judging]
+  const { frame, reply, cap } = verdicts[group.spec.judging]
+  const thinking = thinkingTokensOf(group.spec.thinking, purpose === 'evaluation' ? 'evaluator' : 'judge') ?? 0
+  const verdict = { reply: reply + thinking / 2, cap: cap + thinking }
   return { purpose, model, calls, prompt, fresh: calls * (2 * sizes.response + frame + reference / 4), ...verdict }
 }
 
@@ -187,7 +196,7 @@ function trialBatches({ group, trial, finished }: Play, sizes: Sizes, query: num
   const { generator, embedder, judge, evaluator } = group.condition.models
   const orders = trial.feedback.bothOrders || group.spec.judging === 'probabilities' ? 2 : 1
   const batches: Batch[] = []
-  if (judge && duelMethodNamed(trial.method) && trial.method !== 'random')
+  if (judge && isDuelling(trial) && trial.method !== 'random')
     batches.push(judgeBatch('judge', judge, trial.rounds * orders, group, sizes, query))
   if (evaluator && trial.method !== 'naive')
     batches.push(judgeBatch('evaluation', evaluator, orders, group, sizes, query))

@@ -1,12 +1,13 @@
 import { createJudge } from '../../../judges/index.ts'
 import { answerJobs } from '../../../runs/child.ts'
 import type { BankJob, BankResult, BankUser } from './bank-workers.ts'
+import type { TrialModels } from './method-models.ts'
 import { cachedScorer, type Scorer } from './scorer.ts'
 import { startTrialDriver, streamOf } from './trial-driver.ts'
 
 let current: BankUser & { scorers: Scorer[] }
 
-async function playTrial({ trial, user }: BankJob): Promise<BankResult> {
+async function playTrial({ trial, user }: BankJob, models: TrialModels): Promise<BankResult> {
   if (user)
     current = {
       ...user,
@@ -14,13 +15,15 @@ async function playTrial({ trial, user }: BankJob): Promise<BankResult> {
     }
   const { subject, responses, scorers } = current
   const stream = streamOf(subject, trial)
-  const driver = await startTrialDriver(subject, trial)
+  const driver = await startTrialDriver(subject, trial, models)
   const records: BankResult['records'] = []
-  for (const query of subject.queries.keys()) {
-    const judge = createJudge(trial.feedback, { stream, query, rougeL: (text) => scorers[query](text).rougeL.f })
+  for (const [query, { input, reference }] of subject.queries.entries()) {
+    const rougeL = (text: string): number => scorers[query](text).rougeL.f
+    const judge = createJudge(trial.feedback, { stream, query, rougeL, own: { input, reference: reference! } })
     const played = await driver.play(query, { judge, read: async (persona) => responses[query][persona] })
     records.push({ ...played, rounds: played.rounds.map((round) => ({ ...round, judgeMilliseconds: 0 })) })
   }
+  driver.close()
   return { records, ranOn: driver.ranOn }
 }
 

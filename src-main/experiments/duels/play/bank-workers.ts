@@ -3,11 +3,12 @@ import { setMaxListeners } from 'node:events'
 import { availableParallelism, constants, getPriority, setPriority } from 'node:os'
 import type { Tokenizer } from '../../../metrics/rouge/rouge.ts'
 import type { Backend } from '../../../methods/backend/loaded.ts'
-import type { PlayedQuery } from '../../../methods/loop.ts'
 import type { Subject } from '../../../store/subjects.ts'
 import type { StoredRound } from '../../../store/trials.ts'
 import { ask, forkCompute } from '../../../runs/child.ts'
 import { processPool } from '../../../runs/process-pool.ts'
+import type { TrialModels } from './method-models.ts'
+import type { QueryRecord } from './trial-driver.ts'
 import type { PlannedTrial } from './trial-groups.ts'
 
 export interface BankUser {
@@ -24,13 +25,13 @@ export interface BankJob {
 }
 
 export interface BankResult {
-  records: (Omit<PlayedQuery, 'rounds'> & { rounds: StoredRound[] })[]
+  records: QueryRecord<StoredRound>[]
   ranOn: Backend | null
 }
 
 export interface BankWorkers {
   size: number
-  play(user: BankUser, trial: PlannedTrial): Promise<BankResult>
+  play(user: BankUser, trial: PlannedTrial, models: TrialModels): Promise<BankResult>
   stop(): Promise<void>
 }
 
@@ -54,11 +55,11 @@ export function bankWorkers(signal: AbortSignal): BankWorkers {
   return {
     size,
     stop: pool.stop,
-    play: (user, trial) =>
+    play: (user, trial, models) =>
       pool.use((child) => {
         const job: BankJob = { trial, user: lastUser.get(child) === user ? undefined : user }
         lastUser.set(child, user)
-        return ask<BankResult>(child, job)
+        return ask<BankResult>(child, job, models)
       }, signal),
   }
 }

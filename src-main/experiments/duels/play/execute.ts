@@ -1,16 +1,16 @@
 import { sum } from 'd3'
 import PQueue from 'p-queue'
 import { refreshDuelCache } from '../scores/cache.ts'
+import { withPrompts } from '../../../foundation/prompts.ts'
 import { linkOwnersCalls } from '../../../store/calls.ts'
-import { getRun, saveRunDocument } from '../../../store/runs.ts'
+import { getRun } from '../../../store/runs.ts'
 import { hasPool } from '../../../store/subjects.ts'
 import { hasJoined, isTrialFinished, joinRun } from '../../../store/trials.ts'
 import type { RunContext } from '../../../runs/kind.ts'
 import { bankWorkers } from './bank-workers.ts'
-import { conditionsOf } from '../conditions.ts'
 import { prepareSubject } from './subject.ts'
 import { playsInWorkers, playTrials } from './trial-play.ts'
-import type { DuelsSpec } from '../spec.ts'
+import { scoreTexts, type LoadedMetric } from '../text-metrics.ts'
 import type { TrialGroup } from './trial-groups.ts'
 
 /** A persona takes about as long to write as this many rounds take to play. */
@@ -19,13 +19,10 @@ const personaWork = 3
 const refreshMilliseconds = 2000
 
 export async function playGroups(
-  spec: DuelsSpec,
   groups: TrialGroup[],
+  metrics: LoadedMetric[],
   { db, gateway, runId, progress, signal }: RunContext,
 ): Promise<void> {
-  const conditions = conditionsOf(spec).map(({ name, values, feedback }) => ({ condition: name, values, feedback }))
-  saveRunDocument(db, runId, 'conditions', conditions)
-
   const digests = Object.values(getRun(db, runId).manifest.models).map(({ digest }) => digest)
   const waiting = groups.filter((group) => !hasJoined(db, runId, group.place))
   const total = sum(groups, workOf)
@@ -51,7 +48,7 @@ export async function playGroups(
     // What an earlier run built is not asked for again, so its calls are noted here.
     if (!group.user.recorded && hasPool(db, group.poolId)) linkOwnersCalls(db, runId, group.owner, digests)
     const subject = await prepareSubject(db, gateway, group, () => advance('Building personas', personaWork))
-    advance('Playing duels', left - trials.length * spec.rounds * group.user.queries.length)
+    advance('Playing duels', left - trials.length * group.spec.rounds * group.user.queries.length)
     if (trials.length > 0) {
       await playTrials(
         { db, gateway, workers, signal: stopped, advance: (work) => advance('Playing duels', work) },
@@ -60,6 +57,12 @@ export async function playGroups(
         trials,
       )
     }
+    await scoreTexts(
+      db,
+      group.trials.map(({ id }) => id),
+      metrics,
+      stopped,
+    )
     joinRun(db, runId, group.place, group.trials)
     if (performance.now() - refreshed < refreshMilliseconds) return
     refreshDuelCache(db, runId)
@@ -71,7 +74,10 @@ export async function playGroups(
   const busiest = groups[0].user.recorded ? judge : generator
   const concurrency = groups.every(playsInWorkers) ? workers.size + 1 : busiest ? await gateway.parallelism(busiest) : 1
   const queue = new PQueue({ concurrency })
-  for (const group of waiting) void queue.add(() => playGroup(group).catch((error: unknown) => failed.abort(error)))
+  for (const group of waiting) {
+    const play = (): Promise<void> => withPrompts(group.condition.prompts, () => playGroup(group))
+    void queue.add(() => play().catch((error: unknown) => failed.abort(error)))
+  }
   await queue.onIdle()
   await workers.stop()
   stopped.throwIfAborted()
@@ -80,6 +86,7 @@ export async function playGroups(
 
 function workOf({ user, condition, trials, spec }: TrialGroup): number {
   return (
-    (user.recorded ? 0 : condition.personas.count * personaWork) + trials.length * spec.rounds * user.queries.length
+    (user.recorded || condition.ownPool ? 0 : condition.personas.count * personaWork) +
+    trials.length * spec.rounds * user.queries.length
   )
 }

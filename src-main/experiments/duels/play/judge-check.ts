@@ -1,8 +1,10 @@
 import { rouge } from '../../../metrics/rouge/rouge.ts'
 import type { Estimate, Exhibit, Table } from '../../../figures/types.ts'
+import { withPrompts } from '../../../foundation/prompts.ts'
 import { randomFor, seedFor, shuffled } from '../../../foundation/random.ts'
 import { agreementWith, biasesOf, duelSides, judgeDuelPair, shareOf, type JudgedPair } from '../../../judges/check.ts'
 import type { Judging } from '../../../judges/judging.ts'
+import { thinkingTokensOf, withThinking } from '../../../models/thinking.ts'
 import type { Gateway } from '../../../models/types.ts'
 import { responseCall } from '../../../personas/responder.ts'
 import type { JudgeCheck } from '../../../runs/kind.ts'
@@ -37,7 +39,11 @@ export function checkItems(groups: TrialGroup[]): { group: TrialGroup; query: nu
 }
 
 /** Null where no model judges. */
-export async function checkDuelJudges(gateway: Gateway, groups: TrialGroup[]): Promise<JudgeCheck | null> {
+export function checkDuelJudges(gateway: Gateway, groups: TrialGroup[]): Promise<JudgeCheck | null> {
+  return withPrompts(groups[0].condition.prompts, () => check(gateway, groups))
+}
+
+async function check(gateway: Gateway, groups: TrialGroup[]): Promise<JudgeCheck | null> {
   const models = judgeModels(groups)
   if (models.length === 0 || groups[0].spec.judgeCheckPairs === 0) return null
   const drafted = await Promise.all(
@@ -130,7 +136,9 @@ function plainPair(pair: CheckPair): CheckPair {
 
 async function judgePair(gateway: Gateway, model: string, pair: CheckPair): Promise<Judged> {
   const settings = { ...judgeSettings(pair.group, pair.query, pair.reference), model, purpose: 'judge check' }
-  return { ...pair, ...(await judgeDuelPair(gateway, settings, pair.texts)) }
+  const { spec, condition } = pair.group
+  const thinking = thinkingTokensOf(spec.thinking, model === condition.models.judge ? 'judge' : 'evaluator')
+  return { ...pair, ...(await judgeDuelPair(withThinking(gateway, thinking), settings, pair.texts)) }
 }
 
 function exhibitOf(pair: Judged, title: string, labels: string[]): Exhibit {

@@ -1,6 +1,7 @@
 import { cached } from '../../../foundation/cache.ts'
 import type { Outcome } from '../../../foundation/outcome.ts'
 import { unlessRefused } from '../../../models/refused-text.ts'
+import { thinkingTokensOf } from '../../../models/thinking.ts'
 import type { Gateway, Reply } from '../../../models/types.ts'
 import { nearestHistory } from '../../../personas/history.ts'
 import { responseCall, type ResponseRequest } from '../../../personas/responder.ts'
@@ -86,5 +87,6 @@ export function responseSettings({
     task: source.task,
     maxTokens: source.responseTokens,
     temperature: spec.responses.temperature,
+    thinkingTokens: thinkingTokensOf(spec.thinking, 'generator'),
   }
 }

@@ -1,16 +1,15 @@
 import { greatest, sum } from 'd3'
-import { duelJudges } from '../../../judges/index.ts'
-import { modelJudge } from '../../../judges/model.ts'
-import { randomFor } from '../../../foundation/random.ts'
+import { usesModel } from '../../../judges/index.ts'
 import { metrics } from '../../../metrics/index.ts'
 import type { ScoredResponse } from '../../../metrics/types.ts'
 import { unlessRefused } from '../../../models/refused-text.ts'
 import type { Gateway } from '../../../models/types.ts'
 import { naivePersona, type Subject } from '../../../store/subjects.ts'
 import type { Answer, StoredRound } from '../../../store/trials.ts'
+import { evaluate, type Evaluation } from './evaluation.ts'
 import { cachedScorer, type Scorer } from './scorer.ts'
 import { judgeSettings } from './model-judge.ts'
-import { streamOf } from './trial-driver.ts'
+import { streamOf, type QueryRecord } from './trial-driver.ts'
 import { failedResponse, type ReadResponse, type Response } from './responses.ts'
 import type { PlannedTrial, TrialGroup } from './trial-groups.ts'
 
@@ -69,7 +68,7 @@ export function queryScoring(
 ): QueryScoring {
   const { owner } = subject
   const reference = subject.queries[query].reference!
-  const { embedder, evaluator } = group.condition.models
+  const { generator, embedder, evaluator } = group.condition.models
   const score = cachedScorer(reference, group.source.tokenizer)
   const scoreUnstemmed = cachedScorer(reference, group.source.tokenizer, false)
   const rougeL = (text: string | null): number | null => (text === null ? null : score(text).rougeL.f)
@@ -84,27 +83,10 @@ export function queryScoring(
     return vectors.status === 'ok' ? vectors.value : null
   }
 
-  async function againstNaive(
-    trial: PlannedTrial,
-    text: string,
-  ): Promise<{ win: number | null; winCause: string | null }> {
+  async function againstNaive(trial: PlannedTrial, text: string): Promise<Evaluation> {
     if (!evaluator || trial.method === 'naive') return { win: null, winCause: null }
-    const naive = await read(naivePersona)
-    if (naive.text === null) return { win: null, winCause: `naive response: ${naive.cause}` }
-    const goesFirst = randomFor(streamOf(subject, trial), 'evaluation', query)() < 0.5
-    const [first, second] = goesFirst ? [text, naive.text] : [naive.text, text]
-    const judge = modelJudge(gateway, {
-      ...judgeSettings(group, query, reference),
-      model: evaluator,
-      purpose: 'evaluation',
-      bothOrders: trial.feedback.bothOrders,
-    })
-    const preference = await judge.compare({ round: 0, first, second })
-    if (preference.choice === 'none') return { win: null, winCause: preference.cause }
-    return {
-      win: preference.choice === 'tie' ? 0.5 : Number((preference.choice === 'first') === goesFirst),
-      winCause: null,
-    }
+    const answer = { stream: streamOf(subject, trial), query, text, naive: await read(naivePersona) }
+    return evaluate(gateway, group.spec, { ...judgeSettings(group, query, reference), ...answer })
   }
 
   async function answer(
@@ -121,7 +103,7 @@ export function queryScoring(
       undecided: rounds.filter(({ verdict }) => verdict === 'none').length,
       algorithmMilliseconds: sum(rounds, (round) => round.algorithmMilliseconds),
       modelMilliseconds:
-        recorded && !duelJudges[trial.feedback.judge].usesModel
+        recorded && !usesModel(trial.feedback.judge) && !(trial.module && generator)
           ? null
           : generationMilliseconds + sum(rounds, (round) => round.judgeMilliseconds),
     }
@@ -151,6 +133,12 @@ export function queryScoring(
     }
   }
   return { score, oracle, answer }
+}
+
+export async function returnedBy(read: ReadResponse, record: QueryRecord<StoredRound>): Promise<Returned> {
+  const { paid, rounds } = record
+  if ('returned' in record) return returnedFromPool(read, record.returned, paid, rounds)
+  return { ...(await returnedFromPool(read, undefined, paid, rounds)), response: failedResponse(record.cause) }
 }
 
 export async function returnedFromPool(

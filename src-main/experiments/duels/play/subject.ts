@@ -73,7 +73,7 @@ async function buildSubject(
 async function livePool(gateway: Gateway, group: TrialGroup, onPersona?: () => void): Promise<StoredPool> {
   const { owner, condition } = group
   const models = { generator: condition.models.generator!, embedder: condition.models.embedder! }
-  const request = { ...condition.personas, owner, history: group.user.history, models }
+  const request = { ...condition.personas, own: condition.ownPool, owner, history: group.user.history, models }
   const outcome = await unlessRefused(buildPool(gateway, request, onPersona))
   const built = outcome.status === 'ok' ? outcome.value : outcome
   return built.status === 'ok'

@@ -1,13 +1,15 @@
-import { max, range } from 'd3'
+import { cross, max, range } from 'd3'
 import type { Tokenizer } from '../../../metrics/rouge/rouge.ts'
 import { duelMethodNamed } from '../../../methods/method-choice.ts'
 import { hashOf } from '../../../foundation/hash.ts'
-import { templateOf, type PromptName } from '../../../foundation/prompts.ts'
+import { identityOf, type LoadedModule } from '../../../foundation/modules/load.ts'
+import { templateOf, withPrompts, type PromptName } from '../../../foundation/prompts.ts'
+import { thinkingTokensOf } from '../../../models/thinking.ts'
 import { referencePrompts } from '../../../judges/model.ts'
 import { poolPrompts } from '../../../personas/pool.ts'
 import type { Manifest } from '../../../store/runs.ts'
 import type { Trial, TrialPlace } from '../../../store/trials.ts'
-import { conditionsOf, type Condition } from '../conditions.ts'
+import type { LoadedCondition } from '../load-conditions.ts'
 import type { Source, SourceUser } from '../sources.ts'
 import type { DuelsSpec } from '../spec.ts'
 
@@ -20,16 +22,18 @@ export const responsePrompts: PromptName[] = ['critique', 'naive', 'persona', 'r
 
 export interface PlannedTrial extends Trial {
   label: string
-  feedback: Condition['feedback']
+  module?: LoadedModule
+  feedback: Omit<LoadedCondition['feedback'], 'judge'> & Pick<LoadedCondition, 'judge'>
   tokenizer: Tokenizer
 }
 
 /** One user under one condition: the work that finishes, and joins the results, as a whole. */
 export interface TrialGroup {
+  /** The condition's. */
   spec: DuelsSpec
   source: Source
   user: SourceUser
-  condition: Condition
+  condition: LoadedCondition
   place: TrialPlace
   owner: string
   poolId: string
@@ -38,12 +42,14 @@ export interface TrialGroup {
   trials: PlannedTrial[]
 }
 
-export function modelsNeeded(spec: DuelsSpec, sources: Source[]): string[] {
-  const users = sources.flatMap((source) => source.users)
-  const live = users.some((user) => !user.recorded)
-  const names = conditionsOf(spec).flatMap(({ models }) => [
-    live ? models.generator : undefined,
-    users.some(needsWrittenReference) ? models.reference : undefined,
+export function isDuelling({ method, module }: Pick<PlannedTrial, 'method' | 'module'>): boolean {
+  return module !== undefined || duelMethodNamed(method) !== undefined
+}
+
+export function modelsNeeded(conditions: LoadedCondition[]): string[] {
+  const names = conditions.flatMap(({ models, methods, sources }) => [
+    !sources[0].users[0].recorded || methods.some(({ module }) => module) ? models.generator : undefined,
+    sources.some(({ users }) => users.some(needsWrittenReference)) ? models.reference : undefined,
     models.embedder,
     models.judge,
     models.evaluator,
@@ -55,25 +61,28 @@ export function modelsNeeded(spec: DuelsSpec, sources: Source[]): string[] {
  * In the order of work: the first user of every data set and condition, then the second. Each id hashes all that
  * decides the row, and no more, so that another run can reuse it.
  */
-export function trialGroupsOf(spec: DuelsSpec, sources: Source[], pinned: Manifest['models']): TrialGroup[] {
-  const conditions = conditionsOf(spec)
-  return range(max(sources, (source) => source.users.length) ?? 0).flatMap((index) =>
-    sources
-      .filter((source) => index < source.users.length)
-      .flatMap((source) =>
-        conditions.map((condition) => trialGroupOf(spec, source, source.users[index], condition, pinned)),
-      ),
+export function trialGroupsOf(conditions: LoadedCondition[], pinned: Manifest['models']): TrialGroup[] {
+  const mostUsers = max(conditions, ({ sources }) => max(sources, ({ users }) => users.length)) ?? 0
+  return cross(range(mostUsers), range(conditions[0].sources.length)).flatMap(([index, dataset]) =>
+    conditions.flatMap((condition) => {
+      const source = condition.sources[dataset]
+      const user = source.users.at(index)
+      return user ? withPrompts(condition.prompts, () => trialGroupOf(source, user, condition, pinned)) : []
+    }),
   )
 }
 
 function trialGroupOf(
-  spec: DuelsSpec,
   source: Source,
   user: SourceUser,
-  condition: Condition,
+  condition: LoadedCondition,
   pinned: Manifest['models'],
 ): TrialGroup {
-  const { models, feedback } = condition
+  const { spec, models, judge, ownPool } = condition
+  const feedback = { ...condition.feedback, judge }
+  // Nothing is added to an id for a key that is left out, so that the rows which earlier versions stored are found.
+  const thinking = (role: 'generator' | 'judge' | 'evaluator'): number[] =>
+    [models[role] && thinkingTokensOf(spec.thinking, role)].filter((tokens) => typeof tokens === 'number')
   const model = (name?: string): unknown =>
     name && [
       pinned[name].digest,
@@ -83,8 +92,20 @@ function trialGroupOf(
   const owner = `user:${hashOf(user.id, user.history)}`
   const poolId = user.recorded
     ? hashOf(user.recorded.poolHash, model(models.embedder))
-    : hashOf(owner, condition.personas, model(models.generator), model(models.embedder), textsOf(poolPrompts))
-  const generation = [source.task, source.responseTokens, spec.responses, textsOf(responsePrompts)]
+    : hashOf(
+        owner,
+        ownPool ?? condition.personas,
+        model(models.generator),
+        model(models.embedder),
+        textsOf(poolPrompts),
+      )
+  const generation = [
+    source.task,
+    source.responseTokens,
+    spec.responses,
+    textsOf(responsePrompts),
+    ...thinking('generator'),
+  ]
   const responseSets = user.queries.map(({ input }, index) =>
     user.recorded ? hashOf(poolId, user.recorded.queries[index].id) : hashOf(poolId, generation, input),
   )
@@ -95,18 +116,23 @@ function trialGroupOf(
     model(models.evaluator),
     feedback.bothOrders,
     textsOf(referencePrompts(models.judge || models.evaluator ? spec.judging : 'text')),
+    ...thinking('evaluator'),
   ]
+  const judgeIdentity = typeof judge === 'string' ? judge : identityOf(judge)
+  const judging = [{ ...feedback, judge: judgeIdentity }, model(models.judge), ...thinking('judge')]
 
-  const trials = spec.methods.flatMap(({ name, label, options }) =>
+  const trials = condition.methods.flatMap(({ name, label, options, module }) =>
     spec.seeds.map((seed): PlannedTrial => {
-      const judging = duelMethodNamed(name) && [feedback, model(models.judge)]
-      const id = hashOf(subjectId, name, options, seed, spec.rounds, judging, scoring)
+      const judged = isDuelling({ method: name, module }) ? judging : undefined
+      const own = module ? [identityOf(module), model(models.generator), ...thinking('generator')] : []
+      const id = hashOf(subjectId, name, options, seed, spec.rounds, judged, scoring, ...own)
       return {
         id,
         subjectId,
         method: name,
         label,
         options,
+        module,
         seed,
         rounds: spec.rounds,
         feedback,

@@ -1,17 +1,18 @@
-import { createJudge, duelJudges } from '../../../judges/index.ts'
-import { duelMethodNamed } from '../../../methods/method-choice.ts'
+import { createJudge, usesModel } from '../../../judges/index.ts'
 import type { Judge } from '../../../methods/types.ts'
+import { thinkingTokensOf, withThinking } from '../../../models/thinking.ts'
 import type { Gateway, Reply } from '../../../models/types.ts'
 import type { Database } from '../../../store/database.ts'
 import type { Subject } from '../../../store/subjects.ts'
 import { finishTrial, readRounds, saveRounds, saveTrial, type Answer } from '../../../store/trials.ts'
 import type { BankWorkers } from './bank-workers.ts'
 import { playDirectly, type DirectPlay } from './direct-play.ts'
+import { trialModels } from './method-models.ts'
 import { judgeSettings } from './model-judge.ts'
 import { startTrialDriver, streamOf, type TrialDriver } from './trial-driver.ts'
 import { liveResponses, storedResponses } from './responses.ts'
-import { failedAnswer, queryScoring, returnedFromPool, type Returned } from './scoring.ts'
-import type { PlannedTrial, TrialGroup } from './trial-groups.ts'
+import { failedAnswer, queryScoring, returnedBy, type Returned } from './scoring.ts'
+import { isDuelling, type PlannedTrial, type TrialGroup } from './trial-groups.ts'
 
 export interface PlayTools {
   db: Database
@@ -24,7 +25,7 @@ export interface PlayTools {
 
 /** Whether the duels need no model, and can be played in other processes. */
 export function playsInWorkers(group: TrialGroup): boolean {
-  return group.user.recorded !== undefined && !duelJudges[group.condition.feedback.judge].usesModel
+  return group.user.recorded !== undefined && !usesModel(group.condition.judge)
 }
 
 export async function playTrials(
@@ -45,7 +46,7 @@ export async function playTrials(
     return { gateway, group, subject, query, read, scoring: queryScoring(gateway, group, subject, query, read) }
   })
   if (!playsInWorkers(group) || plays.some((play) => typeof play === 'string'))
-    return playSideBySide(tools, subject, plays, trials)
+    return playSideBySide(tools, group, subject, plays, trials)
 
   const user = {
     subject,
@@ -54,14 +55,13 @@ export async function playTrials(
   }
   await Promise.all(
     trials.map(async (trial) => {
-      const played = duelMethodNamed(trial.method) && (await tools.workers.play(user, trial))
+      const { models, charged } = trialModels(gateway, group)
+      const played = isDuelling(trial) ? await tools.workers.play(user, trial, models) : undefined
       const answers = await Promise.all(
         (plays as DirectPlay[]).map(async (play) => {
           const record = played?.records[play.query]
-          const returned = record
-            ? returnedFromPool(play.read, record.returned, record.paid, record.rounds)
-            : playDirectly(play, trial)
-          return play.scoring.answer(trial, await returned)
+          const returned = await (record ? returnedBy(play.read, record) : playDirectly(play, trial))
+          return play.scoring.answer(trial, charged(play.query, returned))
         }),
       )
       db.transaction(() => {
@@ -79,13 +79,16 @@ export async function playTrials(
  */
 async function playSideBySide(
   tools: PlayTools,
+  group: TrialGroup,
   subject: Subject,
   plays: (DirectPlay | string)[],
   trials: PlannedTrial[],
 ): Promise<void> {
-  const duelling = subject.pool.cause === null ? trials.filter((trial) => duelMethodNamed(trial.method)) : []
+  const duelling = subject.pool.cause === null ? trials.filter(isDuelling) : []
   const drivers = new Map<PlannedTrial, TrialDriver>()
-  for (const trial of duelling) drivers.set(trial, await startTrialDriver(subject, trial))
+  const accounts = new Map(trials.map((trial) => [trial, trialModels(tools.gateway, group)]))
+  for (const trial of duelling)
+    drivers.set(trial, await startTrialDriver(subject, trial, accounts.get(trial)!.models, tools.signal))
 
   const returned = new Map(trials.map((trial): [PlannedTrial, Returned[]] => [trial, []]))
   for (const play of plays) {
@@ -103,13 +106,14 @@ async function playSideBySide(
       tools.advance(trial.rounds)
     }
   }
+  for (const driver of drivers.values()) driver.close()
 
   await Promise.all(
     trials.map(async (trial) => {
       const answers = plays.map(async (play): Promise<Answer> =>
         typeof play === 'string'
           ? failedAnswer(play, trial.rounds)
-          : play.scoring.answer(trial, returned.get(trial)![play.query]),
+          : play.scoring.answer(trial, accounts.get(trial)!.charged(play.query, returned.get(trial)![play.query])),
       )
       finishTrial(tools.db, trial.id, await Promise.all(answers), drivers.get(trial)?.ranOn ?? null)
     }),
@@ -126,9 +130,9 @@ async function playDuels(
   const stored = readRounds(db, trial.id, query)
   const rounds = [...stored]
   let judgeMilliseconds = 0
-  const { returned, paid } = await driver.play(query, {
+  const record = await driver.play(query, {
     stored,
-    judge: feedbackJudge(play, trial, (reply) => (judgeMilliseconds += reply.milliseconds)),
+    judge: feedbackJudge(play, trial, signal, (reply) => (judgeMilliseconds += reply.milliseconds)),
     read: async (persona) => (await read(persona)).text,
     onRound(round) {
       rounds.push({ ...round, judgeMilliseconds })
@@ -139,21 +143,29 @@ async function playDuels(
     },
   })
   advance(trial.rounds - (rounds.length - stored.length))
-  return returnedFromPool(read, returned, paid, rounds)
+  return returnedBy(read, { ...record, rounds })
 }
 
 function feedbackJudge(
   { gateway, group, subject, query, scoring }: DirectPlay,
   trial: PlannedTrial,
+  signal: AbortSignal,
   onReply: (reply: Reply) => void,
 ): Judge {
+  const { input, reference } = subject.queries[query]
   const settings = {
-    ...judgeSettings(group, query, subject.queries[query].reference!),
+    ...judgeSettings(group, query, reference!),
     purpose: 'judge',
     model: group.condition.models.judge!,
     bothOrders: trial.feedback.bothOrders,
     onReply,
   }
   const rougeL = (text: string): number => scoring.score(text).rougeL.f
-  return createJudge(trial.feedback, { stream: streamOf(subject, trial), query, rougeL, model: { gateway, settings } })
+  return createJudge(trial.feedback, {
+    stream: streamOf(subject, trial),
+    query,
+    rougeL,
+    model: { gateway: withThinking(gateway, thinkingTokensOf(group.spec.thinking, 'judge')), settings },
+    own: { input, reference: reference!, signal },
+  })
 }

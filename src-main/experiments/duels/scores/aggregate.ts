@@ -80,10 +80,19 @@ export function totalOf(strata: Strata, read: (scores: MethodScores) => number):
 }
 
 /** Each user's difference is taken over the queries that both methods completed. */
-export function pairedDifference(users: UserScores[], metric: string, label: string, against: string): Test {
+export function pairedDifference(
+  users: UserScores[],
+  metric: string,
+  label: string,
+  against: string,
+  /** Where `against` is looked up, if not among the same scores: the same user under another condition. */
+  partnerOf: (user: UserScores) => UserScores | undefined = (user) => user,
+): Test {
   const test = stratifiedTest(
     byDataset(users, (user) => {
-      const [own, other] = [label, against].map((name) => scoresOf(user, name)?.byQuery[metric] ?? [])
+      const partner = partnerOf(user)
+      const own = scoresOf(user, label)?.byQuery[metric] ?? []
+      const other = (partner && scoresOf(partner, against))?.byQuery[metric] ?? []
       const [a, b] = paired(
         own.keys(),
         (query) => own[query],

@@ -11,9 +11,11 @@ import {
   listUserAnswers,
   listUserTrials,
   readDocumentsNamed,
+  undecidedCauses,
 } from '../../../store/results.ts'
-import { cacheGeneration, saveRunDocument } from '../../../store/runs.ts'
+import { cacheGeneration, getRun, saveRunDocument } from '../../../store/runs.ts'
 import { findPool } from '../../../store/subjects.ts'
+import { metricFailures } from '../../../store/text-scores.ts'
 import { scoreUser, userScoresSchema, type UserScores } from './user-scores.ts'
 
 /** The documents of recent runs stay parsed, because a screen asks for them every second during a run. */
@@ -26,10 +28,18 @@ export function refreshDuelCache(db: Database, runId: string): void {
 
 export function scoresByUser(db: Database, runId: string): UserScores[] {
   const users = listRunUsers(db, runId)
+  const run = getRun(db, runId)
+  const keys = (run.manifest.metrics ?? []).map(({ key }) => key)
   return cached(db, runId, 'cache:scores-3:', userScoresSchema, users, (user) => {
-    const trials = listUserTrials(db, runId, user)
-    const explored = trials.map((trial) => ({ ...trial, explorationRate: explorationRate(db, trial.id) }))
-    return scoreUser(user, explored, listUserAnswers(db, runId, user))
+    const answers = listUserAnswers(db, runId, user)
+    const undecided = new Set(answers.flatMap((answer) => (answer.undecided > 0 ? answer.trialId : [])))
+    const trials = listUserTrials(db, runId, user).map((trial) => ({
+      ...trial,
+      explorationRate: explorationRate(db, trial.id),
+      undecidedCauses: undecided.has(trial.id) ? undecidedCauses(db, trial.id) : [],
+      unscored: metricFailures(db, trial.id, keys),
+    }))
+    return scoreUser(run, user, trials, answers)
   })
 }
 

@@ -1,6 +1,7 @@
 // What a report says of each method: the stored metrics, and the figures that follow from those and from the costs.
-import { metrics } from '../../../metrics/index.ts'
+import { metrics, textMetrics } from '../../../metrics/index.ts'
 import type { Measure } from '../../../metrics/types.ts'
+import type { Run } from '../../../store/runs.ts'
 
 const derived: Measure[] = [
   {
@@ -45,18 +46,32 @@ const costs: Measure[] = [
   { name: 'modelMsPerQuery', title: 'Model ms per query', format: 'decimal', role: 'cost' },
 ]
 
-/** In the order of the tables' columns, where ROUGE-L comes first. */
+/** The built-in ones, in the order of the tables' columns, where ROUGE-L comes first. */
 export function measures(): Measure[] {
-  return [metrics[0], ...derived, ...metrics.slice(1), ...costs]
+  return [metrics[0], ...derived, ...metrics.slice(1), ...textMetrics, ...costs]
 }
 
+/** Any other name is that of a module. */
 export function measureNamed(name: string): Measure {
-  return measures().find((measure) => measure.name === name)!
+  return measures().find((measure) => measure.name === name) ?? { name, title: name, format: 'score' }
 }
 
-/** The names of the measures that have one of the roles. */
-export function measuresIn(...roles: NonNullable<Measure['role']>[]): string[] {
-  return measures().flatMap(({ name, role = 'main' }) => (roles.includes(role) ? name : []))
+/** The metrics that a run's answers were scored on. */
+export function metricsOf({ manifest }: Run): Measure[] {
+  const own = (manifest.metrics ?? []).map(({ name, isMain }): Measure => ({
+    ...measureNamed(name),
+    ...(isMain && { role: 'main' }),
+  }))
+  return [...metrics, ...own]
+}
+
+/** The names of the run's measures that have one of the roles. */
+export function measuresIn(run: Run, ...roles: NonNullable<Measure['role']>[]): string[] {
+  const [first, ...rest] = metricsOf(run)
+  const [caveats, others] = [rest.filter(({ role }) => role === 'caveat'), rest.filter(({ role }) => role !== 'caveat')]
+  return [first, ...derived, ...others, ...caveats, ...costs].flatMap(({ name, role = 'main' }) =>
+    roles.includes(role) ? name : [],
+  )
 }
 
 /** What ID-TAP's margin is measured over. Any other method is a contender. */

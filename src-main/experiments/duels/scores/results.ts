@@ -2,6 +2,7 @@ import { sort, union } from 'd3'
 import { z } from 'zod'
 import type { Table } from '../../../figures/types.ts'
 import { InputError } from '../../../foundation/errors.ts'
+import type { Tokenizer } from '../../../metrics/rouge/rouge.ts'
 import type { Database } from '../../../store/database.ts'
 import { readRunDocument, type Run } from '../../../store/runs.ts'
 import { readJudgeCheck } from '../../../reports/judge-check.ts'
@@ -38,22 +39,41 @@ export type Feedback = z.infer<typeof feedbackSchema>
 
 const feedbackSchema = z.object({ judge: z.string(), flip: z.number() })
 const specSchema = z.object({
-  methods: z.array(z.object({ label: z.string(), options: z.record(z.string(), z.unknown()).default({}) })),
-  feedback: feedbackSchema,
+  methods: z.array(
+    z.object({
+      label: z.string().optional(),
+      module: z.string().optional(),
+      options: z.record(z.string(), z.unknown()).default({}),
+    }),
+  ),
+  // A run with a module as its judge has stored its conditions before it has a result.
+  feedback: feedbackSchema.extend({ judge: z.string().catch('') }),
 })
-const valuesSchema = z.record(z.string(), z.union([z.string(), z.number()])).default({})
 const conditionsSchema = z
-  .array(z.object({ condition: z.string(), feedback: feedbackSchema, values: valuesSchema }))
+  .array(
+    z.object({
+      condition: z.string(),
+      values: z.record(z.string(), z.union([z.string(), z.number()])).default({}),
+      feedback: feedbackSchema,
+      tokenizers: z.array(z.object({ dataset: z.string(), tokenizer: z.enum(['compatible', 'unicode']) })).default([]),
+    }),
+  )
   .default([])
+
+function storedConditions(db: Database, run: Run): z.output<typeof conditionsSchema> {
+  return parseStored(run.id, 'conditions', conditionsSchema, readRunDocument(db, run.id, 'conditions'))
+}
 
 export function loadResults(db: Database, run: Run): Results {
   const spec = parseStored(run.id, 'spec', specSchema, run.spec)
-  const planned = parseStored(run.id, 'conditions', conditionsSchema, readRunDocument(db, run.id, 'conditions'))
+  const planned = storedConditions(db, run)
   const users = scoresByUser(db, run.id)
   const methods = new Map(users.flatMap((user) => user.methods.map(({ label, method }) => [label, { label, method }])))
   const conditions = sort(union(users.map((user) => user.condition)), (name) =>
     planned.findIndex(({ condition }) => condition === name),
   )
+  const modules = (run.manifest.files ?? []).filter(({ kind }) => kind === 'method')
+  const labels = spec.methods.map(({ label, module }) => (module === undefined ? label : modules.shift()?.label) ?? '')
   const feedbackOf = storedFeedback(db, run)
   return {
     run,
@@ -63,10 +83,10 @@ export function loadResults(db: Database, run: Run): Results {
     datasets: sort(union(users.map((user) => user.dataset)), (dataset) =>
       run.manifest.data.findIndex(({ name }) => name === dataset),
     ),
-    methods: sort(methods.values(), (name) => spec.methods.findIndex(({ label }) => label === name.label)),
+    methods: sort(methods.values(), (name) => labels.indexOf(name.label)),
     feedback: new Map(conditions.map((condition) => [condition, feedbackOf(condition)])),
     swept: new Map(planned.map(({ condition, values }) => [condition, values])),
-    options: new Map(spec.methods.map(({ label, options }) => [label, options])),
+    options: new Map(spec.methods.map(({ options }, index) => [labels[index], options])),
     judgeCheck: readJudgeCheck(db, run.id, 'judge-check'),
   }
 }
@@ -74,8 +94,15 @@ export function loadResults(db: Database, run: Run): Results {
 /** By the condition's name. */
 export function storedFeedback(db: Database, run: Run): (condition: string) => Feedback {
   const { feedback } = parseStored(run.id, 'spec', specSchema, run.spec)
-  const planned = parseStored(run.id, 'conditions', conditionsSchema, readRunDocument(db, run.id, 'conditions'))
+  const planned = storedConditions(db, run)
   return (name) => planned.find(({ condition }) => condition === name)?.feedback ?? feedback
+}
+
+/** The one that ROUGE was scored with. A sweep may vary it. */
+export function storedTokenizer(db: Database, run: Run, place: { condition: string; dataset: string }): Tokenizer {
+  const { tokenizers = [] } = storedConditions(db, run).find(({ condition }) => condition === place.condition) ?? {}
+  const stored = tokenizers.find(({ dataset }) => dataset === place.dataset)
+  return (stored ?? run.manifest.data.find(({ name }) => name === place.dataset))?.tokenizer ?? 'compatible'
 }
 
 export function comparedMethods(results: Results): MethodName[] {

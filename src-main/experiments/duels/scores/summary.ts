@@ -1,5 +1,4 @@
 import type { Estimate } from '../../../figures/types.ts'
-import { metrics } from '../../../metrics/index.ts'
 import type { Corrected } from '../../../reports/corrected.ts'
 import { unusedReviewWarnings } from '../../../reports/random-sample.ts'
 import type { Database } from '../../../store/database.ts'
@@ -17,8 +16,10 @@ import {
   type Strata,
 } from './aggregate.ts'
 import { correctedWinRates } from './corrected.ts'
-import { measuresIn } from './measures.ts'
+import { measuresIn, metricsOf } from './measures.ts'
+import { compareConditions, type ConditionComparison } from './between-conditions.ts'
 import { chooseReference, loadResults } from './results.ts'
+import { moduleNameIn } from '../module-names.ts'
 import { spoilersOfRank, warningsOf } from '../warnings.ts'
 
 /** Null means undefined or not measured, never zero. */
@@ -50,12 +51,16 @@ interface MethodSummary {
   answers: number
   failures: number
   undecidedDuels: number
+  /** Scores that a metric's module failed to give. */
+  metricFailures: number
 }
 
 interface DuelSummary {
   methods: (MethodSummary & {
     label: string
     method: string
+    /** Present if `method` is the name that a module gives itself. */
+    isModule?: true
     /** Empty with no sweep. */
     condition: string
     /** False for every method of a condition in which too much failed for a ranking. */
@@ -74,6 +79,8 @@ interface DuelSummary {
   }[]
   /** Win rates corrected by people's choices. Null until a blind review is finished. */
   corrected: Corrected | null
+  /** With a sweep: one method's paired differences in ROUGE-L, `condition` minus `against`. */
+  conditionComparisons?: ConditionComparison[]
   warnings: string[]
 }
 
@@ -90,14 +97,15 @@ export function duelSummary(db: Database, run: Run, options: { against?: string 
       const strata = strataOf(results, { condition }, label)
       return {
         label,
-        method,
+        method: moduleNameIn(method) ?? method,
+        ...(moduleNameIn(method) !== undefined && { isModule: true as const }),
         condition,
         rankable: rankable.has(condition),
-        ...summarise(strata),
+        ...summarise(run, strata),
         backends: [...new Set(strata.flat().flatMap((scores) => scores.backends))],
         datasets: results.datasets.map((dataset) => ({
           dataset,
-          ...summarise(strataOf(results, { condition, dataset }, label)),
+          ...summarise(run, strataOf(results, { condition, dataset }, label)),
         })),
       }
     }),
@@ -106,10 +114,11 @@ export function duelSummary(db: Database, run: Run, options: { against?: string 
   const comparisons = compare(results, overallScopes(results), 'rougeL', against).map(
     ({ scope, label, difference, p, adjustedP }) => ({ ...scope, label, against, difference, p, adjustedP }),
   )
-  return { methods, comparisons, corrected, warnings }
+  const swept = compareConditions(results, 'rougeL')
+  return { methods, comparisons, ...(swept.length > 0 && { conditionComparisons: swept }), corrected, warnings }
 }
 
-function summarise(strata: Strata): MethodSummary {
+function summarise(run: Run, strata: Strata): MethodSummary {
   const rougeL = estimateOf(strata, 'rougeL')
   return {
     users: rougeL.n,
@@ -120,8 +129,8 @@ function summarise(strata: Strata): MethodSummary {
     cutShort: estimateOf(strata, 'cutShort'),
     regret: estimateOf(strata, 'regret'),
     explorationRate: estimateOf(strata, 'explorationRate'),
-    metrics: Object.fromEntries(metrics.map(({ name }) => [name, estimateOf(strata, name)])),
-    spread: Object.fromEntries(measuresIn('main').map((name) => [name, spreadOf(strata, name)])),
+    metrics: Object.fromEntries(metricsOf(run).map(({ name }) => [name, estimateOf(strata, name)])),
+    spread: Object.fromEntries(measuresIn(run, 'main').map((name) => [name, spreadOf(strata, name)])),
     byRound: curveOf(strata, 'rougeL', (scores) => scores.byRound).map(({ mean }) => mean),
     byQuery: curveOf(strata, 'rougeL', (scores) => scores.byQuery.rougeL).map(({ mean }) => mean),
     generationsPerQuery: estimateOf(strata, 'generationsPerQuery').mean,
@@ -132,5 +141,6 @@ function summarise(strata: Strata): MethodSummary {
     answers: totalOf(strata, (scores) => scores.answers),
     failures: totalOf(strata, (scores) => scores.failures.length),
     undecidedDuels: totalOf(strata, (scores) => scores.undecided),
+    metricFailures: totalOf(strata, (scores) => scores.unscored.length),
   }
 }

@@ -2,10 +2,10 @@
 import { max, range, rollup, sum, union } from 'd3'
 import { z } from 'zod'
 import { InputError } from '../../../foundation/errors.ts'
-import { metrics } from '../../../metrics/index.ts'
 import type { AnswerRow, TrialRow, UserKey } from '../../../store/results.ts'
+import type { Run } from '../../../store/runs.ts'
 import { mean } from '../../../statistics/inference.ts'
-import { ceilingMethod, measuresIn } from './measures.ts'
+import { ceilingMethod, measuresIn, metricsOf } from './measures.ts'
 
 type Score = number | null
 type Reader = (answer: AnswerRow) => Score | undefined
@@ -30,6 +30,9 @@ const methodScoresSchema = z.object({
   /** The queries with a failed answer, and with a duel that had no verdict. */
   failedQueries: z.array(z.number()),
   undecidedQueries: z.array(z.number()),
+  /** One cause per duel with no verdict, and per score that a metric failed to give. */
+  undecidedCauses: z.array(z.string()).default([]),
+  unscored: z.array(z.string()).default([]),
   backends: z.array(z.string()),
 })
 
@@ -45,14 +48,15 @@ export type MethodScores = z.infer<typeof methodScoresSchema>
 export type UserScores = z.infer<typeof userScoresSchema>
 
 export function scoreUser(
+  run: Run,
   { condition, dataset, user }: UserKey,
-  trials: (TrialRow & { explorationRate: Score })[],
+  trials: (TrialRow & { explorationRate: Score } & Pick<MethodScores, 'undecidedCauses' | 'unscored'>)[],
   answers: AnswerRow[],
 ): UserScores {
   const queries = range((max(answers, (answer) => answer.query) ?? -1) + 1)
   const byLabel = Map.groupBy(answers, (answer) => answer.label)
   const readers: Record<string, Reader> = {
-    ...Object.fromEntries(metrics.map(({ name }): [string, Reader] => [name, ({ scores }) => scores[name]])),
+    ...Object.fromEntries(metricsOf(run).map(({ name }): [string, Reader] => [name, ({ scores }) => scores[name]])),
     normalisedRougeL: normaliser(answers),
     regret: ({ scores: { oracle, rougeL } }) => (oracle === undefined || rougeL === undefined ? null : oracle - rougeL),
     generationsPerQuery: (answer) => answer.generations,
@@ -81,7 +85,7 @@ export function scoreUser(
         algorithmMsPerRound: perRound((answer) => answer.algorithmMilliseconds),
         modelMsPerRound: perRound((answer) => answer.modelMilliseconds),
       },
-      byQuery: Object.fromEntries(measuresIn('main').map((name) => [name, perQuery(readers[name])])),
+      byQuery: Object.fromEntries(measuresIn(run, 'main').map((name) => [name, perQuery(readers[name])])),
       byRound: range(max(curves.values(), (curve) => curve.length) ?? 0).map((round) =>
         overall((answer) => curves.get(answer)![round] ?? null),
       ),
@@ -92,6 +96,8 @@ export function scoreUser(
       undecided: sum(own, (answer) => answer.undecided),
       failedQueries: own.flatMap(({ cause, query }) => (cause === null ? [] : query)),
       undecidedQueries: own.flatMap(({ undecided, query }) => (undecided === 0 ? [] : query)),
+      undecidedCauses: seeds.flatMap((trial) => trial.undecidedCauses),
+      unscored: seeds.flatMap((trial) => trial.unscored),
       backends: [...union(seeds.flatMap(({ backend, device }) => (backend ? `${backend} on ${device}` : [])))],
     }
   })

@@ -1,8 +1,8 @@
 import type { Report } from '../../../figures/types.ts'
-import { metrics } from '../../../metrics/index.ts'
 import type { Database } from '../../../store/database.ts'
 import { listUserAnswers } from '../../../store/results.ts'
 import { naivePersona } from '../../../store/subjects.ts'
+import { metricsOf } from '../scores/measures.ts'
 import type { Results } from '../scores/results.ts'
 import { normaliser } from '../scores/user-scores.ts'
 
@@ -12,7 +12,7 @@ export function tidyRows(db: Database, { run, users }: Results): Report['tidy'] 
     const answers = listUserAnswers(db, run.id, { condition, dataset, user })
     const normalised = normaliser(answers)
     return answers.map((answer) => {
-      const scores = Object.fromEntries(metrics.map(({ name }) => [name, answer.scores[name] ?? null]))
+      const scores = Object.fromEntries(metricsOf(run).map(({ name }) => [name, answer.scores[name] ?? null]))
       const {
         rougeL,
         rouge1,

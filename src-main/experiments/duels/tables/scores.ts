@@ -30,10 +30,10 @@ import { markNotes, marksOf, rowMarks } from './marks.ts'
 
 export function resultsTable(results: Results, scopes: Scope[], against?: string): Table {
   const byDataset = scopes.some((scope) => scope.dataset !== undefined)
-  const table = methodTable(results, scopes, measuresIn('main', 'caveat'), {
+  const table = methodTable(results, scopes, measuresIn(results.run, 'main', 'caveat'), {
     failures: { title: 'Failed', count: (strata) => totalOf(strata, (scores) => scores.failures.length) },
   })
-  const compared = measuresIn('main').filter((metric) => table.columns.some(({ key }) => key === metric))
+  const compared = measuresIn(results.run, 'main').filter((metric) => table.columns.some(({ key }) => key === metric))
   const marks = compared.map((metric) => marksOf(results, scopes, metric, against))
   const rows = table.rows.map((row) => {
     const { label, ...scope } = row.selection as Scope & { label: string }
@@ -104,12 +104,12 @@ export function otherScoresTable(results: Results, scopes: Scope[]): Table {
     id: 'other-scores',
     title: 'Regret and other scores',
     caption: 'Further scores of the response that each method returned',
-    ...methodTable(results, scopes, measuresIn('secondary'), {}),
+    ...methodTable(results, scopes, measuresIn(results.run, 'secondary'), {}),
   }
 }
 
 export function costTable(results: Results, scopes: Scope[]): Table {
-  const table = methodTable(results, scopes, measuresIn('cost'), {
+  const table = methodTable(results, scopes, measuresIn(results.run, 'cost'), {
     undecided: { title: 'Duels with no verdict', count: (strata) => totalOf(strata, (scores) => scores.undecided) },
     ...(results.users.some((user) => user.methods.some((scores) => scores.unevaluated > 0)) && {
       unevaluated: { title: 'Failed evaluations', count: (strata) => totalOf(strata, (scores) => scores.unevaluated) },
