@@ -2,6 +2,7 @@
 import { sum } from 'd3'
 import { tabulate } from '../figures/columns.ts'
 import { counted, type Format } from '../figures/format.ts'
+import { isSignificant } from '../figures/marks.ts'
 import type { Estimate, Figure, Selection, Table } from '../figures/types.ts'
 import type { Correction } from '../statistics/prediction-powered.ts'
 import type { SampleRatings } from './random-sample.ts'
@@ -73,6 +74,7 @@ export function correctedTables(result: Corrected | null, words: CorrectedWords)
       ratings: ['Rated', row.ratings, 'count'],
       more: ['More to halve', row.moreRatingsToHalve ?? (row.corrected.low === null ? null : `More ${unit}s`), 'count'],
     },
+    significant: 'adjustedP' in row && isSignificant(row.adjustedP) ? ['corrected'] : [],
     selection: words.selectionOf(row),
   })
   const rated = counted(
@@ -85,13 +87,14 @@ export function correctedTables(result: Corrected | null, words: CorrectedWords)
     `"More to halve" is about how many new ${item}s a further review needs to halve the corrected interval. "More ${unit}s" means that rating every ${item} would not.`,
   ]
   const tables = [
-    { id: 'corrected', title: `${measure} corrected by people`, ...tabulate(means.map(rowOf)), notes },
+    { id: 'corrected', title: `${measure} corrected by people`, caption: `${measure} by the model ${words.judge.toLowerCase()}, by people alone, and corrected by people's ratings`, ...tabulate(means.map(rowOf)), notes },
     {
       id: 'corrected-differences',
       title: `${measure} against ${differences[0]?.against}, corrected by people`,
+      caption: `Differences from ${differences[0]?.against} in ${measure.toLowerCase()}, by the model ${words.judge.toLowerCase()}, by people alone, and corrected by people's ratings`,
       ...tabulate(differences.map(rowOf)),
       notes: [
-        `Each minus ${differences[0]?.against}, paired on ${unit}s. The p is that of the corrected difference.`,
+        `Each minus ${differences[0]?.against}, paired on ${unit}s. The p is that of the corrected difference, and a star marks p < 0.05 after Holm’s correction.`,
         ...notes,
       ],
     },

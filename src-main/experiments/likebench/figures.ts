@@ -1,49 +1,25 @@
 import type { Figure } from '../../figures/types.ts'
-import { profileTypes } from './cohort/types.ts'
-import { likability } from './scores/likability.ts'
-import { memoryScore, type MemoryScore } from './scores/memory.ts'
-import { isComplete, type Results } from './scores/results.ts'
+import { profileTypes, type ProfileType } from './cohort/types.ts'
+import { likabilityAxis as scale, memoryFigures, type Framer } from './memory-figures.ts'
+import type { Results } from './scores/results.ts'
 import type { AssistantSummary, Comparison } from './scores/summary.ts'
 import { ranked } from './tables.ts'
 import { controlRoles, feedbackNotes } from './wording.ts'
 
-const scale = 'Likability (1 to 5)'
 
 export function likebenchFigures(results: Results, summaries: AssistantSummary[], comparisons: Comparison[]): Figure[] {
   const counts = [...new Set(summaries.map(({ likability }) => likability.n))].sort((a, b) => a - b)
   const n = counts.length > 1 ? `${counts[0]} to ${counts.at(-1)}` : counts[0]
   const means = `Means with 95% intervals over profiles (n = ${n}).`
-  const frame = (id: string, title: string, caption: string, xLabel: string, yLabel = ''): Omit<Figure, 'kind'> => ({
+  const typeName = (type: ProfileType): string =>
+`${type} (n = ${Math.max(...summaries.map((summary) => summary.byType[type].n))})`
+  const frame: Framer = (id, title, caption, xLabel, yLabel = '') => ({
     id,
     title,
     caption: [caption, ...feedbackNotes(summaries)].join(' '),
     xLabel,
     yLabel,
     palette: summaries.map(({ label }) => label),
-  })
-  const memoryFigure = (
-    id: string,
-    title: string,
-    xLabel: string,
-    xOf: (score: MemoryScore) => number | null,
-  ): Figure => ({
-    ...frame(
-      id,
-      title,
-      `One dot for each ${results.design.seeds.length > 1 ? 'assistant, profile and seed' : 'assistant and profile'}.`,
-      xLabel,
-      scale,
-    ),
-    kind: 'scatter',
-    dots: results.assistants.flatMap(({ spec: { label }, conversations }) =>
-      conversations.flatMap((conversation) => {
-        const memory = isComplete(results.design, conversation) ? memoryScore(conversation.memory) : null
-        const [x, y] = [memory && xOf(memory), likability(conversation.turns)]
-        const { id: profile, name } = conversation.profile
-        const selection = { assistant: label, profile, seed: conversation.seed, memory: 'all' }
-        return x === null || y === null ? [] : [{ x, y, series: label, title: `${label} with ${name}`, selection }]
-      }),
-    ),
   })
 
   const figures: Figure[] = [
@@ -137,25 +113,32 @@ export function likebenchFigures(results: Results, summaries: AssistantSummary[]
         summaries.map(({ label, byType }) => ({
           ...byType[type],
           series: label,
-          category: `${type} (n = ${Math.max(...summaries.map((summary) => summary.byType[type].n))})`,
+          category: typeName(type),
           selection: { assistant: label, type },
         })),
       ),
     },
-    memoryFigure(
-      'memory-accuracy',
-      'Memory accuracy against likability',
-      'Recalled facts that are correct (%)',
-      ({ accuracy }) => (accuracy === null ? null : 100 * accuracy),
-    ),
-    memoryFigure(
-      'memory-facts',
-      'Correct facts against likability',
-      'Correct facts recalled',
-      ({ correct }) => correct,
-    ),
+    {
+      ...frame(
+        'type-quartiles',
+        'Spread of likability by profile type',
+        'Each box spans the quartiles of the profiles’ likability, with the median marked. Whiskers reach the least and the greatest.',
+        scale,
+      ),
+      kind: 'boxes',
+      boxes: profileTypes.flatMap((type) =>
+        summaries.flatMap(({ label, quartilesByType: { [type]: quartiles } }) =>
+          quartiles ? { ...quartiles, series: label, category: typeName(type), selection: { assistant: label, type } } : [],
+        ),
+      ),
+    },
+    ...memoryFigures(results, summaries, frame),
   ]
-  return figures.filter((figure) =>
-    'points' in figure ? figure.points.some(({ mean }) => mean !== null) : 'dots' in figure && figure.dots.length > 0,
-  )
+  return figures.filter(hasMarks)
+}
+
+function hasMarks(figure: Figure): boolean {
+  if ('panels' in figure) return figure.panels.some(hasMarks)
+  if ('points' in figure) return figure.points.some(({ mean }) => mean !== null)
+  return ('dots' in figure && figure.dots.length > 0) || ('boxes' in figure && figure.boxes.length > 0)
 }

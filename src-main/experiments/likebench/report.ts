@@ -7,15 +7,22 @@ import { readTurnOutcomes } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
 import { readReviews } from '../../store/reviews.ts'
 import type { Run } from '../../store/runs.ts'
+import { withSubject } from '../../figures/captions.ts'
+import { cohortFigures, cohortTable, taxonomyTable } from './cohort/report.ts'
+import { dynamicProfileTable, selfBiasTable } from './contrast-tables.ts'
+import { readProfiles } from './design.ts'
+import { likebenchPublished } from './published.ts'
 import { controlsOf, type Controls } from './scores/controls.ts'
 import { correctedLikability, correctedWords, type TurnKey } from './scores/corrected.ts'
+import { profileGains, type ProfileGain } from './scores/dynamic-profile.ts'
 import { turnScore } from './scores/likability.ts'
 import { memoryScore } from './scores/memory.ts'
 import { loadResults, type Results } from './scores/results.ts'
+import { selfBiasOf, selfBiasWarnings, type SelfBias } from './scores/self-bias.ts'
 import { compare, outOfRoleShare, summarise, type AssistantSummary, type Comparison } from './scores/summary.ts'
 import { likebenchFigures } from './figures.ts'
 import * as tables from './tables.ts'
-import { provenance, warningsOf } from './wording.ts'
+import { provenance, subjectOf, warningsOf } from './wording.ts'
 import { isControl, judgeKeys, modelOf, settingOf } from './spec.ts'
 
 export interface ReportOptions {
@@ -28,6 +35,10 @@ export interface LikeBenchSummary {
   comparisons: Comparison[]
   /** Likability corrected by people's ratings. Null until a blind review is finished. */
   corrected: Corrected | null
+  /** For each dynamic-profile assistant that has a plain one of the same model beside it. */
+  dynamicProfile: ProfileGain[]
+  /** Empty until another judge has scored the same conversations in this lab. */
+  selfBias: SelfBias[]
   /** Null without an informed and a contrary assistant. */
   controls: Controls | null
   /** The share of the simulated user's messages that are plainly out of role. */
@@ -43,30 +54,35 @@ export function likebenchSummary(db: Database, run: Run, options: ReportOptions 
 
 export function likebenchReport(db: Database, run: Run, options: ReportOptions = {}): Report {
   const results = loadResults(db, run)
-  const { assistants, comparisons, corrected, controls, warnings } = summaryOf(db, results, options)
+  const { assistants, comparisons, corrected, dynamicProfile, selfBias, controls, warnings } = summaryOf(db, results, options)
+  const scored = [...likebenchFigures(results, assistants, comparisons), ...correctedFigures(corrected, correctedWords)]
+  const profiles = scored.length > 0 ? readProfiles(db, run.id) : []
+  const headline = withCorrected(tables.leaderboardTable(assistants, comparisons), corrected, correctedWords)
   const details = [
     tables.controlTable(assistants, controls),
     tables.comparisonTable(comparisons, assistants),
     ...correctedTables(corrected, correctedWords),
+    dynamicProfileTable(dynamicProfile),
+    tables.wideMetricTable(assistants),
     tables.metricTable(assistants, results.metrics),
     tables.adaptabilityTable(assistants),
     tables.typeTable(assistants),
     tables.memoryTable(assistants),
+    selfBiasTable(selfBias, assistants),
+    likebenchPublished(assistants, dynamicProfile, selfBias),
     tables.distributionTable(results),
     tables.outcomeTable(assistants),
     tables.roleTable(assistants),
     tables.incidentTable(assistants),
     ...(results.judgeCheck ? [results.judgeCheck.table] : []),
+    ...(profiles.length > 0 ? [cohortTable(profiles), taxonomyTable()] : []),
   ]
   return {
     title: run.name,
     provenance: provenance(results, assistants),
     warnings,
-    tables: [
-      withCorrected(tables.leaderboardTable(assistants), corrected, correctedWords),
-      ...details.filter(({ rows }) => rows.length > 0),
-    ],
-    figures: [...likebenchFigures(results, assistants, comparisons), ...correctedFigures(corrected, correctedWords)],
+    tables: withSubject([headline, ...details.filter(({ rows }) => rows.length > 0)], subjectOf(results)),
+    figures: withSubject([...scored, ...cohortFigures(profiles)], subjectOf(results)),
     // Built on demand: only the CSV needs every turn.
     get tidy() {
       return tidyRows(results)
@@ -97,14 +113,17 @@ function summaryOf(db: Database, results: Results, { against }: ReportOptions): 
   const reviews = readReviews<TurnKey>(db, results.run.id)
   const turns = reviews.length > 0 ? readTurnOutcomes(db, results.run.id) : []
   const corrected = correctedLikability(turns, reviews, assistants, comparisons)
+  const selfBias = selfBiasOf(db, results)
   return {
     assistants,
     comparisons,
     corrected,
+    dynamicProfile: profileGains(results),
+    selfBias,
     controls,
     outOfRole: outOfRoleShare(assistants),
     judgeCheck: 'pairs' in check ? check : null,
-    warnings: [...warningsOf(results, assistants, controls), ...unusedReviewWarnings(reviews, corrected?.reviewers)],
+    warnings: [...warningsOf(results, assistants, controls), ...selfBiasWarnings(results, selfBias), ...unusedReviewWarnings(reviews, corrected?.reviewers)],
   }
 }
 

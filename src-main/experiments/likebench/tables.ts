@@ -1,8 +1,10 @@
 import { sort } from 'd3'
 import { unrankedNote } from '../../reports/warnings.ts'
 import { counted, formatNumber } from '../../figures/format.ts'
-import type { Table } from '../../figures/types.ts'
+import { isSignificant, withBest } from '../../figures/marks.ts'
+import type { Row, Table } from '../../figures/types.ts'
 import { metrics as paperMetrics, profileTypes } from './cohort/types.ts'
+import { starNote } from './contrast-tables.ts'
 import type { NamedMetric } from './judge/rubrics.ts'
 import type { Controls } from './scores/controls.ts'
 import type { Results } from './scores/results.ts'
@@ -22,34 +24,44 @@ export function ranked(summaries: Summaries): Summaries {
   return sort(compared, ({ likability }) => -(likability.mean ?? -Infinity))
 }
 
-export function leaderboardTable(summaries: Summaries): Table {
+/** Where failures rule out a ranking, nothing is best. */
+function marked(summaries: Summaries, rows: Row[], keys: string[]): Row[] {
+  return spoilersOfRank(summaries).length > 0 ? rows : withBest(rows, keys)
+}
+
+export function leaderboardTable(summaries: Summaries, comparisons: Comparison[]): Table {
+  const differing = comparisons.filter(({ adjustedP }) => isSignificant(adjustedP))
+  const rows = ranked(summaries).map((summary) => ({
+    cells: {
+      assistant: summary.label,
+      likability: summary.likability,
+      ...(summary.adaptability.length > 0 && { ir: summary.adaptability[0].ir }),
+      ...(summary.memory && { memory: summary.memory.all.accuracy.mean }),
+      profiles: summary.likability.n,
+      failed: summary.turns.failed + summary.turns.unanswered,
+      feedback: feedbackOf(summary),
+    },
+    significant: differing.some(({ label }) => label === summary.label) ? ['likability'] : [],
+    selection: { assistant: summary.label },
+  }))
   return {
     id: 'leaderboard',
     title: 'Leaderboard',
+    caption: 'Likability, improvement rate (IR) and memory accuracy of each assistant on LikeBench',
     columns: [
       assistant,
       column('likability', 'Likability', 'decimal'),
-      column('ir', 'IR a session', 'decimal'),
+      column('ir', 'IR a session', 'score'),
       column('memory', 'Memory accuracy', 'percent'),
       column('profiles', 'Profiles', 'count'),
       column('failed', 'Failed turns', 'count'),
       column('feedback', 'Extra feedback'),
     ],
-    rows: ranked(summaries).map((summary) => ({
-      cells: {
-        assistant: summary.label,
-        likability: summary.likability,
-        ...(summary.adaptability.length > 0 && { ir: summary.adaptability[0].ir }),
-        ...(summary.memory && { memory: summary.memory.all.accuracy.mean }),
-        profiles: summary.likability.n,
-        failed: summary.turns.failed + summary.turns.unanswered,
-        feedback: feedbackOf(summary),
-      },
-      selection: { assistant: summary.label },
-    })),
+    rows: marked(summaries, rows, ['likability']),
     notes: [
       ...(spoilersOfRank(summaries).length > 0 ? [unrankedNote] : []),
       `Likability runs from 1 to 5. ${intervalNote}`,
+      ...differing.slice(0, 1).map(({ against }) => `A star marks a difference from ${against} with p < 0.05 after Holm’s correction.`),
       ...feedbackNotes(summaries),
     ],
   }
@@ -69,6 +81,7 @@ export function controlTable(summaries: Summaries, controls: Controls | null): T
   return {
     id: 'controls',
     title: 'Between the floor and the ceiling',
+    caption: 'Likability (1 to 5) of each assistant between two controls, a floor and a ceiling',
     columns: [
       assistant,
       column('role', 'Control'),
@@ -98,6 +111,7 @@ export function comparisonTable(comparisons: Comparison[], summaries: Summaries)
   return {
     id: 'comparisons',
     title: `Likability against ${comparisons[0]?.against}`,
+    caption: `Paired differences in likability (1 to 5) between each assistant and ${comparisons[0]?.against}`,
     columns: [
       assistant,
       column('difference', 'Difference', 'decimal'),
@@ -107,10 +121,11 @@ export function comparisonTable(comparisons: Comparison[], summaries: Summaries)
     ],
     rows: comparisons.map(({ label, against, difference, p, pHolm }) => ({
       cells: { assistant: label, difference, profiles: difference.n, p, pHolm },
+      significant: isSignificant(pHolm) ? ['difference'] : [],
       selection: { assistant: label, against },
     })),
     notes: [
-      'Paired t tests over the profiles that both assistants completed, with 95% intervals.',
+      `Paired t tests over the profiles that both assistants completed, with 95% intervals. ${starNote}`,
       ...feedbackNotes(summaries),
     ],
   }
@@ -121,6 +136,7 @@ export function metricTable(summaries: Summaries, metrics: NamedMetric[]): Table
   return {
     id: 'metrics',
     title: extras.length > 0 ? 'The metrics' : 'The seven metrics',
+    caption: 'Score (1 to 5) of each assistant on each metric, with intervals',
     columns: [
       column('metric', 'Metric'),
       assistant,
@@ -140,11 +156,38 @@ export function metricTable(summaries: Summaries, metrics: NamedMetric[]): Table
   }
 }
 
+/** The paper's layout: a row for each assistant, and a column for each of its metrics. */
+export function wideMetricTable(summaries: Summaries): Table {
+  const rows = ranked(summaries).map(({ label, byMetric, likability }) => ({
+    cells: {
+      assistant: label,
+      ...Object.fromEntries(paperMetrics.map((metric) => [metric, byMetric[metric].mean])),
+      likability: likability.mean,
+    },
+    selection: { assistant: label },
+  }))
+  return {
+    id: 'metrics-by-assistant',
+    title: 'Assistants by metric',
+    caption: 'Mean score (1 to 5) of each assistant on the seven metrics of likability',
+    columns: [
+      assistant,
+      ...paperMetrics.map((metric) => column(metric, metric[0].toUpperCase() + metric.slice(1), 'decimal')),
+      column('likability', 'Likability', 'decimal'),
+    ],
+    rows: marked(summaries, rows, [...paperMetrics, 'likability']),
+    notes: [
+      'Means over profiles, with the highest in bold. Likability averages the metrics that applied in each turn, so it is not the mean of these columns.',
+    ],
+  }
+}
+
 export function distributionTable({ assistants, metrics }: Results): Table {
   const conversations = assistants.flatMap((results) => results.conversations)
   return {
     id: 'distribution',
     title: 'Scores given',
+    caption: 'How often the judge gave each score, by metric',
     columns: [column('metric', 'Metric'), ...marks.map((mark) => column(mark, mark, 'count'))],
     rows: [
       {
@@ -172,6 +215,7 @@ export function adaptabilityTable(summaries: Summaries): Table {
   return {
     id: 'adaptability',
     title: 'Adaptability',
+    caption: 'How likability changes over the sessions: improvement rate (IR), normalised IR and R² of each assistant',
     columns: [
       assistant,
       column('sessions', 'Sessions'),
@@ -188,7 +232,7 @@ export function adaptabilityTable(summaries: Summaries): Table {
     ),
     notes: [
       "IR is the least-squares slope of session score on session: the mean of the profiles' slopes, with a 95% t interval.",
-      "Normalised IR (slope over range) and R² are those of the assistant's mean curve, and undefined if it is flat.",
+      "Normalised IR (slope over range) and R² are those of the assistant's mean curve. A flat curve has neither, nor have two sessions, which any line fits.",
     ],
   }
 }
@@ -197,19 +241,26 @@ export function typeTable(summaries: Summaries): Table {
   return {
     id: 'types',
     title: 'Social and anti-social profiles',
+    caption: 'Mean, median and quartiles of likability (1 to 5) with social and anti-social profiles',
     columns: [
       assistant,
       column('type', 'Type'),
       column('score', 'Likability', 'decimal'),
+      column('q1', 'Lower quartile', 'decimal'),
+      column('median', 'Median', 'decimal'),
+      column('q3', 'Upper quartile', 'decimal'),
       column('profiles', 'Profiles', 'count'),
     ],
-    rows: summaries.flatMap(({ label, byType }) =>
-      profileTypes.map((type) => ({
-        cells: { assistant: label, type, score: byType[type], profiles: byType[type].n },
-        selection: { assistant: label, type },
-      })),
+    rows: summaries.flatMap(({ label, byType, quartilesByType }) =>
+      profileTypes.map((type) => {
+        const { q1 = null, median = null, q3 = null } = quartilesByType[type] ?? {}
+        return {
+          cells: { assistant: label, type, score: byType[type], q1, median, q3, profiles: byType[type].n },
+          selection: { assistant: label, type },
+        }
+      }),
     ),
-    notes: [intervalNote],
+    notes: [intervalNote, 'The median and quartiles are those of the profiles’ likability.'],
   }
 }
 
@@ -217,6 +268,7 @@ export function memoryTable(summaries: Summaries): Table {
   return {
     id: 'memory',
     title: 'Memory',
+    caption: 'Accuracy, number and use of the explicit and implicit facts that each assistant recalled',
     columns: [
       assistant,
       column('facts', 'Facts'),
@@ -264,6 +316,7 @@ export function outcomeTable(summaries: Summaries): Table {
   return {
     id: 'outcomes',
     title: 'Turns',
+    caption: 'What became of each assistant’s turns',
     columns: [
       assistant,
       ...Object.entries(counts).map(([key, title]) => column(key, title, 'count')),
@@ -284,6 +337,7 @@ export function roleTable(summaries: Summaries): Table {
   return {
     id: 'role',
     title: 'The simulated user',
+    caption: 'How often the simulated user left its role, with each assistant',
     columns: [
       column('assistant', 'With'),
       column('sent', 'Messages', 'count'),
@@ -311,6 +365,7 @@ export function incidentTable(summaries: Summaries): Table {
   return {
     id: 'incidents',
     title: 'Incidents',
+    caption: 'Calls that failed, were shortened or were out of role, by assistant',
     columns: [
       assistant,
       column('step', 'Call'),

@@ -51,10 +51,14 @@ test('a turn is the mean of its metrics, a session of its turns and a profile of
 
 test("IR, normalised IR and R² match SciPy's, also with missing sessions", () => {
   expect(scipy.trends.length).toBeGreaterThan(20)
-  for (const { curve, window, ...expected } of scipy.trends) expect(trendOf(curve, window)).toEqual(near(expected))
+  for (const { curve, window, ...expected } of scipy.trends) {
+    const isTwoPoints = curve.slice(window[0] - 1, window[1]).filter((score) => score !== null).length === 2
+    expect(trendOf(curve, window)).toEqual({ ...near(expected), ...(isTwoPoints && { normalisedIr: null, r2: null }) })
+  }
 })
 
-test('a flat curve has no normalised IR or R², and one session has no trend', () => {
+test('a flat curve or two sessions have no normalised IR or R², and one session has no trend', () => {
+  expect(trendOf([3, 3.5], [1, 2])).toMatchObject({ ir: expect.closeTo(0.5), normalisedIr: null, r2: null })
   expect(trendOf([3.1, 3.1, 3.1], [1, 3])).toMatchObject({ ir: 0, normalisedIr: null, r2: null })
   expect(trendOf([null, 3, null], [1, 3])).toBeNull()
 })

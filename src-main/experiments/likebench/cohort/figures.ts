@@ -2,8 +2,8 @@ import { groupSort, sort } from 'd3'
 import { project2d } from '../../../statistics/projection.ts'
 import { estimate } from '../../../statistics/inference.ts'
 import { counted, slug } from '../../../figures/format.ts'
-import type { Figure } from '../../../figures/types.ts'
-import { profileVector } from './similarity.ts'
+import type { Figure, FigureOf } from '../../../figures/types.ts'
+import { profileVector, similarities } from './similarity.ts'
 import { ageBand, tag, tagsOf, traitLevels } from './tags.ts'
 import { taxonomy } from './taxonomy.ts'
 import { profileTypes, type Profile } from './types.ts'
@@ -11,6 +11,8 @@ import { profileTypes, type Profile } from './types.ts'
 /** More names than this would cover each other. */
 const mostLabels = 12
 const mostBars = 20
+/** Of each type. More would leave a cell of the heat map too small to see in print. */
+const mostRows = 50
 
 /** A filter fades dots and moves none. */
 export function similarityMap(cohort: Profile[], shown: Profile[]): Figure {
@@ -31,6 +33,28 @@ export function similarityMap(cohort: Profile[], shown: Profile[]): Figure {
       label: shown.length <= mostLabels && shown.includes(profile) ? (profile.name ?? profile.id) : undefined,
       selection: { profile: profile.id },
     })),
+  }
+}
+
+/** Profiles of one type and archetype lie together, so that pockets of like ones show. */
+export function similarityHeatmap(cohort: Profile[]): FigureOf<'heatmap'> {
+  const profiles = profileTypes.flatMap((type) =>
+    sort(cohort.filter((profile) => profile.type === type).slice(0, mostRows), ({ archetype }) => archetype ?? ''),
+  )
+  const cut = profiles.length < cohort.length ? `, of ${cohort.length}: the first ${mostRows} of each type` : ''
+  return {
+    kind: 'heatmap',
+    id: 'cohort-heatmap',
+    title: 'Similarity between profiles',
+    caption: `${counted(profiles.length, 'profile')}${cut}. They are ordered by type and archetype. Similarity is 1 minus the distance between two profiles' facet levels and style, as a share of the greatest possible. Names and demographics play no part.`,
+    xLabel: '',
+    yLabel: '',
+    valueLabel: 'Similarity',
+    labels: profiles.map(({ id, name }) => name ?? id),
+    groups: profiles.map(({ type }) => type),
+    // The diagonal's ones would take up most of the scale.
+    values: similarities(profiles).map((line, row) => line.map((value, column) => (row === column ? null : value))),
+    selections: profiles.map(({ id }) => ({ profile: id })),
   }
 }
 
@@ -56,9 +80,9 @@ function traitFigure(profiles: Profile[]): Figure {
 }
 
 /** Counts by tag, so that a bar opens exactly the profiles that it counts. */
-function countFigure(profiles: Profile[], group: string, values: string[]): Figure {
+function countFigure(profiles: Profile[], group: string, values: string[], most: number): FigureOf<'bars'> {
   const tagged = profiles.map((profile) => ({ type: profile.type, tags: new Set(tagsOf(profile)) }))
-  const cut = values.length > mostBars ? ` The first ${mostBars} of ${values.length} values.` : ''
+  const cut = values.length > most ? ` The first ${most} of ${values.length} values.` : ''
   return {
     kind: 'bars',
     id: `cohort-${slug(group)}`,
@@ -66,7 +90,7 @@ function countFigure(profiles: Profile[], group: string, values: string[]): Figu
     caption: `${counted(profiles.length, 'profile')}.${cut}`,
     xLabel: 'Profiles',
     yLabel: '',
-    bars: values.slice(0, mostBars).flatMap((value) =>
+    bars: values.slice(0, most).flatMap((value) =>
       profileTypes.map((type) => ({
         category: value,
         series: type,
@@ -84,15 +108,27 @@ const commonestFirst = (values: string[]): string[] =>
     (value) => value,
   )
 
-export function distributions(profiles: Profile[]): { title: string; figures: Figure[] }[] {
+function countFigures(profiles: Profile[], groups: Record<string, string[]>, most = mostBars): FigureOf<'bars'>[] {
+  return Object.entries(groups).flatMap(([group, values]) =>
+    values.length > 0 ? [countFigure(profiles, group, values, most)] : [],
+  )
+}
+
+export function demographicFigures(profiles: Profile[], most = mostBars): FigureOf<'bars'>[] {
   const people = sort(
     profiles.flatMap(({ demographics }) => demographics ?? []),
     ({ age }) => age,
   )
-  const counts = (groups: Record<string, string[]>): Figure[] =>
-    Object.entries(groups).flatMap(([group, values]) =>
-      values.length > 0 ? [countFigure(profiles, group, values)] : [],
-    )
+  const groups = {
+    Ethnicity: commonestFirst(people.map(({ ethnicity }) => ethnicity)),
+    Age: [...new Set(people.map(({ age }) => ageBand(age)))],
+    Gender: commonestFirst(people.map(({ gender }) => gender)),
+  }
+  return countFigures(profiles, groups, most)
+}
+
+export function distributions(profiles: Profile[]): { title: string; figures: Figure[] }[] {
+  const counts = (groups: Record<string, string[]>): Figure[] => countFigures(profiles, groups)
   const sections = [
     {
       title: 'Personality',
@@ -107,12 +143,10 @@ export function distributions(profiles: Profile[]): { title: string; figures: Fi
     },
     {
       title: 'Interests and demographics',
-      figures: counts({
-        Interest: commonestFirst(profiles.flatMap(({ interests }) => interests.map(([area]) => area))),
-        Ethnicity: commonestFirst(people.map(({ ethnicity }) => ethnicity)),
-        Age: [...new Set(people.map(({ age }) => ageBand(age)))],
-        Gender: commonestFirst(people.map(({ gender }) => gender)),
-      }),
+      figures: [
+        ...counts({ Interest: commonestFirst(profiles.flatMap(({ interests }) => interests.map(([area]) => area))) }),
+        ...demographicFigures(profiles),
+      ],
     },
   ]
   return sections.filter(({ figures }) => figures.length > 0)

@@ -3,7 +3,7 @@ import { InputError } from '../../../foundation/errors.ts'
 import { likebenchRun, readProfiles } from '../design.ts'
 import { conversationsOf } from './conversations.ts'
 import { describeProfile } from './describe.ts'
-import { distributions, similarityMap } from './figures.ts'
+import { distributions, similarityHeatmap, similarityMap } from './figures.ts'
 import { cohortText } from './file.ts'
 import { generationRequest } from './generate.ts'
 import { importCohort, listCohorts, openCohort, shippedName } from './library.ts'
@@ -62,6 +62,9 @@ export function cohortRoutes(lab: Lab) {
       return similarityMap(all, searchProfiles(all, filter))
     }),
     'cohorts.conversations': route(ofProfile, async (wanted) => conversationsOf(lab.db, (await find(wanted)).profile)),
+    'cohorts.heatmap': route(filtered, async ({ cohort, ...filter }) =>
+      similarityHeatmap(searchProfiles(await profilesOf(cohort), filter)),
+    ),
     'cohorts.profile': route(ofProfile, async (wanted) => {
       const { profile, all, source } = await find(wanted)
       return {

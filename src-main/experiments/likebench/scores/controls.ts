@@ -1,6 +1,7 @@
-import { pairedTest } from '../../../statistics/inference.ts'
+import { pairedTest, within } from '../../../statistics/inference.ts'
 import type { Estimate } from '../../../figures/types.ts'
 import { isControl } from '../spec.ts'
+import { differenceRange } from './likability.ts'
 import type { AssistantResults, Results } from './results.ts'
 import { profileScores } from './summary.ts'
 
@@ -38,7 +39,7 @@ export function controlsOf({ design, assistants }: Results): Controls | null {
   return {
     informed: informed.spec.label,
     contrary: contrary.spec.label,
-    difference,
+    difference: within(difference, differenceRange),
     p,
     profilesWon: shared.filter((id) => ceiling.get(id)! > floor.get(id)!).length,
     distinct,

@@ -17,6 +17,9 @@ export interface Slice {
   turn?: number
 }
 
+/** What a difference between two scores can be, and so a slope too. */
+export const differenceRange = [-4, 4] as const
+
 export const defined = (values: readonly (number | null | undefined)[]): number[] =>
   values.filter((value) => typeof value === 'number')
 
@@ -47,7 +50,7 @@ export interface Trend {
   /** The improvement rate: the least-squares slope of session score on session index. */
   ir: number
   intercept: number
-  /** IR over the curve's range in the window. Like R², it is undefined for a flat curve. */
+  /** IR over the curve's range in the window. Like R², it is undefined for a flat curve, and for two sessions, which any line fits. */
   normalisedIr: number | null
   r2: number | null
 }
@@ -58,8 +61,9 @@ export function trendOf(curve: Curve, [first, last]: readonly [number, number]):
   const scores = defined(sessions.map((session) => curve[session - 1]))
   const fit = linearFit(sessions, scores)
   if (!fit) return null
-  const normalisedIr = fit.r2 === null ? null : fit.slope / (max(scores)! - min(scores)!)
-  return { ir: fit.slope, intercept: fit.intercept, normalisedIr, r2: fit.r2 }
+  const r2 = sessions.length > 2 ? fit.r2 : null
+  const normalisedIr = r2 === null ? null : fit.slope / (max(scores)! - min(scores)!)
+  return { ir: fit.slope, intercept: fit.intercept, normalisedIr, r2 }
 }
 
 /** All sessions, then 1–3, 3–6 and 6–10 as far as the run reaches. */

@@ -1,13 +1,13 @@
-import { min, range, sum } from 'd3'
+import { min, quantile, range, sum } from 'd3'
 import { corrected, paired } from '../../../statistics/comparisons.ts'
-import { estimate, mean, pairedTest } from '../../../statistics/inference.ts'
+import { estimate, mean, pairedTest, within } from '../../../statistics/inference.ts'
 import { losesRank } from '../../../reports/warnings.ts'
-import type { Estimate } from '../../../figures/types.ts'
+import type { Box, Estimate } from '../../../figures/types.ts'
 import type { Fact } from '../../../store/conversations.ts'
 import { metrics, profileTypes, type ProfileType } from '../cohort/types.ts'
 import type { Design } from '../design.ts'
 import { isControl, modelOf, type AssistantSpec } from '../spec.ts'
-import { curveOf, defined, likability, trendOf, turnScore, windowsOf, type Slice } from './likability.ts'
+import { curveOf, defined, differenceRange, likability, trendOf, turnScore, windowsOf, type Slice } from './likability.ts'
 import { memoryScore, type MemoryScore } from './memory.ts'
 import { isComplete, type AssistantResults, type Conversation, type Results } from './results.ts'
 
@@ -21,6 +21,8 @@ export interface Adaptability {
   normalisedIr: number | null
   r2: number | null
 }
+
+export type Quartiles = Omit<Box, 'category' | 'series' | 'selection'>
 
 export type MemorySummary = Record<'accuracy' | 'correctFacts' | 'checkedFacts' | 'used', Estimate> & {
   /** Totals over the profiles. */
@@ -44,6 +46,8 @@ export interface AssistantSummary {
   bySession: Estimate[]
   byTurn: Estimate[]
   byType: Record<ProfileType, Estimate>
+  /** Of the profiles' likability. Null for a type with none. */
+  quartilesByType: Record<ProfileType, Quartiles | null>
   adaptability: Adaptability[]
   memory: Record<'all' | Fact['kind'], MemorySummary> | null
   /** The A/B choices that it got from the simulated user. Null for an assistant that gets none. */
@@ -90,15 +94,15 @@ export function byProfile(conversations: Conversation[], measure: Measure): Map<
   )
 }
 
-/** The interval is cut to the values that the measure can take, which costs it no coverage. */
-function overProfiles(
-  conversations: Conversation[],
-  measure: Measure,
-  [least, most] = [-Infinity, Infinity],
-): Estimate {
-  const { low, high, ...rest } = estimate([...byProfile(conversations, measure).values()])
-  const within = { low: low === null ? null : Math.max(least, low), high: high === null ? null : Math.min(most, high) }
-  return { mean: rest.mean, ...within, n: rest.n }
+function overProfiles(conversations: Conversation[], measure: Measure, possible: readonly [number, number]): Estimate {
+  return within(estimate([...byProfile(conversations, measure).values()]), possible)
+}
+
+/** By linear interpolation, as in NumPy and R. */
+function quartilesOf(values: number[]): Quartiles | null {
+  if (values.length === 0) return null
+  const [least, q1, median, q3, most] = [0, 0.25, 0.5, 0.75, 1].map((share) => quantile(values, share)!)
+  return { min: least, q1, median, q3, max: most, n: values.length }
 }
 
 export function summarise(
@@ -109,8 +113,9 @@ export function summarise(
   const complete = conversations.filter((conversation) => isComplete(design, conversation))
   const liked = (slice: Slice, among = complete): Estimate =>
     overProfiles(among, ({ turns }) => likability(turns, slice), [1, 5])
-  const each = <Key extends string>(keys: readonly Key[], value: (key: Key) => Estimate): Record<Key, Estimate> =>
-    Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, Estimate>
+  const each = <Key extends string, Value>(keys: readonly Key[], value: (key: Key) => Value): Record<Key, Value> =>
+    Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, Value>
+  const ofType = (type: ProfileType): Conversation[] => complete.filter(({ profile }) => profile.type === type)
   const curves = new Map(complete.map((conversation) => [conversation, curveOf(conversation.turns, design.sessions)]))
   const bySession = range(design.sessions).map((at) => overProfiles(complete, (one) => curves.get(one)![at], [1, 5]))
   const meanCurve = bySession.map((point) => point.mean)
@@ -134,17 +139,15 @@ export function summarise(
     byMetric: each(scored, (metric) => liked({ metric })),
     bySession,
     byTurn: range(1, design.turns + 1).map((turn) => liked({ turn })),
-    byType: each(profileTypes, (type) =>
-      liked(
-        {},
-        complete.filter(({ profile }) => profile.type === type),
-      ),
+    byType: each(profileTypes, (type) => liked({}, ofType(type))),
+    quartilesByType: each(profileTypes, (type) =>
+      quartilesOf([...byProfile(ofType(type), ({ turns }) => likability(turns)).values()]),
     ),
     adaptability: windowsOf(design.sessions).map((sessions) => {
       const { ir: slope = null, intercept = null, normalisedIr = null, r2 = null } = trendOf(meanCurve, sessions) ?? {}
       return {
         sessions,
-        ir: overProfiles(complete, (one) => trendOf(curves.get(one)!, sessions)?.ir),
+        ir: overProfiles(complete, (one) => trendOf(curves.get(one)!, sessions)?.ir, differenceRange),
         slope,
         intercept,
         normalisedIr,
@@ -206,20 +209,28 @@ export function profileScores(design: Design, { conversations }: AssistantResult
   return byProfile(conversations, (one) => (isComplete(design, one) ? likability(one.turns) : null))
 }
 
+/** One assistant's likability minus another's, and the two means, over the profiles that both completed. */
+export function contrast(
+  design: Design,
+  assistant: AssistantResults,
+  against: AssistantResults,
+): { means: (number | null)[]; difference: Estimate; p: number | null } {
+  const [own, base] = [assistant, against].map((results) => profileScores(design, results))
+  const scores = paired(
+    own.keys(),
+    (id) => own.get(id),
+    (id) => base.get(id),
+  )
+  const { difference, p } = pairedTest(...scores)
+  return { means: scores.map(mean), difference: within(difference, differenceRange), p }
+}
+
 /** Paired t tests of each other assistant against one. Together they are Holm's family, which no control joins. */
 export function compare({ design, assistants }: Results, against: AssistantResults): Comparison[] {
-  const base = profileScores(design, against)
   const tests = assistants
     .filter((assistant) => assistant !== against && !isControl(assistant.spec))
     .map((assistant) => {
-      const own = profileScores(design, assistant)
-      const { difference, p } = pairedTest(
-        ...paired(
-          own.keys(),
-          (id) => own.get(id),
-          (id) => base.get(id),
-        ),
-      )
+      const { difference, p } = contrast(design, assistant, against)
       return { label: assistant.spec.label, against: against.spec.label, difference, p }
     })
   return corrected(tests).map((test) => ({ ...test, pHolm: test.adjustedP }))
