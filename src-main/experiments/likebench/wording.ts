@@ -1,5 +1,6 @@
 // What the report says about its own numbers.
 import { sum } from 'd3'
+import { sentences } from '../../figures/captions.ts'
 import { counted, formatNumber } from '../../figures/format.ts'
 import { failureCauses } from '../../foundation/outcome.ts'
 import type { Controls } from './scores/controls.ts'
@@ -66,6 +67,15 @@ export function provenance({ run, spec, design, profiles }: Results, summaries: 
     run.status === 'finished' ? `Finished: ${size}.` : `Incomplete (${run.status}): ${complete} scored so far.`,
     "Scores are not comparable with the paper's.",
   ].join(' ')
+}
+
+/** What a table or figure has to say of itself, to stand alone. */
+export function subjectOf({ run, spec, design, profiles }: Results): string {
+  const size = `${counted(profiles.length, 'profile')} in ${counted(design.sessions, 'session')} of ${counted(design.turns, 'turn')}`
+  return sentences(
+    `LikeBench with ${size}, simulated by ${design.user} and scored by ${spec.models.judge}`,
+    run.status !== 'finished' && 'Incomplete run',
+  )
 }
 
 export function warningsOf(

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { useLocation } from 'wouter'
-import type { Selection } from '../../../src-main/figures/types.ts'
+import type { Figure, Selection } from '../../../src-main/figures/types.ts'
 import { useRoute } from '../../api.ts'
 import { FigureView } from '../../components/FigureView.tsx'
 import { Loaded } from '../../components/states.tsx'
@@ -32,9 +32,13 @@ export function Distributions(): ReactNode {
 export function SimilarityMap(): ReactNode {
   const { filter, href } = usePlace()
   const [, navigate] = useLocation()
+  const view = (figure: Figure): ReactNode => (
+    <FigureView figure={figure} onSelect={({ profile }) => navigate(href(String(profile)))} />
+  )
   return (
-    <Loaded query={useRoute('cohorts.map', filter, { keepPrevious: true })}>
-      {(figure) => <FigureView figure={figure} onSelect={({ profile }) => navigate(href(String(profile)))} />}
-    </Loaded>
+    <>
+      <Loaded query={useRoute('cohorts.map', filter, { keepPrevious: true })}>{view}</Loaded>
+      <Loaded query={useRoute('cohorts.heatmap', filter, { keepPrevious: true })}>{view}</Loaded>
+    </>
   )
 }

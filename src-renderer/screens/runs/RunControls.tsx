@@ -1,10 +1,10 @@
-import { Ban, Copy, Download, Pause, Pencil, Play, SlidersHorizontal, Trash2 } from 'lucide-react'
+import { Ban, Copy, Download, Pause, Pencil, Play, Scale, SlidersHorizontal, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useAction } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Menu } from '../../components/Menu.tsx'
 import { reportFailure } from '../../components/notices.tsx'
-import { startFromRun } from '../new-experiment/spec-files.ts'
+import { startFromRun, startRescoring } from '../new-experiment/spec-files.ts'
 import { cancelRun, deleteRun, duplicateRun, exportRun, renameRun } from './run-commands.ts'
 import { isActive, type ListedRun } from './run-list.ts'
 
@@ -34,6 +34,9 @@ export function RunControls({ run }: { run: ListedRun }): ReactNode {
             disabled: run.kind === 'judges',
             onSelect: () => startFromRun(run),
           },
+          ...(run.kind === 'likebench' && run.status === 'finished'
+            ? [{ label: 'Score with another judge', icon: Scale, onSelect: () => startRescoring(run) }]
+            : []),
           { label: 'Export run…', icon: Download, onSelect: () => exportRun(run) },
           { label: 'Export with model calls…', icon: Download, disabled: !local, onSelect: () => exportRun(run, true) },
           ...(active || run.status === 'paused'
