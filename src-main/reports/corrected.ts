@@ -87,7 +87,13 @@ export function correctedTables(result: Corrected | null, words: CorrectedWords)
     `"More to halve" is about how many new ${item}s a further review needs to halve the corrected interval. "More ${unit}s" means that rating every ${item} would not.`,
   ]
   const tables = [
-    { id: 'corrected', title: `${measure} corrected by people`, caption: `${measure} by the model ${words.judge.toLowerCase()}, by people alone, and corrected by people's ratings`, ...tabulate(means.map(rowOf)), notes },
+    {
+      id: 'corrected',
+      title: `${measure} corrected by people`,
+      caption: `${measure} by the model ${words.judge.toLowerCase()}, by people alone, and corrected by people's ratings`,
+      ...tabulate(means.map(rowOf)),
+      notes,
+    },
     {
       id: 'corrected-differences',
       title: `${measure} against ${differences[0]?.against}, corrected by people`,

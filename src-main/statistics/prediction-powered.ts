@@ -191,7 +191,7 @@ function moreToHalve(samples: Sample[], strata: string[][], scale: Scale, degree
     const reached = unratedUnits * (1 - (1 - 1 / units) ** (more * samples.length))
     return tQuantile(degrees + reached) * Math.sqrt(ofUnits + ofSampling(more))
   }
-  const choices = range(Math.max(...parts.map(({ n, all }) => all - n)) + 1)
+  const choices = range(1, Math.max(...parts.map(({ n, all }) => all - n)) + 1)
   return choices[bisector((more: number) => -margin(more)).left(choices, -margin(0) / 2)] ?? null
 }
 

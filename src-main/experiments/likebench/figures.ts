@@ -6,13 +6,12 @@ import type { AssistantSummary, Comparison } from './scores/summary.ts'
 import { ranked } from './tables.ts'
 import { controlRoles, feedbackNotes } from './wording.ts'
 
-
 export function likebenchFigures(results: Results, summaries: AssistantSummary[], comparisons: Comparison[]): Figure[] {
   const counts = [...new Set(summaries.map(({ likability }) => likability.n))].sort((a, b) => a - b)
   const n = counts.length > 1 ? `${counts[0]} to ${counts.at(-1)}` : counts[0]
   const means = `Means with 95% intervals over profiles (n = ${n}).`
   const typeName = (type: ProfileType): string =>
-`${type} (n = ${Math.max(...summaries.map((summary) => summary.byType[type].n))})`
+    `${type} (n = ${Math.max(...summaries.map((summary) => summary.byType[type].n))})`
   const frame: Framer = (id, title, caption, xLabel, yLabel = '') => ({
     id,
     title,
@@ -128,7 +127,9 @@ export function likebenchFigures(results: Results, summaries: AssistantSummary[]
       kind: 'boxes',
       boxes: profileTypes.flatMap((type) =>
         summaries.flatMap(({ label, quartilesByType: { [type]: quartiles } }) =>
-          quartiles ? { ...quartiles, series: label, category: typeName(type), selection: { assistant: label, type } } : [],
+          quartiles
+            ? { ...quartiles, series: label, category: typeName(type), selection: { assistant: label, type } }
+            : [],
         ),
       ),
     },

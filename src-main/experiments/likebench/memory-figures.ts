@@ -16,7 +16,13 @@ export const likabilityAxis = 'Likability (1 to 5)'
 
 /** `measure` is the name of a conversation's figure, and `summed` that of its mean. */
 const measures = [
-  { measure: 'accuracy', summed: 'accuracy', title: 'Accuracy', axis: 'Recalled facts that are correct (%)', factor: 100 },
+  {
+    measure: 'accuracy',
+    summed: 'accuracy',
+    title: 'Accuracy',
+    axis: 'Recalled facts that are correct (%)',
+    factor: 100,
+  },
   { measure: 'correct', summed: 'correctFacts', title: 'Correct facts', axis: 'Correct facts recalled', factor: 1 },
   { measure: 'used', summed: 'used', title: 'Use', axis: 'Correct facts used in a reply (%)', factor: 100 },
 ] as const
@@ -30,31 +36,27 @@ function times(factor: number, { mean, low, high, n }: Estimate): Estimate {
 export function memoryFigures(results: Results, summaries: AssistantSummary[], frame: Framer): Figure[] {
   const tested = summaries.flatMap(({ memory, ...summary }) => (memory ? { ...summary, memory } : []))
 
-  const byAssistant = [accuracy, correct].map(
-    ({ measure, summed, title, axis, factor }): Panel => ({
-      ...frame(`memory-likability-${measure}`, title, '', axis, likabilityAxis),
-      kind: 'scatter',
-      dots: tested.flatMap(({ label, memory, likability: { mean: y } }) => {
-        const x = times(factor, memory.all[summed]).mean
-        const selection = { assistant: label, memory: 'all', measure }
-        return x === null || y === null ? [] : { x, y, series: label, title: label, selection }
-      }),
+  const byAssistant = [accuracy, correct].map(({ measure, summed, title, axis, factor }): Panel => ({
+    ...frame(`memory-likability-${measure}`, title, '', axis, likabilityAxis),
+    kind: 'scatter',
+    dots: tested.flatMap(({ label, memory, likability: { mean: y } }) => {
+      const x = times(factor, memory.all[summed]).mean
+      const selection = { assistant: label, memory: 'all', measure }
+      return x === null || y === null ? [] : { x, y, series: label, title: label, selection }
     }),
-  )
-  const byKind = measures.map(
-    ({ measure, summed, title, axis, factor }): Panel => ({
-      ...frame(`memory-kinds-${measure}`, title, '', axis),
-      kind: 'intervals',
-      points: (['explicit', 'implicit'] as const).flatMap((kind) =>
-        tested.map(({ label, memory }) => ({
-          ...times(factor, memory[kind][summed]),
-          series: label,
-          category: kind,
-          selection: { assistant: label, memory: kind, measure },
-        })),
-      ),
-    }),
-  )
+  }))
+  const byKind = measures.map(({ measure, summed, title, axis, factor }): Panel => ({
+    ...frame(`memory-kinds-${measure}`, title, '', axis),
+    kind: 'intervals',
+    points: (['explicit', 'implicit'] as const).flatMap((kind) =>
+      tested.map(({ label, memory }) => ({
+        ...times(factor, memory[kind][summed]),
+        series: label,
+        category: kind,
+        selection: { assistant: label, memory: kind, measure },
+      })),
+    ),
+  }))
   const dot = results.design.seeds.length > 1 ? 'assistant, profile and seed' : 'assistant and profile'
   const byProfile = (id: string, title: string, { measure, axis, factor }: (typeof measures)[number]): Figure => ({
     ...frame(id, title, `One dot for each ${dot}.`, axis, likabilityAxis),
@@ -73,7 +75,12 @@ export function memoryFigures(results: Results, summaries: AssistantSummary[], f
 
   return [
     {
-      ...frame('memory-likability', 'Memory against likability', 'One dot for each assistant, at its means over profiles.', ''),
+      ...frame(
+        'memory-likability',
+        'Memory against likability',
+        'One dot for each assistant, at its means over profiles.',
+        '',
+      ),
       kind: 'panels',
       panels: byAssistant,
     },

@@ -54,7 +54,11 @@ export function likebenchSummary(db: Database, run: Run, options: ReportOptions 
 
 export function likebenchReport(db: Database, run: Run, options: ReportOptions = {}): Report {
   const results = loadResults(db, run)
-  const { assistants, comparisons, corrected, dynamicProfile, selfBias, controls, warnings } = summaryOf(db, results, options)
+  const { assistants, comparisons, corrected, dynamicProfile, selfBias, controls, warnings } = summaryOf(
+    db,
+    results,
+    options,
+  )
   const scored = [...likebenchFigures(results, assistants, comparisons), ...correctedFigures(corrected, correctedWords)]
   const profiles = scored.length > 0 ? readProfiles(db, run.id) : []
   const headline = withCorrected(tables.leaderboardTable(assistants, comparisons), corrected, correctedWords)
@@ -123,7 +127,11 @@ function summaryOf(db: Database, results: Results, { against }: ReportOptions): 
     controls,
     outOfRole: outOfRoleShare(assistants),
     judgeCheck: 'pairs' in check ? check : null,
-    warnings: [...warningsOf(results, assistants, controls), ...selfBiasWarnings(results, selfBias), ...unusedReviewWarnings(reviews, corrected?.reviewers)],
+    warnings: [
+      ...warningsOf(results, assistants, controls),
+      ...selfBiasWarnings(results, selfBias),
+      ...unusedReviewWarnings(reviews, corrected?.reviewers),
+    ],
   }
 }
 

@@ -61,7 +61,9 @@ export function leaderboardTable(summaries: Summaries, comparisons: Comparison[]
     notes: [
       ...(spoilersOfRank(summaries).length > 0 ? [unrankedNote] : []),
       `Likability runs from 1 to 5. ${intervalNote}`,
-      ...differing.slice(0, 1).map(({ against }) => `A star marks a difference from ${against} with p < 0.05 after Holm’s correction.`),
+      ...differing
+        .slice(0, 1)
+        .map(({ against }) => `A star marks a difference from ${against} with p < 0.05 after Holm’s correction.`),
       ...feedbackNotes(summaries),
     ],
   }

@@ -11,11 +11,33 @@ import './likebench-results.css'
 
 /** `parts` are the ids of the report's figures and tables. The last tab has them all. */
 const tabs = [
-  { path: '', title: 'Leaderboard', parts: ['likability', 'leaderboard', 'controls', 'differences', 'comparisons', 'corrected-scores', 'corrected', 'corrected-differences', 'dynamic-profile'] },
+  {
+    path: '',
+    title: 'Leaderboard',
+    parts: [
+      'likability',
+      'leaderboard',
+      'controls',
+      'differences',
+      'comparisons',
+      'corrected-scores',
+      'corrected',
+      'corrected-differences',
+      'dynamic-profile',
+    ],
+  },
   { path: 'metrics', title: 'Metrics', parts: ['by-metric', 'metrics-by-assistant', 'distribution'] },
   { path: 'sessions', title: 'Sessions', parts: ['by-session', 'adaptability', 'by-turn'] },
-  { path: 'types', title: 'Profile types', parts: ['by-type', 'type-quartiles', 'types', 'cohort-heatmap', 'cohort-makeup'] },
-  { path: 'memory', title: 'Memory', parts: ['memory-kinds', 'memory', 'memory-likability', 'memory-accuracy', 'memory-facts'] },
+  {
+    path: 'types',
+    title: 'Profile types',
+    parts: ['by-type', 'type-quartiles', 'types', 'cohort-heatmap', 'cohort-makeup'],
+  },
+  {
+    path: 'memory',
+    title: 'Memory',
+    parts: ['memory-kinds', 'memory', 'memory-likability', 'memory-accuracy', 'memory-facts'],
+  },
   { path: 'transcripts', title: 'Transcripts' },
   { path: 'checks', title: 'Checks', parts: ['judge-check', 'self-bias', 'outcomes', 'role', 'incidents'] },
   { path: 'report', title: 'Report' },

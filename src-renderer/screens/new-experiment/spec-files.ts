@@ -15,6 +15,12 @@ export async function startFromRun({ id }: { id: string }): Promise<void> {
   startFrom(await call('specs.ofRun', { id }))
 }
 
+/** The other settings are inherited from the run. */
+export async function startRescoring({ id, name }: { id: string; name: string }): Promise<void> {
+  const { contextTokens } = (await call('specs.ofRun', { id })) as Draft
+  startFrom({ kind: 'likebench', name: `${name}, scored again`, rescore: id, contextTokens })
+}
+
 export async function openSpec(): Promise<void> {
   const path = await pickFile({ title: 'Open a spec', extensions: ['yaml', 'yml', 'json'] })
   if (!path) return

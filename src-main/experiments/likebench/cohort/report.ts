@@ -44,7 +44,11 @@ export function cohortTable(profiles: Profile[]): Table {
       rowOf('All', 'All', totals),
       ...demographicFigures(profiles, Infinity).flatMap(({ title, bars }) =>
         [...Map.groupBy(bars, ({ category }) => category)].map(([value, byType]) =>
-          rowOf(title, value, byType.map((bar) => bar.value)),
+          rowOf(
+            title,
+            value,
+            byType.map((bar) => bar.value),
+          ),
         ),
       ),
     ],
@@ -67,7 +71,13 @@ export function taxonomyTable(): Table {
       { key: 'values', title: 'Facets or options' },
     ],
     rows: [
-      ...taxonomy.traits.map(({ name, facets }) => rowOf('Personality', name, facets.map((facet) => facet.name))),
+      ...taxonomy.traits.map(({ name, facets }) =>
+        rowOf(
+          'Personality',
+          name,
+          facets.map((facet) => facet.name),
+        ),
+      ),
       ...taxonomy.style.map(({ name, options }) => rowOf('Style', name, Object.keys(options))),
     ],
     notes: ['A profile has one of five levels on each facet, and one option on each dimension of style.'],

@@ -30,7 +30,16 @@ export function profileGains({ design, assistants }: Results): ProfileGain[] {
     const { means, difference, p } = contrast(design, assistant, base)
     const [dynamic, plain] = means
     const relative = plain === null ? null : difference.mean! / plain
-    return { label: spec.label, against: base.spec.label, model: modelOf(spec), plain, dynamic, difference, relative, p }
+    return {
+      label: spec.label,
+      against: base.spec.label,
+      model: modelOf(spec),
+      plain,
+      dynamic,
+      difference,
+      relative,
+      p,
+    }
   })
   return corrected(gains)
 }

@@ -73,7 +73,9 @@ function biasOf(own: Results, other: Results): Omit<SelfBias, 'otherRun' | 'adju
   return assistants
     .filter((spec) => isOf(judgeOf(own), spec))
     .map(({ label }) => {
-      const leads = own.profiles.map(({ id }) => rivals.reduce((lead, rival) => lead - gap(rival, id) / rivals.length, gap(label, id)))
+      const leads = own.profiles.map(({ id }) =>
+        rivals.reduce((lead, rival) => lead - gap(rival, id) / rivals.length, gap(label, id)),
+      )
       const { difference, p } = stratifiedTest([leads.filter(Number.isFinite)])
       return {
         label,
@@ -96,9 +98,14 @@ export function selfBiasWarnings(results: Results, biases: SelfBias[]): string[]
   const measured = biases.filter((row) => row.judge === judge)
   if (measured.length === 0) {
     const labels = own.map(({ label }) => `"${label}"`).join(', ')
-    return [`The judge scored its own model (${labels}) among others. To measure self-bias, score the run again with another judge.`]
+    return [
+      `The judge scored its own model (${labels}) among others. To measure self-bias, score the run again with another judge.`,
+    ]
   }
   return measured
     .filter(({ bias, adjustedP }) => bias.mean! > 0 && (adjustedP ?? 1) < 0.05)
-    .map(({ label, otherJudge }) => `The judge favours "${label}", its own model, significantly more than ${otherJudge} does.`)
+    .map(
+      ({ label, otherJudge }) =>
+        `The judge favours "${label}", its own model, significantly more than ${otherJudge} does.`,
+    )
 }

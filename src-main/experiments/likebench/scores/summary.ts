@@ -7,7 +7,16 @@ import type { Fact } from '../../../store/conversations.ts'
 import { metrics, profileTypes, type ProfileType } from '../cohort/types.ts'
 import type { Design } from '../design.ts'
 import { isControl, modelOf, type AssistantSpec } from '../spec.ts'
-import { curveOf, defined, differenceRange, likability, trendOf, turnScore, windowsOf, type Slice } from './likability.ts'
+import {
+  curveOf,
+  defined,
+  differenceRange,
+  likability,
+  trendOf,
+  turnScore,
+  windowsOf,
+  type Slice,
+} from './likability.ts'
 import { memoryScore, type MemoryScore } from './memory.ts'
 import { isComplete, type AssistantResults, type Conversation, type Results } from './results.ts'
 
