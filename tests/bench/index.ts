@@ -1,4 +1,5 @@
 import { algorithm } from './algorithm.ts'
+import { correction } from './correction.ts'
 import { dashboards, inspector } from './dashboards.ts'
 import { lookahead } from './lookahead.ts'
 import { memory } from './memory.ts'
@@ -26,4 +27,5 @@ export const benchmarks = {
   inspector,
   stalls,
   lookahead,
+  correction,
 }
