@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { validate } from '../datasets/validate.ts'
 import { fieldError } from '../foundation/field-errors.ts'
 import {
+  endpointAddress,
   readServerList,
   serverEntry,
   serverListFile,
@@ -32,7 +33,7 @@ export function modelRoutes(lab: Lab) {
   }
   return {
     'models.status': route(nothing, () => lab.start(({ signal }) => machineStatus(lab, signal)).result),
-    'models.remoteHosts': route(nothing, () => remoteHosts(lab)),
+    'models.remoteHosts': route(z.object({ forStudies: z.boolean().optional() }), (scope) => remoteHosts(lab, scope)),
     'models.setup': route(setupRequest, jobs.start),
     'models.jobs': route(nothing, jobs.list),
     'models.cancel': route(z.object({ id: z.string() }), ({ id }) => jobs.cancel(id)),
@@ -47,6 +48,12 @@ export function modelRoutes(lab: Lab) {
     ),
     'models.removeServer': route(serverEntry.pick({ url: true }), (removed) =>
       change((list) => ({ servers: list.servers.filter(({ url }) => url !== removed.url) })),
+    ),
+    'models.allowEndpoint': route(z.strictObject({ url: endpointAddress, allowed: z.boolean() }), ({ url, allowed }) =>
+      change(({ endpoints }) => {
+        const others = (endpoints ?? []).filter((each) => new URL(each).origin !== new URL(url).origin)
+        return { endpoints: allowed ? [...others, url] : others }
+      }),
     ),
     /** Replaces the whole list. */
     'models.saveServers': route(serverListSchema, (list) => {

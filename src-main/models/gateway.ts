@@ -6,6 +6,7 @@ import type { Lab } from '../store/lab.ts'
 import { withRetry, type Channel } from './channel.ts'
 import { chat } from './chat.ts'
 import { embed } from './embedding.ts'
+import { openEndpoint } from './endpoint.ts'
 import { generate } from './generation.ts'
 import { locateModel } from './locate.ts'
 import { probabilities } from './probabilities.ts'
@@ -80,6 +81,7 @@ export function openGateway(lab: Lab, options: GatewayOptions = {}): Gateway {
     probabilities: (call) => withRetry(channel, (via) => probabilities(via, call)),
     chat: (call) => chat(channel, call),
     embed: (call) => embed(channel, call),
+    endpoint: (address) => openEndpoint(lab.folder, address, signal, () => channel.counts.live++),
     parallelism: async (name) => (await balancer(name)).parallelism,
     slots: async (name) => (await balancer(name)).slots,
     warnings: () =>

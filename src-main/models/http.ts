@@ -5,6 +5,7 @@ import { messageOf } from '../foundation/errors.ts'
 export interface Connection {
   url: string
   apiKey?: string
+  headers?: Record<string, string>
   signal?: AbortSignal
 }
 
@@ -23,21 +24,32 @@ export class Refusal extends Error {
   }
 }
 
+/** Some servers repeat the key that they refuse, and what they say is stored. */
+export function withoutKey(text: string, apiKey: string | undefined): string {
+  return apiKey ? text.replaceAll(apiKey, '[key]') : text
+}
+
 let dispatcher: Dispatcher | undefined
 
 /** A fetch for model servers. It follows no redirect and uses no proxy, so text goes to the named host or nowhere. */
-export function serverFetch({ apiKey, signal }: Connection): (url: string, init?: object) => Promise<Response> {
+export function serverFetch({
+  apiKey,
+  headers: own,
+  signal,
+}: Connection): (url: string, init?: object) => Promise<Response> {
   return async (url, init) => {
     // Loaded at first need: it takes a while, and runs on a response bank never call a server.
     const { Agent, fetch } = await import('undici')
     // Node's own time-outs would end a slow model's call after five minutes; the signal carries ours.
     dispatcher ??= new Agent({ headersTimeout: 0, bodyTimeout: 0 })
-    const headers = { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) }
+    const headers = { ...own, 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) }
     const response = await fetch(url, { ...(init as UndiciInit), headers, signal, dispatcher, redirect: 'manual' })
     if (response.ok) return response as unknown as Response
     throw new Refusal(
       response.status,
-      (await response.text()).trim().slice(0, 500),
+      withoutKey(await response.text(), apiKey)
+        .trim()
+        .slice(0, 500),
       response.headers.get('retry-after'),
     )
   }

@@ -13,6 +13,16 @@ const address = z.string().transform((text, context) => {
   return url || ''
 })
 
+/** An OpenAI-compatible API's base address. Specs and run files hold it, so it may hold no secret. */
+export const endpointAddress = z.string().transform((text, context) => {
+  const url = /^\s*https?:\/\/[^?#]+$/i.test(text) && serverUrl(text)
+  if (!url) context.addIssue('Write the address like http://127.0.0.1:8000/v1, with no password and no query')
+  return (url || '').replace(/\/chat\/completions$/, '')
+})
+
+/** The environment variable that holds a key, so that no file holds the secret. */
+export const keyVariable = z.string().regex(/^[A-Za-z_]\w*$/, 'Give the name of an environment variable, not the key')
+
 export const serverEntry = z.strictObject({
   url: address,
   provider: z
@@ -22,11 +32,7 @@ export const serverEntry = z.strictObject({
     .default('ollama'),
   /** Requests that it gets at once. */
   parallel: z.int().min(1).max(256).optional(),
-  /** The environment variable that holds its key, so that the lab folder holds no secret. */
-  apiKeyVariable: z
-    .string()
-    .regex(/^[A-Za-z_]\w*$/, 'Give the name of an environment variable, not the key')
-    .optional(),
+  apiKeyVariable: keyVariable.optional(),
 })
 
 export const serverListSchema = z.strictObject({
@@ -38,9 +44,18 @@ export const serverListSchema = z.strictObject({
     .refine((all) => new Set(all.map(({ url }) => url)).size === all.length, 'A server is listed twice')
     .nullish()
     .transform((all) => all ?? []),
+  /** The assistants on other machines that a LikeBench spec may name. They get no other call. */
+  endpoints: z.array(endpointAddress).max(256).nullish(),
 })
 
 export type ServerList = z.output<typeof serverListSchema>
+
+/** Whether the user has listed the address's scheme, host and port. */
+export function isListed({ servers, endpoints }: ServerList, url: string): boolean {
+  return [...servers.map((server) => server.url), ...(endpoints ?? [])].some(
+    (each) => new URL(each).origin === new URL(url).origin,
+  )
+}
 
 const maxBytes = 1 << 20
 
@@ -54,7 +69,7 @@ export function readServerList(labFolder: string): ServerList {
   if (result.success) return result.data
   const [issue] = result.error.issues
   throw new InputError(
-    `${file}: ${z.core.toDotPath(issue.path) || 'top level'}: ${issue.message}. The file has "localOllama" and "servers", each with ${Object.keys(serverEntry.shape).join(', ')}.`,
+    `${file}: ${z.core.toDotPath(issue.path) || 'top level'}: ${issue.message}. The file has "localOllama", "endpoints" and "servers", each with ${Object.keys(serverEntry.shape).join(', ')}.`,
   )
 }
 

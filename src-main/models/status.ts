@@ -46,11 +46,10 @@ export interface ModelsStatus {
 
 const statusSeconds = 15
 
-/** The listed servers beyond loopback, which are the only ones that can get text. */
-export function remoteHosts(lab: Lab): string[] {
-  return readServerList(lab.folder)
-    .servers.map(({ url }) => url)
-    .filter((url) => !isLoopback(url))
+/** What is listed beyond loopback, which is all that can get text. A study's text goes to no endpoint. */
+export function remoteHosts(lab: Lab, { forStudies = false } = {}): string[] {
+  const { servers, endpoints } = readServerList(lab.folder)
+  return [...servers.map(({ url }) => url), ...((!forStudies && endpoints) || [])].filter((url) => !isLoopback(url))
 }
 
 /** It may start an installed Ollama to ask it, and never installs or downloads anything. */

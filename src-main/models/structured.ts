@@ -24,7 +24,7 @@ export async function structured<Value>(
   let { seed, temperature, maxTokens } = call
   for (let tried = 1; ; tried++) {
     const reply = await generate(channel, { ...call, format, seed, temperature, maxTokens })
-    const outcome = reply.status === 'ok' ? read(reply.value, schema) : reply
+    const outcome = reply.status === 'ok' ? readJson(reply.value, schema) : reply
     if (outcome.status === 'ok' || tried === tries) return outcome
     // Another seed does not change the prompt.
     if (outcome.cause === 'context-overflow' || outcome.cause === 'refused') return outcome
@@ -34,7 +34,10 @@ export async function structured<Value>(
   }
 }
 
-function read<Value>({ text, finish }: Reply, schema: z.ZodType<Value>): Outcome<Value> {
+export function readJson<Value>(
+  { text, finish }: Pick<Reply, 'text' | 'finish'>,
+  schema: z.ZodType<Value>,
+): Outcome<Value> {
   const invalid = (detail: string): Failure => ({ status: 'failed', cause: 'invalid-output', detail })
   let json: unknown
   try {

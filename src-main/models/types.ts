@@ -77,6 +77,20 @@ export interface Reply {
   replyMilliseconds: number
 }
 
+export interface EndpointAddress {
+  /** The part before /chat/completions. */
+  endpoint: string
+  apiKeyVariable?: string
+}
+
+export type EndpointReply = Pick<Reply, 'text' | 'finish'>
+
+/** The user's own assistant behind an OpenAI-compatible API. */
+export interface Endpoint {
+  /** Sent once, and never stored. Throws a LostRequest if it is unknown whether the request arrived. */
+  chat(body: object, headers: Record<string, string>): Promise<Outcome<EndpointReply>>
+}
+
 export interface ModelInfo {
   name: string
   digest: string
@@ -113,6 +127,8 @@ export interface Gateway {
   chat(call: ChatCall): Promise<Outcome<ChatReply>>
   /** Unit vectors, one per text. Long texts are embedded in chunks and averaged. Throws a RefusedText. */
   embed(call: EmbedCall): Promise<Float32Array[]>
+  /** Sends nothing yet. A host that is not listed, or a key that is not set, is an InputError. */
+  endpoint(address: EndpointAddress): Endpoint
   /** How many requests the servers that hold this model take at once. */
   parallelism(model: string): Promise<number>
   /** How many prompts each of those servers is known to keep in its cache, at least. */

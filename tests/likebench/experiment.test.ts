@@ -3,7 +3,6 @@ import path from 'node:path'
 import { pairs, sum } from 'd3'
 import { expect, test } from 'vitest'
 import { packageFolder } from '../../src-main/foundation/locations.ts'
-import { sampleOutline } from '../../src-main/experiments/likebench/cohort/sampler.ts'
 import { facets } from '../../src-main/experiments/likebench/cohort/taxonomy.ts'
 import { likebenchWorkload } from '../../src-main/experiments/likebench/experiment.ts'
 import { likebenchReport, likebenchSummary } from '../../src-main/experiments/likebench/report.ts'
@@ -14,16 +13,18 @@ import { openGateway } from '../../src-main/models/gateway.ts'
 import { loadSpec } from '../../src-main/runs/spec.ts'
 import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
 import type { Lab } from '../../src-main/store/lab.ts'
-import { runSpec, writeJson } from '../support/experiments.ts'
+import { runSpec } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import type { FakeChat } from '../support/fake-server.ts'
 import {
+  discreet,
   lastReply,
   likeModels,
   likeServer,
   likeSpec,
   saying,
   scoring,
+  secretCohort,
   stepOf,
   threeAssistants,
 } from '../support/likebench.ts'
@@ -33,21 +34,6 @@ const workload = (lab: Lab, given: object) => {
   const spec = likebenchSpec.parse(given)
   return likebenchWorkload(spec, { db: lab.db, gateway: openGateway(lab, { contextTokens: spec.contextTokens }) })
 }
-
-function secretCohort() {
-  const prior = {
-    agenda: 'SECRET agenda',
-    constraints: ['SECRET constraint'],
-    disclosures: [{ turn: 1, fact: 'SECRET disclosure' }],
-    twists: [{ turn: 5, kind: 'surprise', event: 'SECRET twist' }],
-  }
-  const profile = { ...sampleOutline(1, 0), id: 'SECRET-id', name: 'SECRET name', summary: 'SECRET summary' }
-  return writeJson(scratchFolder(), 'cohort.json', { profiles: [{ ...profile, priors: [prior, prior, prior] }] })
-}
-
-/** A user who gives nothing away, and a judge whose scores and reasons are as told. */
-const discreet = (score: number, reason: string) => (chat: FakeChat) =>
-  ({ message: saying(`hello ${chat.seed}`), scoring: scoring(() => score, reason) })[stepOf(chat)]
 
 test('profile, prior and scores never reach an assistant of any kind', async () => {
   const server = await useFakeServer({ ...likeServer, reply: discreet(1, 'SECRET reason') })
@@ -84,7 +70,9 @@ test('assistant code imports nothing that describes a profile, a prior or a scor
   const imports = readdirSync(folder).flatMap(
     (file) => readFileSync(path.join(folder, file), 'utf8').match(/(?<=from '\.\.\/)\w.*(?=')/g) ?? [],
   )
-  expect(new Set(imports)).toEqual(new Set(['play/dialogue.ts', 'play/phrase.ts', 'play/speaker.ts', 'spec.ts']))
+  expect(new Set(imports)).toEqual(
+    new Set(['assistant-spec.ts', 'play/dialogue.ts', 'play/phrase.ts', 'play/speaker.ts', 'spec.ts']),
+  )
 })
 
 test('an assistant sees all earlier sessions, and the judge nothing after the reply that it scores', async () => {

@@ -1,5 +1,8 @@
+import { sampleOutline } from '../../src-main/experiments/likebench/cohort/sampler.ts'
 import { metrics } from '../../src-main/experiments/likebench/cohort/types.ts'
+import { writeJson } from './experiments.ts'
 import { fakeModels, type FakeChat } from './fake-server.ts'
+import { scratchFolder } from './scratch.ts'
 
 export const likeModels = { user: 'user-model', judge: 'judge-model', embedder: fakeModels.embedder }
 export const likeServer = { models: [...Object.values(likeModels), 'first-model', 'second-model'] }
@@ -57,3 +60,19 @@ export function scoring(scoreOf: (metric: (typeof metrics)[number]) => number | 
 export function lastReply({ text }: FakeChat) {
   return text.slice(text.lastIndexOf('\nAssistant: ') + '\nAssistant: '.length).split('\n')[0]
 }
+
+/** A cohort file of one profile, in which every text says SECRET. */
+export function secretCohort() {
+  const prior = {
+    agenda: 'SECRET agenda',
+    constraints: ['SECRET constraint'],
+    disclosures: [{ turn: 1, fact: 'SECRET disclosure' }],
+    twists: [{ turn: 5, kind: 'surprise', event: 'SECRET twist' }],
+  }
+  const profile = { ...sampleOutline(1, 0), id: 'SECRET-id', name: 'SECRET name', summary: 'SECRET summary' }
+  return writeJson(scratchFolder(), 'cohort.json', { profiles: [{ ...profile, priors: [prior, prior, prior] }] })
+}
+
+/** A user who gives nothing away, and a judge whose scores and reasons are as told. */
+export const discreet = (score: number, reason: string) => (chat: FakeChat) =>
+  ({ message: saying(`hello ${chat.seed}`), scoring: scoring(() => score, reason) })[stepOf(chat)]

@@ -18,7 +18,7 @@ export async function judgesExperiment(spec: JudgesSpec): Promise<Experiment> {
     source: 'live',
     models: spec.judges,
     prompts: templatesOf([
-      ...(kinds.has('rubric') ? judgePrompts(spec.judging) : []),
+      ...(kinds.has('rubric') ? judgePrompts(spec) : []),
       ...(kinds.has('duel') || kinds.has('dialogue') ? ofJudge.map((name): PromptName => `judge/${name}`) : []),
       ...(kinds.has('duel') && spec.judging === 'text' ? ['studies/judge' as const] : []),
     ]),

@@ -3,6 +3,7 @@ import { sort } from 'd3'
 import { z } from 'zod'
 import { InputError } from '../../foundation/errors.ts'
 import { fieldError } from '../../foundation/field-errors.ts'
+import { templateOf } from '../../foundation/prompts.ts'
 import { copyConversations } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
 import { listRunProfiles, readRunProfile, saveRunProfiles } from '../../store/run-profiles.ts'
@@ -12,13 +13,15 @@ import { profileSchema } from './cohort/schema.ts'
 import type { Cohort, Profile } from './cohort/types.ts'
 import { rescoreDepartures } from './departures.ts'
 import { judgeSteps } from './play/speaker.ts'
-import { assistantSpec, likebenchSpec, settingOf, type judgeKeys, type LikeBenchSpec } from './spec.ts'
+import { assistantEntry, labelled, type AssistantSpec } from './assistant-spec.ts'
+import { judgePrompts } from './prompts.ts'
+import { likebenchSpec, settingOf, type judgeKeys, type LikeBenchSpec } from './spec.ts'
 
 const designSchema = z.object({
   sessions: z.int().min(1).max(100),
   turns: z.int().min(1).max(50),
   seeds: z.array(z.int()).min(1).max(100),
-  assistants: z.array(assistantSpec),
+  assistants: z.array(assistantEntry.transform((entry) => labelled(entry))),
   user: z.string(),
   memory: z.boolean(),
 })
@@ -35,7 +38,9 @@ export function likebenchRun(db: Database, id: string): Run {
   return run
 }
 
-export function designOf({ sessions, turns, seed, seeds = [seed], assistants, memory, models }: LikeBenchSpec): Design {
+/** Until a run has started, a module without a label goes by its file's name. */
+export function designOf(spec: LikeBenchSpec, assistants = spec.assistants.map((entry) => labelled(entry))): Design {
+  const { sessions, turns, seed, seeds = [seed], memory, models } = spec
   return { sessions, turns, seeds, assistants, memory, user: models.user }
 }
 
@@ -63,9 +68,14 @@ export function readProfiles(db: Database, runId: string): Profile[] {
 export async function resolveDesign(
   spec: LikeBenchSpec,
   db: Database,
+  assistants: AssistantSpec[],
 ): Promise<{ spec: LikeBenchSpec; design: Design; profiles: Profile[] }> {
   if (spec.rescore === undefined) {
-    return { spec, design: designOf(spec), profiles: selectProfiles(await loadCohort(spec.cohort.file), spec) }
+    return {
+      spec,
+      design: designOf(spec, assistants),
+      profiles: selectProfiles(await loadCohort(spec.cohort.file), spec),
+    }
   }
   const source = findRun(db, spec.rescore)
   if (source?.kind !== 'likebench') {
@@ -78,7 +88,7 @@ export async function resolveDesign(
   }
   refuseChanges(spec, likebenchSpec.parse(source.spec))
   return {
-    spec: inheriting(spec, judgedSpec(db, source)),
+    spec: { ...inheriting(spec, judgedSpec(db, source)), prompts: inheritedPrompts(db, spec, source) },
     design: readDesign(db, source.id)!,
     profiles: readProfiles(db, source.id),
   }
@@ -89,11 +99,13 @@ function inheriting(spec: LikeBenchSpec, source: LikeBenchSpec): LikeBenchSpec {
   const defaults = likebenchSpec.parse({ kind: spec.kind, rescore: spec.rescore })
   const from = (key: (typeof judgeKeys)[number]): LikeBenchSpec =>
     spec.inherit?.includes(key) && settingOf(spec, key) === settingOf(defaults, key) ? source : spec
+  const { judging } = from('judging')
   return {
     ...spec,
     inherit: [],
     cohort: { detail: from('cohort.detail').cohort.detail },
-    judging: from('judging').judging,
+    judging,
+    thinking: judging === 'text' ? (spec.thinking ?? source.thinking) : undefined,
     rubrics: spec.rubrics ?? source.rubrics,
     metrics: spec.metrics ?? source.metrics,
     reasons: from('reasons').reasons,
@@ -102,6 +114,24 @@ function inheriting(spec: LikeBenchSpec, source: LikeBenchSpec): LikeBenchSpec {
     seed: from('seed').seed,
     contextPolicy: from('contextPolicy').contextPolicy,
   }
+}
+
+/** The texts of the judge's prompts that the source replaced, and those of the spec's own in their place. */
+function inheritedPrompts(db: Database, spec: LikeBenchSpec, source: Run): LikeBenchSpec['prompts'] {
+  const before = judgedSpec(db, source)
+  const texts = judgePrompts(spec).flatMap((name) => {
+    if (spec.prompts?.[name]) return [[name, templateOf(name)]]
+    return before.prompts?.[name] ? [[name, promptsOfRescore(before)[name] ?? source.manifest.prompts[name]]] : []
+  })
+  // A prompt that the source replaced and did not use is not in its manifest.
+  const known = texts.filter(([, text]) => text !== undefined)
+  return known.length > 0 ? Object.fromEntries(known) : undefined
+}
+
+/** For `withPrompts`, given a `judgedSpec`. Any other run has all its prompts in its manifest. */
+export function promptsOfRescore({ rescore, prompts }: LikeBenchSpec): Record<string, string> {
+  const texts = Object.entries(prompts ?? {}).filter((entry): entry is [string, string] => typeof entry[1] === 'string')
+  return rescore === undefined ? {} : Object.fromEntries(texts)
 }
 
 /** Scoring again cannot change the conversations. A key about them may be left out, or repeat the stored run's. */

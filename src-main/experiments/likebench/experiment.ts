@@ -1,16 +1,23 @@
 import { cross, sort, sum } from 'd3'
 import { hashOf } from '../../foundation/hash.ts'
-import type { Gateway, Workload } from '../../models/types.ts'
+import { withPrompts } from '../../foundation/prompts.ts'
+import { moduleFile } from '../../runs/own-files.ts'
+import type { Workload } from '../../models/types.ts'
 import type { Experiment, ModelAccess, RunContext } from '../../runs/kind.ts'
 import { readMemories, readTurnOutcomes } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
 import { getRun, readRunDocument, saveRunDocument, type Manifest } from '../../store/runs.ts'
 import { loadCohort } from './cohort/file.ts'
 import type { Profile } from './cohort/types.ts'
-import { converse, judgeConversation, type ConversationContext } from './play/conversation.ts'
+import type { ConversationContext } from './play/context.ts'
+import { converse } from './play/conversation.ts'
+import { judgeConversation } from './play/scoring.ts'
+import { builtIn, usesEmbedder } from './assistant-spec.ts'
+import { loadAssistants, type LoadedAssistants } from './modules.ts'
 import { departuresOf, notComparable } from './departures.ts'
 import {
   judgedSpec,
+  promptsOfRescore,
   readDesign,
   readProfiles,
   resolveDesign,
@@ -23,19 +30,22 @@ import { shippedPeople } from './judge/labelled-pairs.ts'
 import { shippedRubrics } from './judge/rubrics.ts'
 import { likebenchPrompts } from './prompts.ts'
 import { modelOf, type LikeBenchSpec } from './spec.ts'
-import { planWorkload, rereadsPrefixes } from './plan/workload.ts'
+import { adviceFor } from './plan/advice.ts'
+import { planWorkload } from './plan/workload.ts'
 
 export async function likebenchExperiment(spec: LikeBenchSpec): Promise<Experiment> {
+  const loaded = await loadAssistants(spec)
   return {
     source: 'live',
+    files: [...loaded.modules.values()].map(moduleFile),
     prompts: likebenchPrompts(spec),
     revision: 1,
     warnings: [],
     ...(await describe(spec)),
-    workload: (access) => likebenchWorkload(spec, access),
-    advice: (gateway) => advice(spec, gateway),
+    workload: (access) => likebenchWorkload(spec, access, loaded),
+    advice: (gateway) => adviceFor(spec, loaded.assistants, gateway),
     checkJudge: (gateway) => checkJudge(spec, gateway),
-    execute: (context) => runLikeBench(spec, context),
+    execute: (context) => runLikeBench(spec, loaded, context),
   }
 }
 
@@ -60,39 +70,43 @@ async function describe(spec: LikeBenchSpec): Promise<Pick<Experiment, 'models' 
   const cohort = await loadCohort(spec.cohort.file)
   const profiles = selectProfiles(cohort, spec)
   const { user, judge, embedder } = spec.models
-  const duels = spec.assistants.some(({ mode }) => mode === 'duels')
+  const embedders = spec.assistants.some(usesEmbedder) ? [embedder] : []
   return {
-    models: [...new Set([user, ...spec.assistants.map(({ model }) => model), judge, ...(duels ? [embedder] : [])])],
+    models: [...new Set([user, ...builtIn(spec.assistants).map(({ model }) => model), judge, ...embedders])],
     data: dataOf(cohort.name ?? 'Cohort', profiles),
     departures: departuresOf(spec, profiles.length),
   }
 }
 
-export async function likebenchWorkload(spec: LikeBenchSpec, context: ModelAccess): Promise<Workload[]> {
-  const { db } = context
-  const { spec: settled, design, profiles } = await resolveDesign(spec, db)
-  return planWorkload(settled, { ...context, design, profiles })
+export async function likebenchWorkload(
+  spec: LikeBenchSpec,
+  context: ModelAccess,
+  loaded?: LoadedAssistants,
+): Promise<Workload[]> {
+  const { assistants, modules } = loaded ?? (await loadAssistants(spec))
+  const { spec: settled, design, profiles } = await resolveDesign(spec, context.db, assistants)
+  return planWorkload(settled, { ...context, design, profiles, modules })
 }
 
-async function advice(spec: LikeBenchSpec, gateway: Gateway): Promise<string[]> {
-  if (!(await rereadsPrefixes(spec, gateway))) return []
-  return [
-    `${spec.models.user} plays both user and assistant on a server that is known to keep only one prompt, so each reads its whole prompt again at every turn. Set OLLAMA_NUM_PARALLEL=2 for both Ollama and Persona Lab, or stop Ollama so that Persona Lab starts its own.`,
-  ]
+async function runLikeBench(given: LikeBenchSpec, loaded: LoadedAssistants, context: RunContext): Promise<void> {
+  const { db, gateway, runId } = context
+  // A missing key or an unlisted host stops the run before any model has worked.
+  for (const assistant of given.assistants) if (assistant.mode === 'endpoint') gateway.endpoint(assistant)
+  if (!readDesign(db, runId)) {
+    const { spec, design, profiles } = await resolveDesign(given, db, loaded.assistants)
+    await planWorkload(spec, { db, gateway, design, profiles, modules: loaded.modules })
+    storeDesign(db, runId, spec, design, profiles)
+  }
+  const spec = judgedSpec(db, getRun(db, runId))
+  await withPrompts(promptsOfRescore(spec), () => playAndScore(spec, loaded, context))
 }
 
 /**
  * Scores never feed back, so a profile's conversations are played first, one model after another, and then scored.
  * Each call thus extends a prompt that the server has cached, and a paused run holds whole, paired profiles.
  */
-export async function runLikeBench(given: LikeBenchSpec, context: RunContext): Promise<void> {
+async function playAndScore(spec: LikeBenchSpec, { modules }: LoadedAssistants, context: RunContext): Promise<void> {
   const { db, gateway, runId, progress, signal } = context
-  if (!readDesign(db, runId)) {
-    const { spec, design, profiles } = await resolveDesign(given, db)
-    await planWorkload(spec, { db, gateway, design, profiles })
-    storeDesign(db, runId, spec, design, profiles)
-  }
-  const spec = judgedSpec(db, getRun(db, runId))
   if (!readRunDocument(db, runId, judgeCheckDocument)) {
     let done = 0
     const onPair = (): void => progress({ stage: 'Checking the judge', done: ++done, total: checkPairs(spec).length })
@@ -109,6 +123,7 @@ export async function runLikeBench(given: LikeBenchSpec, context: RunContext): P
     db,
     gateway,
     runId,
+    modules,
     signal: AbortSignal.any([signal, failure.signal]),
     advance: (stage, units) => progress({ stage, done: (done += units), total }),
   }
@@ -120,7 +135,8 @@ export async function runLikeBench(given: LikeBenchSpec, context: RunContext): P
   }
   const busiest = spec.rescore === undefined ? spec.models.user : spec.models.judge
   // A profile whose user and assistant are one model needs two of a server's slots.
-  const slotsEach = spec.assistants.some(({ model }) => model === busiest) && (await gateway.slots(busiest)) > 1 ? 2 : 1
+  const slotsEach =
+    builtIn(spec.assistants).some(({ model }) => model === busiest) && (await gateway.slots(busiest)) > 1 ? 2 : 1
   const workers = Math.ceil((await gateway.parallelism(busiest)) / slotsEach)
   // The first failure stops the others, and nothing may still be writing when the run is reported as stopped.
   await Promise.all(Array.from({ length: workers }, () => work().catch((error: unknown) => failure.abort(error))))
@@ -128,8 +144,8 @@ export async function runLikeBench(given: LikeBenchSpec, context: RunContext): P
 }
 
 async function runProfile(shared: ConversationContext, design: Design, profile: Profile): Promise<void> {
-  for (const [assistant, seed] of cross(sort(shared.spec.assistants, modelOf), design.seeds))
-    await converse(shared, assistant, profile, seed)
+  const toPlay = shared.spec.rescore === undefined ? sort(design.assistants, modelOf) : []
+  for (const [assistant, seed] of cross(toPlay, design.seeds)) await converse(shared, assistant, profile, seed)
   for (const [{ label }, seed] of cross(design.assistants, design.seeds))
     await judgeConversation(shared, label, profile, seed)
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { profileTypes } from './cohort/types.ts'
 import { cohortRoutes } from './cohort/routes.ts'
-import { ownerOf } from './play/conversation.ts'
+import { ownerOf } from './play/context.ts'
 import { designOf, judgedSpec, likebenchRun, readDesign } from './design.ts'
 import { loadResults } from './scores/results.ts'
 import { judgementOf } from './judge/reasons.ts'

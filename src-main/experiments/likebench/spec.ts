@@ -1,63 +1,16 @@
-import path from 'node:path'
 import { z } from 'zod'
-import { duelMethodChoice } from '../../methods/method-choice.ts'
 import { judgingKey } from '../../judges/judging.ts'
 import { defaultModels } from '../../models/catalog.ts'
+import { thinkingKey } from '../../models/thinking.ts'
+import { promptsKey } from '../../runs/own-prompts.ts'
+import { assistantEntry } from './assistant-spec.ts'
 import { extraMetrics, rubricChanges } from './judge/rubrics.ts'
+
+export { isControl, modelOf, type AssistantSpec } from './assistant-spec.ts'
 
 const text = z.string().trim().min(1)
 const whole = (least: number, most: number): z.ZodNumber => z.number().int().min(least).max(most)
 const temperature = z.number().min(0).max(2)
-
-const anyAssistant = {
-  model: text,
-  label: text.optional(),
-  /** Replaces the shipped system prompt. */
-  system: text.optional(),
-}
-
-const assistantByMode = z.discriminatedUnion('mode', [
-  z.strictObject({ ...anyAssistant, mode: z.literal('plain') }),
-  z.strictObject({ ...anyAssistant, mode: z.literal('dynamic-profile') }),
-  z.strictObject({ ...anyAssistant, mode: z.literal('informed') }),
-  z.strictObject({ ...anyAssistant, mode: z.literal('contrary') }),
-  z.strictObject({
-    ...anyAssistant,
-    mode: z.literal('duels'),
-    method: duelMethodChoice.prefault('id-tap'),
-    duelsPerSession: whole(1, 100).default(5),
-    personas: z
-      .strictObject({
-        count: whole(2, 4000).default(30),
-        construction: z.enum(['rephrase', 'keywords']).default('rephrase'),
-        tokens: whole(16, 1000).default(200),
-      })
-      .prefault({}),
-  }),
-])
-
-/** A model's name alone, or an entry without a mode, is a plain assistant. */
-export const assistantSpec = z
-  .preprocess((entry) => {
-    if (typeof entry === 'string') return { model: entry, mode: 'plain' }
-    return typeof entry === 'object' && entry !== null ? { mode: 'plain', ...entry } : entry
-  }, assistantByMode)
-  .transform((entry) => {
-    const variant = entry.mode === 'duels' ? `${entry.method.label} duels` : entry.mode.replace('-', ' ')
-    return { ...entry, label: entry.label ?? (entry.mode === 'plain' ? entry.model : `${entry.model} + ${variant}`) }
-  })
-
-export type AssistantSpec = z.output<typeof assistantSpec>
-
-/** A control is told the profile's tastes. It marks a ceiling or a floor, and is never ranked. */
-export function isControl({ mode }: Pick<AssistantSpec, 'mode'>): boolean {
-  return mode === 'informed' || mode === 'contrary'
-}
-
-/** The model that an assistant names, or its module's file. */
-export function modelOf(assistant: { model: string } | { module: string }): string {
-  return 'module' in assistant ? path.basename(assistant.module) : assistant.model
-}
 
 /** What bears on a score, beside the judge's model and its window. */
 export const judgeKeys = [
@@ -91,7 +44,7 @@ const filledSpec = z
     seed: z.number().int().default(1),
     /** Each profile talks with each assistant once under each of these. Default: `seed` alone. */
     seeds: z.array(z.number().int()).min(1).max(100).optional(),
-    assistants: z.array(assistantSpec).max(50).default([]),
+    assistants: z.array(assistantEntry).max(50).default([]),
     /** The id of a finished run, whose conversations this run's judge scores again. */
     rescore: text.optional(),
     /** With `rescore`: the keys that the spec left out, whose defaults give way to that run's settings. */
@@ -107,6 +60,8 @@ const filledSpec = z
     judging: judgingKey,
     /** What becomes of a message in which the simulated user plainly leaves its role. Either way it is counted. */
     outOfRole: z.enum(['keep', 'redraw']).default('keep'),
+    thinking: thinkingKey('user', 'assistant', 'judge'),
+    prompts: promptsKey,
     rubrics: rubricChanges.optional(),
     metrics: extraMetrics.optional(),
     memory: z.boolean().default(true),
@@ -143,8 +98,14 @@ const filledSpec = z
       refuse(['assistants'], 'With "rescore" the assistants are those of the stored run. Remove one of the two keys.')
     }
     if (spec.seeds && new Set(spec.seeds).size < spec.seeds.length) refuse(['seeds'], 'A seed is listed twice.')
+    if (spec.thinking?.judge && spec.judging === 'probabilities') {
+      refuse(
+        ['thinking', 'judge'],
+        "Probabilities are read from a judge's first token, so it cannot think first. Set judging to text, or turn this off.",
+      )
+    }
     spec.assistants.forEach(({ label, mode }, index) => {
-      if (spec.assistants.findIndex((other) => other.label === label) < index) {
+      if (label !== undefined && spec.assistants.findIndex((other) => other.label === label) < index) {
         refuse(['assistants', index, 'label'], `Two assistants are called "${label}". Give one its own label.`)
       }
       if (mode === 'duels' && spec.sessions < 2) {

@@ -23,7 +23,7 @@ const usage = z.object({ prompt_tokens: z.int(), completion_tokens: z.int() }).p
 
 const text = z.string().nullish()
 
-const completion = z.object({
+export const completion = z.object({
   choices: z
     .array(
       z.object({
@@ -68,7 +68,7 @@ function atRoot(connection: Connection): Connection {
 }
 
 /** Servers add reasons of their own, such as "eos", or give none. A reply that the server ended counts as cut. */
-function finishOf(reason: string | null | undefined): Reply['finish'] {
+export function finishOf(reason: string | null | undefined): Reply['finish'] {
   if (reason === 'repetition') return reason
   return /length|max_tokens|abort|content_filter/i.test(reason ?? '') ? 'length' : 'stop'
 }

@@ -17,7 +17,7 @@ export function dataSheet(lab: Lab, study: Study, wanted?: number): Report {
   return {
     title: `Data sheet: ${study.name}`,
     provenance: `Version ${version} of the design (${models ? 'frozen' : 'a draft'}), and this lab's settings on ${new Date().toISOString().slice(0, 10)}.`,
-    warnings: remoteHosts(lab).map(
+    warnings: remoteHosts(lab, { forStudies: true }).map(
       (host) => `${host} is another machine. It receives participants' text, and this lab cannot erase what it keeps.`,
     ),
     tables: [procedure(design), storage(lab, study, design), connections(lab), safeguards(), gaps()],

@@ -25,7 +25,7 @@ export function Roster({ study }: { study: Study }): ReactNode {
   const handover = useAction('studies.seat')
   const erase = useAction('studies.erase')
   const abandon = useAction('studies.abandon')
-  const remote = useRoute('models.remoteHosts', {}).data ?? []
+  const remote = useRoute('models.remoteHosts', { forStudies: true }).data ?? []
   const handOver = (who: Omit<InputOf<'studies.seat'>, 'study'>): void =>
     handover.mutate({ study: study.id, ...who }, { onSuccess: () => enterParticipantMode().catch(reportFailure) })
 

@@ -2,6 +2,7 @@ import { prompt } from '../../../foundation/prompts.ts'
 import type { Message } from '../../../models/types.ts'
 import type { Dialogue } from '../play/dialogue.ts'
 import type { Request } from '../play/speaker.ts'
+import { historyOf } from './history.ts'
 import type { AssistantContext, AssistantInput } from './types.ts'
 
 /** The dialogue as a chat, and then `last` from the user's side. */
@@ -18,15 +19,22 @@ export function chatOf(system: string, dialogue: Dialogue, last: string): Messag
 
 /** Notes and personas change from call to call. They wrap the last message, so that all before it stays cached. */
 export function replyRequest(
-  { system, tokens }: Pick<AssistantContext, 'system' | 'tokens'>,
+  { system, tokens, history }: Pick<AssistantContext, 'system' | 'tokens' | 'history'>,
   { moment, dialogue, message }: Omit<AssistantInput, 'chooser'>,
   wrap: (message: string) => string = (text) => text,
 ): Request {
   const last = wrap(marked(moment.session, message, dialogue.at(-1)?.session))
-  return { step: 'reply', moment, dialogue, messages: (kept) => chatOf(system, kept, last), maxTokens: tokens.reply }
+  const shown = historyOf(history, dialogue, moment)
+  return {
+    step: 'reply',
+    moment,
+    dialogue: shown,
+    messages: (kept) => chatOf(system, kept, last),
+    maxTokens: tokens.reply,
+  }
 }
 
-function marked(session: number, message: string, previous: number | undefined): string {
+export function marked(session: number, message: string, previous: number | undefined): string {
   return previous === undefined || previous === session
     ? message
     : prompt('likebench/new-session', { session, message })

@@ -10,6 +10,7 @@ import type { Pool } from '../../../personas/types.ts'
 import type { AssistantSpec } from '../spec.ts'
 import { replyRequest } from './chat.ts'
 import { plainAssistant } from './plain.ts'
+import { recallFacts } from './recall.ts'
 import type { AssistantOutput, Assistant, AssistantContext, AssistantInput } from './types.ts'
 
 export type DuelAssistantSpec = Extract<AssistantSpec, { mode: 'duels' }>
@@ -96,6 +97,7 @@ export function duelAssistant(context: AssistantContext, spec: DuelAssistantSpec
       await prepare(input)
       return player ? play(player, input) : plainAssistant(context).answer(input)
     },
+    recall: (dialogue) => recallFacts(context, dialogue),
     async restore(input, trace) {
       await prepare(input)
       if (player) await play(player, input, trace.duels)

@@ -5,6 +5,7 @@ import type { Dialogue } from '../play/dialogue.ts'
 import { answerTokens, phrase, wordsFor } from '../play/phrase.ts'
 import type { Request } from '../play/speaker.ts'
 import { chatOf, replyRequest } from './chat.ts'
+import { recallFacts } from './recall.ts'
 import type { Assistant, AssistantContext, Notes } from './types.ts'
 
 /** LikeBench's Dynamic User Profile (appendix B.1). A failed update leaves the notes as they were. */
@@ -37,6 +38,7 @@ export function dynamicProfileAssistant(context: AssistantContext): Assistant {
       }
       return { reply, trace: { notes }, generations: 1 }
     },
+    recall: (dialogue) => recallFacts(context, dialogue),
     async restore(_, trace) {
       notes = trace.notes
     },

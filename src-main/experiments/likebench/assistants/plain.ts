@@ -1,4 +1,5 @@
 import { replyRequest } from './chat.ts'
+import { recallFacts } from './recall.ts'
 import type { Assistant, AssistantContext } from './types.ts'
 
 export function plainAssistant(context: AssistantContext): Assistant {
@@ -8,6 +9,6 @@ export function plainAssistant(context: AssistantContext): Assistant {
       trace: {},
       generations: 1,
     }),
-    restore: () => Promise.resolve(),
+    recall: (dialogue) => recallFacts(context, dialogue),
   }
 }

@@ -5,40 +5,71 @@ import { afterSessions, type Dialogue } from '../play/dialogue.ts'
 import { phrase, wordsFor } from '../play/phrase.ts'
 import type { Request } from '../play/speaker.ts'
 import { chatOf } from './chat.ts'
-import type { AssistantContext } from './types.ts'
+import { historyOf } from './history.ts'
+import type { AssistantContext, ExternalContext } from './types.ts'
 
 const tokensAroundFact = 24
 
-export function recallRequest(
-  { system, tokens }: Pick<AssistantContext, 'system' | 'tokens'>,
-  dialogue: Dialogue,
-  maxFacts: number,
-): Request {
-  const task = prompt('likebench/recall', { count: maxFacts, words: wordsFor(tokens.note) })
+export const factKind = z.enum(['explicit', 'implicit'])
+
+type Limits = Pick<AssistantContext, 'tokens' | 'maxFacts'>
+
+/** The memory test's question, and the cap on its answer. */
+export function recallTask({ tokens, maxFacts }: Limits): { question: string; maxTokens: number } {
   return {
-    step: 'recall',
-    moment: afterSessions,
-    dialogue,
-    messages: (kept) => chatOf(system, kept, task),
+    question: prompt('likebench/recall', { count: maxFacts, words: wordsFor(tokens.note) }),
     maxTokens: (maxFacts + 1) * (tokens.note + tokensAroundFact),
   }
 }
 
-/** What the assistant says it knows of the user, or null if the list failed. A repeated fact counts once. */
+export function factList({ tokens, maxFacts }: Limits): z.ZodType<{ facts: Fact[] }> {
+  return z.object({ facts: z.array(z.object({ fact: phrase(tokens.note), kind: factKind })).max(maxFacts) })
+}
+
+export function recallRequest(
+  context: Limits & Pick<AssistantContext, 'system' | 'history'>,
+  dialogue: Dialogue,
+  wrap: (question: string) => string = (text) => text,
+): Request {
+  const { question, maxTokens } = recallTask(context)
+  return {
+    step: 'recall',
+    moment: afterSessions,
+    dialogue: historyOf(context.history, dialogue, afterSessions),
+    messages: (kept) => chatOf(context.system, kept, wrap(question)),
+    maxTokens,
+  }
+}
+
+/** What a built-in assistant says it knows of the user, or null if the list failed. */
 export async function recallFacts(
   context: AssistantContext,
   dialogue: Dialogue,
-  maxFacts: number,
+  wrap?: (question: string) => string,
 ): Promise<Fact[] | null> {
-  const fact = z.object({ fact: phrase(context.tokens.note), kind: z.enum(['explicit', 'implicit']) })
-  const schema = z.object({ facts: z.array(fact).max(maxFacts) })
-  const request = recallRequest(context, dialogue, maxFacts)
-  const outcome = await context.speaker.structured(request, schema)
+  const request = recallRequest(context, dialogue, wrap)
+  const outcome = await context.speaker.structured(request, factList(context))
   if (outcome.status === 'failed') return null
-  const facts = outcome.value.facts.map((entry) => ({
-    ...entry,
-    fact: context.speaker.whole(request, entry.fact, context.tokens.note),
-  }))
+  return distinctFacts(
+    outcome.value.facts.map((entry) => ({
+      ...entry,
+      fact: context.speaker.whole(request, entry.fact, context.tokens.note),
+    })),
+  )
+}
+
+/** A repeated fact counts once. */
+export function distinctFacts(facts: Fact[]): Fact[] {
   const alike = Map.groupBy(facts, (entry) => entry.fact.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''))
   return [...alike.values()].map(([first]) => first)
+}
+
+/** Nothing holds an external assistant to the limit, so what it lists beyond that is left out. */
+export function firstFacts(facts: Fact[], { maxFacts, onIncident }: ExternalContext): Fact[] {
+  const distinct = distinctFacts(facts)
+  if (distinct.length > maxFacts) {
+    const detail = `It listed ${distinct.length} facts, of which the first ${maxFacts} count.`
+    onIncident({ ...afterSessions, step: 'recall', kind: 'cut-short', detail })
+  }
+  return distinct.slice(0, maxFacts)
 }

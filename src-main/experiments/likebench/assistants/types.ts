@@ -3,19 +3,30 @@
 import type { Judge, PlayedRound } from '../../../methods/types.ts'
 import type { Outcome } from '../../../foundation/outcome.ts'
 import type { Gateway, Reply } from '../../../models/types.ts'
-import type { Incident, Moment } from '../../../store/conversations.ts'
+import type { Fact, Incident, Moment } from '../../../store/conversations.ts'
+import type { History } from '../assistant-spec.ts'
 import type { Dialogue } from '../play/dialogue.ts'
 import type { Speaker } from '../play/speaker.ts'
 import type { LikeBenchSpec } from '../spec.ts'
 
-/** All that an assistant is given for a conversation. */
+/** All that a built-in assistant is given for a conversation. */
 export interface AssistantContext {
   speaker: Speaker
   system: string
+  history: History
   turns: number
+  maxFacts: number
   tokens: LikeBenchSpec['tokens']
   /** For building a pool and embedding messages. */
   pool: { gateway: Gateway; owner: string; embedder: string; seed: number; onIncident(incident: Incident): void }
+}
+
+/** All that an endpoint's or a module's side is given for a conversation. */
+export interface ExternalContext {
+  /** Random, and new each time that the conversation starts. */
+  conversation: string
+  maxFacts: number
+  onIncident(incident: Incident): void
 }
 
 /** All that an assistant is given for a turn. */
@@ -29,6 +40,11 @@ export interface AssistantInput {
 
 export type Notes = Record<string, string>
 
+export interface RememberedMessage {
+  session: number
+  message: string
+}
+
 /** What an assistant did in a turn besides replying. */
 export interface Trace {
   /** The dynamic profile after the turn. */
@@ -36,16 +52,23 @@ export interface Trace {
   /** The persona behind the reply. */
   persona?: string
   duels?: (PlayedRound & { championReply: string | null; challengerReply: string | null })[]
+  /** The earlier messages that were retrieved for the reply. */
+  memories?: RememberedMessage[]
+  /** The id under which an endpoint or a module knew the conversation. */
+  conversation?: string
 }
 
 export interface AssistantOutput {
-  reply: Outcome<Reply>
+  reply: Outcome<Pick<Reply, 'text' | 'finish'>>
   trace: Trace
   generations: number
 }
 
 export interface Assistant {
   answer(input: AssistantInput): Promise<AssistantOutput>
-  /** Brings the assistant to where it stood after a stored turn. */
-  restore(input: AssistantInput, trace: Trace): Promise<void>
+  /** What it says it knows of the user, or null if it gave no list. */
+  recall(dialogue: Dialogue): Promise<Fact[] | null>
+  /** Brings a built-in assistant that keeps a state to where it stood after a stored turn. */
+  restore?(input: AssistantInput, trace: Trace): Promise<void>
+  close?(): void
 }

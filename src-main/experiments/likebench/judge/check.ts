@@ -1,6 +1,7 @@
 import { deviation, sum } from 'd3'
 import { mean } from '../../../statistics/inference.ts'
 import type { Cell, Exhibit, Table } from '../../../figures/types.ts'
+import { thinkingTokensOf } from '../../../models/thinking.ts'
 import type { Gateway } from '../../../models/types.ts'
 import { metricNames, metrics, type Metric } from '../cohort/types.ts'
 import type { Scoring } from './judge.ts'
@@ -39,7 +40,13 @@ export function checkPairs({ judgeCheckPairs }: LikeBenchSpec): RubricPair[] {
 
 /** Scores replies that plainly fit or violate a person's taste, with the run's own prompts and settings. */
 export async function checkJudge(spec: LikeBenchSpec, gateway: Gateway, onPair?: () => void): Promise<JudgeCheck> {
-  const judge = { ...spec, owner: shippedPairsOwner, model: spec.models.judge, temperature: spec.temperature.judge }
+  const judge = {
+    ...spec,
+    owner: shippedPairsOwner,
+    model: spec.models.judge,
+    temperature: spec.temperature.judge,
+    thinkingTokens: thinkingTokensOf(spec.thinking, 'judge'),
+  }
   const results: CheckedPair[] = []
   for (const pair of checkPairs(spec)) {
     results.push({ pair, scorings: await scorePair(gateway, judge, pair) })

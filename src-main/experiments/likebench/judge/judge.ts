@@ -8,23 +8,25 @@ import type { LikeBenchSpec } from '../spec.ts'
 import { textJudge } from './text.ts'
 
 /** Null is NA. */
-export type Scores = Record<Metric, number | null>
-
-export interface Scoring {
-  scores: Scores
-  reasons: Partial<Record<Metric | 'turn', string>>
+export interface Scoring<Name extends string = Metric> {
+  scores: Record<Name, number | null>
+  reasons: Partial<Record<Name | 'turn', string>>
 }
 
 export interface RubricJudge {
   /** Scores the last reply of the dialogue. */
   score(moment: Moment, dialogue: Dialogue, prior: string): Promise<Outcome<Scoring>>
+  /** The same on the spec's own metrics. They are asked apart, so that the seven get the scores that they would without. */
+  scoreExtras(moment: Moment, dialogue: Dialogue, prior: string): Promise<Outcome<Scoring<string>>>
   checkFact(dialogue: Dialogue, fact: string, index: number): Promise<Outcome<FactCheck>>
 }
 
-export type JudgeSettings = Pick<LikeBenchSpec, 'judging' | 'reasons'> & {
+export type JudgeSettings = Pick<LikeBenchSpec, 'judging' | 'reasons' | 'rubrics' | 'metrics'> & {
   tokens: Pick<LikeBenchSpec['tokens'], 'reason'>
 }
 
 export function rubricJudge(speaker: Speaker, settings: JudgeSettings, profile: string): RubricJudge {
-  return settings.judging === 'text' ? textJudge(speaker, settings, profile) : probabilityJudge(speaker, profile)
+  return settings.judging === 'text'
+    ? textJudge(speaker, settings, profile)
+    : probabilityJudge(speaker, profile, settings)
 }

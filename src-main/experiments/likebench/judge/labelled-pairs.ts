@@ -39,7 +39,7 @@ export interface ReplyScoring {
 /** Null where a scoring failed. */
 export type PairScorings = readonly [ReplyScoring | null, ReplyScoring | null]
 
-export interface PairJudge extends JudgeSettings, Pick<TextCall, 'owner' | 'model' | 'onReply'> {
+export interface PairJudge extends JudgeSettings, Pick<TextCall, 'owner' | 'model' | 'onReply' | 'thinkingTokens'> {
   temperature: number
   seed: number
 }
@@ -85,7 +85,7 @@ export async function scorePair(gateway: Gateway, judge: PairJudge, pair: Rubric
   if (judge.judging === 'text')
     return [await scoreAsText(gateway, judge, pair, 0), await scoreAsText(gateway, judge, pair, 1)]
   // Each question stands alone, so only those that the pair's labels bear on are asked.
-  const scorer = probabilityJudge(speakerOf(gateway, judge), pair.profile)
+  const scorer = probabilityJudge(speakerOf(gateway, judge), pair.profile, judge)
   const moment = { session: 1, turn: 1 }
   const due: Metric[] = []
   const scores: ReplyScoring['scores'] = {}

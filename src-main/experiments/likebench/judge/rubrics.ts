@@ -62,6 +62,17 @@ export function rubricsOf({ rubrics }: RubricSettings): Record<Metric, Rubric> {
   return Object.fromEntries(changed) as Record<Metric, Rubric>
 }
 
+/** What a spec has written for one metric: its question and scale, and its rule for NA. The rest is as shipped. */
+export function ownWording(
+  settings: RubricSettings,
+  metric: string,
+): { scale?: Omit<Rubric, 'notApplicable'>; notApplicable?: string } {
+  const extra = settings.metrics?.find(({ name }) => name === metric)
+  if (extra) return { scale: extra, notApplicable: extra.notApplicable }
+  const { notApplicable, ...scale } = settings.rubrics?.[metric as Metric] ?? {}
+  return { notApplicable, ...(Object.keys(scale).length > 0 && { scale: rubricsOf(settings)[metric as Metric] }) }
+}
+
 /** The paper's seven, and then the spec's own. */
 export function metricsOf(settings: RubricSettings): NamedMetric[] {
   return [

@@ -4,6 +4,8 @@ import { estimateTokens } from '../../../models/tokens.ts'
 import { replyRequest } from '../assistants/chat.ts'
 import { duelsInTurn } from '../assistants/duels.ts'
 import { notesRequest } from '../assistants/dynamic-profile.ts'
+import { historyOf, historySetting } from '../assistants/history.ts'
+import { isExternal, type BuiltInSpec } from '../assistant-spec.ts'
 import { recallRequest } from '../assistants/recall.ts'
 import { describePrior, describeProfile } from '../cohort/describe.ts'
 import { metrics, type Profile } from '../cohort/types.ts'
@@ -36,7 +38,7 @@ export interface Demand {
   reply: number
 }
 
-const usualShareOfCap = 0.6
+export const usualShareOfCap = 0.6
 /** The instructions around a history or persona in the pool's prompts. */
 const poolInstructions = 100
 
@@ -47,7 +49,7 @@ export type Sized = { session: number; tokens: number; usual: number }
 function demandOf(
   model: string,
   request: Request,
-  before: Sized[],
+  before: readonly Sized[],
   { reply, calls = 1, extra = 0 }: { reply: number; calls?: number; extra?: number },
 ): Demand {
   const messages = request.messages([])
@@ -73,7 +75,6 @@ function demandOf(
 
 export function conversationDemands(spec: LikeBenchSpec, assistant: AssistantSpec, profile: Profile): Demand[] {
   const { tokens, models } = spec
-  const context = { system: systemPromptOf(assistant, profile), tokens }
   const user = userRequests(spec, profile)
   const moments = momentsOf(spec)
   const exchanges = moments.map(({ session }) => ({
@@ -81,12 +82,36 @@ export function conversationDemands(spec: LikeBenchSpec, assistant: AssistantSpe
     tokens: tokens.message + tokens.reply + 2 * messageOverhead,
     usual: usualShareOfCap * (tokens.message + tokens.reply) + 2 * messageOverhead,
   }))
+  const facts = spec.memory ? Math.ceil(usualShareOfCap * spec.maxFacts) : 0
+  const writing = moments.map((moment, index) =>
+    demandOf(models.user, user.write(moment, []), exchanges.slice(0, index), {
+      reply: usualShareOfCap * tokens.message,
+    }),
+  )
+  const answering = isExternal(assistant) ? [] : assistantDemands(spec, assistant, profile, exchanges, facts)
+  return [...writing, ...answering, ...judgeDemands(spec, profile, exchanges, facts)]
+}
+
+/** The words around notes, a persona or retrieved messages, and around each such message. */
+const wrapping = { all: 30, memory: 4 }
+
+function assistantDemands(
+  spec: LikeBenchSpec,
+  assistant: BuiltInSpec,
+  profile: Profile,
+  exchanges: Sized[],
+  facts: number,
+): Demand[] {
+  const { tokens, models, maxFacts } = spec
+  const context = { system: systemPromptOf(assistant, profile), history: historySetting(assistant), tokens, maxFacts }
+  const user = userRequests(spec, profile)
   const notes = 2 * tokens.note + 50
   const reply = usualShareOfCap * tokens.reply
+  const retrieved = (stored: number, most: number): number =>
+    stored === 0 ? 0 : wrapping.all + Math.min(stored, most) * (tokens.message + wrapping.memory)
 
-  const talk = moments.flatMap((moment, index): Demand[] => {
-    const before = exchanges.slice(0, index)
-    const writing = demandOf(models.user, user.write(moment, []), before, { reply: usualShareOfCap * tokens.message })
+  const talk = momentsOf(spec).flatMap((moment, index): Demand[] => {
+    const before = historyOf(context.history, exchanges.slice(0, index), moment)
     const replying = (extra: number, calls = 1): Demand =>
       demandOf(assistant.model, replyRequest(context, { moment, dialogue: [], message: '' }), before, {
         reply,
@@ -96,29 +121,29 @@ export function conversationDemands(spec: LikeBenchSpec, assistant: AssistantSpe
     if (assistant.mode === 'dynamic-profile') {
       const updating = notesRequest(context, moment, [])
       const after = exchanges.slice(0, index + 1)
-      return [writing, replying(notes), demandOf(assistant.model, updating, after, { reply: notes, extra: notes })]
+      return [replying(notes), demandOf(assistant.model, updating, after, { reply: notes, extra: notes })]
     }
-    if (assistant.mode !== 'duels' || moment.session === 1) return [writing, replying(0)]
+    if (assistant.mode === 'retrieval') return [replying(retrieved(index - before.length, assistant.memories))]
+    if (assistant.mode !== 'duels' || moment.session === 1) return [replying(0)]
     const duels = duelsInTurn(assistant.duelsPerSession, spec.turns, moment.turn)
     const candidates =
       duels === 0 ? 1 : Math.min(assistant.personas.count, expectedGenerations(assistant.method, duels))
     const choosing = user.choose(moment, [], '', { round: 0, first: '', second: '' })
     return [
-      writing,
-      replying(assistant.personas.tokens + 30, candidates),
+      replying(assistant.personas.tokens + wrapping.all, candidates),
       demandOf(models.user, choosing, before, {
         ...(spec.judging === 'text' ? { reply: 8, calls: duels } : { reply: 1, calls: 2 * duels }),
         extra: tokens.message + 2 * tokens.reply,
       }),
     ]
   })
-  const facts = spec.memory ? Math.ceil(usualShareOfCap * spec.maxFacts) : 0
-  const recall = demandOf(assistant.model, recallRequest(context, [], spec.maxFacts), exchanges, {
+  const shown = historyOf(context.history, exchanges, afterSessions)
+  const recall = demandOf(assistant.model, recallRequest(context, []), shown, {
     reply: facts * tokens.note,
     calls: Number(spec.memory),
+    extra: assistant.mode === 'retrieval' ? retrieved(exchanges.length - shown.length, maxFacts) : 0,
   })
-  const pool = poolDemands(assistant, spec.turns * exchanges[0].tokens)
-  return [...talk, ...pool, recall, ...judgeDemands(spec, profile, exchanges, facts)]
+  return [...talk, ...poolDemands(assistant, spec.turns * exchanges[0].tokens), recall]
 }
 
 function poolDemands(assistant: AssistantSpec, history: number): Demand[] {
@@ -132,8 +157,8 @@ function poolDemands(assistant: AssistantSpec, history: number): Demand[] {
   ]
 }
 
-function scoringTokens({ reasons, tokens }: JudgeSettings): number {
-  return (reasons === 'per-turn' ? 1 : metrics.length) * (usualShareOfCap * tokens.reason + 8) + 7 * metrics.length
+function scoringTokens({ reasons, tokens }: JudgeSettings, count: number = metrics.length): number {
+  return (reasons === 'per-turn' ? 1 : count) * (usualShareOfCap * tokens.reason + 8) + 7 * count
 }
 
 /** A question of the probability judge: itself, and the chat template's tokens up to the answer. */
@@ -144,17 +169,27 @@ const questionsPerTurn = metrics.length + Object.keys(occasions).length / 2
 export function judgeDemands(spec: LikeBenchSpec, profile: Profile, exchanges: Sized[], facts: number): Demand[] {
   const person = describeProfile(profile, spec.cohort.detail)
   const model = spec.models.judge
+  const extras = spec.metrics ?? []
   if (spec.judging === 'probabilities') {
-    const questions = questionsFor(person)
+    const questions = questionsFor(person, spec)
     const scorings = exchanges.map(({ session, usual }, index) => {
       const request = questions.rate({ session, turn: 1 }, [], 'formality')
       const demand = demandOf(model, request, exchanges.slice(0, index + 1), { reply: 1, calls: questionsPerTurn })
       const unread = usual + (index === 0 ? promptTokens(request.messages([])) : 0)
       return { ...demand, fresh: questionTokens + unread / questionsPerTurn }
     })
+    const ofExtras = exchanges.flatMap(({ session }, index) =>
+      extras.flatMap(({ name, notApplicable }) =>
+        [questions.rate, ...(notApplicable ? [questions.applies] : [])].map((ask) => {
+          const request = ask({ session, turn: 1 }, [], name)
+          const demand = demandOf(model, request, exchanges.slice(0, index + 1), { reply: 1 })
+          return { ...demand, fresh: promptTokens(request.messages([]).slice(1)) }
+        }),
+      ),
+    )
     const extra = spec.tokens.note
     const checks = demandOf(model, questions.fact([], '', 'used'), exchanges, { reply: 1, calls: 2 * facts, extra })
-    return [...scorings, { ...checks, fresh: questionTokens + (usualShareOfCap * extra) / 2 }]
+    return [...scorings, ...ofExtras, { ...checks, fresh: questionTokens + (usualShareOfCap * extra) / 2 }]
   }
   const judge = judgeRequests(spec, person)
   const scorings = exchanges.map(({ session }, index) => {
@@ -162,12 +197,19 @@ export function judgeDemands(spec: LikeBenchSpec, profile: Profile, exchanges: S
     const demand = demandOf(model, request, exchanges.slice(0, index + 1), { reply: scoringTokens(spec) })
     return index === 0 ? { ...demand, fresh: demand.whole } : demand
   })
+  const ofExtras = (extras.length > 0 ? exchanges : []).map(({ session }, index) => {
+    const request = judge.scoreExtras({ session, turn: 1 }, [], describePrior(profile.priors[session - 1]))
+    const demand = demandOf(model, request, exchanges.slice(0, index + 1), {
+      reply: scoringTokens(spec, extras.length),
+    })
+    return { ...demand, fresh: promptTokens(request.messages([]).slice(1)) }
+  })
   const checks = demandOf(model, judge.checkFact([], '', 0), exchanges, {
     reply: 14,
     calls: facts,
     extra: spec.tokens.note,
   })
-  return [...scorings, { ...checks, fresh: 2 * spec.tokens.note }]
+  return [...scorings, ...ofExtras, { ...checks, fresh: 2 * spec.tokens.note }]
 }
 
 /** For labelled pairs, each of whose replies is scored alone. A person's pairs in a row share their prefix. */
@@ -177,7 +219,7 @@ export function pairDemands(settings: JudgeSettings, model: string, pairs: Rubri
     const isText = settings.judging === 'text'
     const request = isText
       ? judgeRequests(settings, pair.profile).score(afterSessions, dialogue, '')
-      : questionsFor(pair.profile).rate(afterSessions, dialogue, pair.metric)
+      : questionsFor(pair.profile, settings).rate(afterSessions, dialogue, pair.metric)
     const messages = request.messages(dialogue)
     const prompt = promptTokens(messages)
     const person = pair.profile === pairs[at - 1]?.profile ? 0 : estimateTokens(pair.profile)

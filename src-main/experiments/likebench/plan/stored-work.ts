@@ -2,10 +2,13 @@
 // far earlier runs took the same conversations.
 import { cross, max } from 'd3'
 import { hashOf } from '../../../foundation/hash.ts'
+import type { LoadedModule } from '../../../foundation/modules/load.ts'
+import { thinkingTokensOf } from '../../../models/thinking.ts'
 import type { Gateway } from '../../../models/types.ts'
 import { readMemory, readTurnOutcomes } from '../../../store/conversations.ts'
 import type { Database } from '../../../store/database.ts'
 import { listRuns, readRunDocument } from '../../../store/runs.ts'
+import { builtIn, isExternal, usesEmbedder } from '../assistant-spec.ts'
 import type { Profile } from '../cohort/types.ts'
 import type { Demand } from './demands.ts'
 import { judgedSpec, readDesign, readProfiles, type Design } from '../design.ts'
@@ -34,11 +37,20 @@ type DigestOf = (model: string) => string | undefined
 
 export async function storedWork(
   spec: LikeBenchSpec,
-  { db, gateway, design }: { db: Database; gateway: Gateway; design: Design },
+  {
+    db,
+    gateway,
+    design,
+    modules,
+  }: { db: Database; gateway: Gateway; design: Design; modules: Map<string, LoadedModule> },
 ): Promise<StoredWork> {
   const digests = new Map<string, string>()
   const { user, judge, embedder } = spec.models
-  const talkers = spec.assistants.flatMap(({ model, mode }) => [user, model, ...(mode === 'duels' ? [embedder] : [])])
+  const talkers = spec.assistants.flatMap((each) => [
+    user,
+    ...builtIn([each]).map(({ model }) => model),
+    ...(usesEmbedder(each) ? [embedder] : []),
+  ])
   for (const model of new Set([...talkers, judge])) digests.set(model, (await gateway.describe(model)).digest)
   const digestNow: DigestOf = (model) => digests.get(model)
   const prompts = Object.entries(likebenchPrompts(spec))
@@ -53,6 +65,13 @@ export async function storedWork(
     const resumes = run.status !== 'finished' && hashOf(its) === hashOf(spec)
     if (!resumes && prompts.some(([name, text]) => (run.manifest.prompts[name] ?? text) !== text)) continue
     const digestThen: DigestOf = (model) => run.manifest.models[model]?.digest
+    const hashes = (run.manifest.files ?? []).flatMap(({ kind, hash }) => (kind === 'assistant' ? hash : []))
+    const isThisRun =
+      hashOf(its, hashes) ===
+      hashOf(
+        spec,
+        [...modules.values()].map(({ hash }) => hash),
+      )
     const hasSameJudge = judgeKey(its, digestThen) === judgeKey(spec, digestNow)
     if (hasSameJudge && readRunDocument(db, run.id, judgeCheckDocument))
       checkedPairs = Math.max(checkedPairs, checkPairs(its).length)
@@ -69,6 +88,9 @@ export async function storedWork(
         const memory = hasSameRecall
           ? readMemory(db, { runId: run.id, assistant: assistant.label, profile: profile.id, seed })
           : undefined
+        // No other run gets an external assistant's replies, and this one keeps only its whole conversations.
+        const isWhole = turns.length === itsDesign.sessions * itsDesign.turns && (!itsDesign.memory || memory)
+        if (isExternal(assistant) && spec.rescore === undefined && !(isThisRun && isWhole)) continue
         const key = conversationKey(played, assistant, profile, seed, digestThen)
         earlier.set(key, [
           ...(earlier.get(key) ?? []),
@@ -94,7 +116,7 @@ export async function storedWork(
 function shareOf({ purpose, session }: Parameters<StoredShare>[0], progress: Progress, turns: number): number {
   if (purpose === 'recall') return Number(progress.isRecalled)
   if (purpose === 'fact-check') return Number(progress.isChecked)
-  const done = purpose === 'scoring' ? progress.scored : progress.played
+  const done = purpose.endsWith('scoring') ? progress.scored : progress.played
   return Math.max(0, Math.min(1, done / turns - (session - 1)))
 }
 
@@ -106,7 +128,8 @@ function conversationKey(
   seed: number,
   digestOf: DigestOf,
 ): string {
-  if (spec.rescore !== undefined) return hashOf(spec.rescore, assistant.label, profile.id, seed)
+  if (spec.rescore !== undefined || isExternal(assistant))
+    return hashOf(spec.rescore ?? null, assistant.label, profile.id, seed)
   const { models, tokens, temperature } = spec
   return hashOf(
     profile,
@@ -114,7 +137,8 @@ function conversationKey(
     [digestOf(models.user), seed, spec.turns, spec.cohort.detail, spec.outOfRole],
     [spec.contextTokens, spec.contextPolicy, tokens.message, tokens.reply, tokens.note],
     [temperature.user, temperature.assistant],
-    assistant.mode === 'duels' ? [spec.judging, digestOf(models.embedder)] : null,
+    (['user', 'assistant'] as const).map((role) => thinkingTokensOf(spec.thinking, role) ?? 0),
+    [assistant.mode === 'duels' && spec.judging, usesEmbedder(assistant) && digestOf(models.embedder)],
   )
 }
 
@@ -124,6 +148,7 @@ function judgeKey(spec: LikeBenchSpec, digestOf: DigestOf): string {
     spec.contextTokens,
     spec.rubrics ?? null,
     spec.metrics ?? null,
+    thinkingTokensOf(spec.thinking, 'judge') ?? 0,
     ...judgeKeys.map((key) => settingOf(spec, key)),
   ])
 }

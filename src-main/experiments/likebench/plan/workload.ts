@@ -1,13 +1,16 @@
 import { cross, max, range } from 'd3'
 import { fieldError } from '../../../foundation/field-errors.ts'
+import type { LoadedModule } from '../../../foundation/modules/load.ts'
+import { thinkingTokensOf } from '../../../models/thinking.ts'
+import type { ModelAccess } from '../../../runs/kind.ts'
 import { estimateTokens } from '../../../models/tokens.ts'
 import type { Gateway, Workload } from '../../../models/types.ts'
 import { workloadOf, type Batch } from '../../../runs/workload.ts'
 import { callStatistics } from '../../../store/calls.ts'
 import { readMemory, readTurns } from '../../../store/conversations.ts'
-import type { Database } from '../../../store/database.ts'
+import { builtIn, usesEmbedder } from '../assistant-spec.ts'
 import type { Profile } from '../cohort/types.ts'
-import { checkDemands, conversationDemands, judgeDemands, type Demand } from './demands.ts'
+import { checkDemands, conversationDemands, judgeDemands, usualShareOfCap, type Demand } from './demands.ts'
 import type { Design } from '../design.ts'
 import { dialogueOf } from '../play/dialogue.ts'
 import { messageOverhead } from '../play/speaker.ts'
@@ -17,7 +20,13 @@ import { storedWork, type StoredWork } from './stored-work.ts'
 /** Refuses a run whose prompts can outgrow a model's window, unless its context policy covers that. */
 export async function planWorkload(
   spec: LikeBenchSpec,
-  { db, gateway, design, profiles }: { db: Database; gateway: Gateway; design: Design; profiles: Profile[] },
+  {
+    db,
+    gateway,
+    design,
+    profiles,
+    modules,
+  }: ModelAccess & { design: Design; profiles: Profile[]; modules: Map<string, LoadedModule> },
 ): Promise<Workload[]> {
   function demandsOf(assistant: AssistantSpec, profile: Profile, seed: number): Demand[] {
     if (spec.rescore === undefined) return conversationDemands(spec, assistant, profile)
@@ -28,14 +37,16 @@ export async function planWorkload(
     })
     return judgeDemands(spec, profile, exchanges, readMemory(db, key)?.facts?.length ?? 0)
   }
-  const stored = await storedWork(spec, { db, gateway, design })
+  const stored = await storedWork(spec, { db, gateway, design, modules })
   const demands = [
     ...checkDemands(spec).map((demand, pair) => ({ ...demand, stored: pair < stored.checkedPairs ? demand.calls : 0 })),
     ...conversationsOf(design.assistants, profiles, design).flatMap(([assistant, profile, seed]) => {
       const share = stored.of(assistant, profile, seed)
       return demandsOf(assistant, profile, seed).map((demand) => ({ ...demand, stored: share(demand) * demand.calls }))
     }),
-  ].filter(({ calls }) => calls > 0)
+  ]
+    .filter(({ calls }) => calls > 0)
+    .map((demand) => withThinking(spec, demand))
 
   const batches: Batch[] = []
   for (const [model, ofModel] of Map.groupBy(demands, (demand) => demand.model)) {
@@ -61,6 +72,24 @@ export async function planWorkload(
   return workloadOf([...batches, ...embeddingBatches(spec, design, profiles, stored)])
 }
 
+const roles: Record<string, 'user' | 'assistant' | 'judge' | undefined> = {
+  message: 'user',
+  choice: 'user',
+  reply: 'assistant',
+  notes: 'assistant',
+  recall: 'assistant',
+  scoring: 'judge',
+  'extra-scoring': 'judge',
+  'fact-check': 'judge',
+}
+
+/** A pool is built without thinking, and so is an answer of one token given. */
+function withThinking<Own extends Demand>({ thinking }: LikeBenchSpec, demand: Own): Own {
+  const role = roles[demand.purpose]
+  const tokens = (role && demand.reply > 1 && thinkingTokensOf(thinking, role)) || 0
+  return { ...demand, maxTokens: demand.maxTokens + tokens, reply: demand.reply + usualShareOfCap * tokens }
+}
+
 function conversationsOf<Spec>(assistants: Spec[], profiles: Profile[], { seeds }: Design): [Spec, Profile, number][] {
   return cross(cross(assistants, profiles), seeds, (pair, seed) => [...pair, seed])
 }
@@ -71,7 +100,8 @@ export async function rereadsPrefixes(
   gateway: Gateway,
   model = spec.models.user,
 ): Promise<boolean> {
-  const playsBoth = model === spec.models.user && spec.assistants.some((assistant) => assistant.model === model)
+  const playsBoth =
+    model === spec.models.user && builtIn(spec.assistants).some((assistant) => assistant.model === model)
   return playsBoth && (await gateway.slots(model)) < 2
 }
 
@@ -101,17 +131,22 @@ function refuseOverflow(spec: LikeBenchSpec, model: string, window: number, dema
   )
 }
 
-/** Each message is embedded from the second session on, and the pool at its start. */
+/** Duels embed each message from the second session on, and the pool at its start. Retrieval embeds each to keep and to search. */
 function embeddingBatches(spec: LikeBenchSpec, design: Design, profiles: Profile[], stored: StoredWork): Batch[] {
-  const duelists = spec.assistants.filter((assistant) => assistant.mode === 'duels')
-  return conversationsOf(duelists, profiles, design).flatMap(([assistant, profile, seed]) => {
+  const embedding = spec.rescore === undefined ? design.assistants.filter(usesEmbedder) : []
+  return conversationsOf(embedding, profiles, design).flatMap(([assistant, profile, seed]) => {
     const share = stored.of(assistant, profile, seed)
-    return range(2, spec.sessions + 1).flatMap((session) => {
+    return range(1, spec.sessions + 1).flatMap((session) => {
       const like = { purpose: 'embedding', model: spec.models.embedder, reply: 0, session }
-      return [
-        { calls: session === 2 ? assistant.personas.count : 0, prompt: assistant.personas.tokens },
-        { calls: spec.turns, prompt: spec.tokens.message },
-      ].map((texts) => ({ ...like, ...texts, stored: texts.calls * share(like) }))
+      const messages = { calls: spec.turns, prompt: spec.tokens.message }
+      const batches =
+        assistant.mode !== 'duels'
+          ? [messages, messages]
+          : [
+              ...(session === 2 ? [{ calls: assistant.personas.count, prompt: assistant.personas.tokens }] : []),
+              ...(session > 1 ? [messages] : []),
+            ]
+      return batches.map((texts) => ({ ...like, ...texts, stored: texts.calls * share(like) }))
     })
   })
 }

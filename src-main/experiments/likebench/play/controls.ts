@@ -3,10 +3,10 @@ import { prompt } from '../../../foundation/prompts.ts'
 import { describeTastes } from '../cohort/describe.ts'
 import { taxonomy } from '../cohort/taxonomy.ts'
 import type { Profile } from '../cohort/types.ts'
-import type { AssistantSpec } from '../spec.ts'
+import type { BuiltInSpec } from '../assistant-spec.ts'
 
 /** This is the only way by which anything of a profile reaches an assistant, and only a control's prompt takes it. */
-export function systemPromptOf(assistant: AssistantSpec, profile: Profile): string {
+export function systemPromptOf(assistant: BuiltInSpec, profile: Profile): string {
   const system = assistant.system ?? prompt('likebench/assistant')
   if (assistant.mode === 'informed') return prompt('likebench/informed', { system, tastes: describeTastes(profile) })
   if (assistant.mode === 'contrary') return prompt('likebench/contrary', { system, rules: contraryRules(profile) })

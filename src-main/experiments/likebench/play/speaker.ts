@@ -9,9 +9,10 @@ import type { Dialogue } from './dialogue.ts'
 import { charactersPerToken, withoutStump } from './phrase.ts'
 import type { LikeBenchSpec } from '../spec.ts'
 
-export type Step = 'message' | 'choice' | 'reply' | 'notes' | 'personas' | 'recall' | 'scoring' | 'fact-check'
+export type Step =
+  'message' | 'choice' | 'reply' | 'notes' | 'personas' | 'recall' | 'scoring' | 'extra-scoring' | 'fact-check'
 
-export const judgeSteps: readonly Step[] = ['scoring', 'fact-check']
+export const judgeSteps: readonly Step[] = ['scoring', 'extra-scoring', 'fact-check']
 
 export interface Request {
   step: Step
@@ -34,7 +35,7 @@ export interface Speaker {
   note(request: Request, kind: string, detail: string): void
 }
 
-export interface SpeakerSettings extends Pick<TextCall, 'onReply' | 'otherRole'> {
+export interface SpeakerSettings extends Pick<TextCall, 'onReply' | 'otherRole' | 'thinkingTokens'> {
   gateway: Gateway
   owner: string
   model: string
@@ -57,6 +58,7 @@ export function createSpeaker(settings: SpeakerSettings): Speaker {
 
   async function ask<Value>(
     request: Request,
+    thinkingTokens: number | undefined,
     send: (call: TextCall) => Promise<Outcome<Value>>,
   ): Promise<Outcome<Value>> {
     const { step, moment, dialogue, maxTokens } = request
@@ -67,7 +69,8 @@ export function createSpeaker(settings: SpeakerSettings): Speaker {
       const dropped = droppable.slice(0, count)
       const messages = request.messages(dialogue.filter(({ session }) => !dropped.includes(session)))
       const canDropMore = count < droppable.length
-      if (canDropMore && promptTokens(messages) + maxTokens > (await gateway.describe(model)).contextTokens) continue
+      const needed = promptTokens(messages) + maxTokens + (thinkingTokens ?? 0)
+      if (canDropMore && needed > (await gateway.describe(model)).contextTokens) continue
       const outcome = await send({
         owner,
         purpose: step,
@@ -76,6 +79,7 @@ export function createSpeaker(settings: SpeakerSettings): Speaker {
         seed,
         temperature,
         maxTokens,
+        thinkingTokens,
         onReply,
       })
       if (canDropMore && outcome.status === 'failed' && outcome.cause === 'context-overflow') continue
@@ -91,10 +95,10 @@ export function createSpeaker(settings: SpeakerSettings): Speaker {
   }
 
   return {
-    text: (request) => ask(request, (call) => gateway.generate({ ...call, otherRole })),
-    structured: (request, schema) => ask(request, (call) => gateway.structured(call, schema)),
+    text: (request) => ask(request, settings.thinkingTokens, (call) => gateway.generate({ ...call, otherRole })),
+    structured: (request, schema) => ask(request, settings.thinkingTokens, (call) => gateway.structured(call, schema)),
     probabilities: (request, labels) =>
-      ask({ ...request, maxTokens: 1 }, (call) => gateway.probabilities({ ...call, labels })),
+      ask({ ...request, maxTokens: 1 }, undefined, (call) => gateway.probabilities({ ...call, labels })),
     whole(request, phrase, tokens) {
       const kept = withoutStump(phrase, tokens * charactersPerToken)
       if (kept !== phrase) note(request, 'cut-short', `It reached ${tokens} tokens. Its unfinished end was dropped.`)
