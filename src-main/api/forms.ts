@@ -4,6 +4,7 @@ import path from 'node:path'
 import { z } from 'zod'
 import { editableSpec } from '../runs/editable-spec.ts'
 import { allKinds } from '../runs/kinds.ts'
+import { shippedPrompts } from '../runs/own-prompts.ts'
 import { parseSpec } from '../runs/spec.ts'
 import type { Lab } from '../store/lab.ts'
 import { getRun } from '../store/runs.ts'
@@ -19,6 +20,7 @@ export function formRoutes(lab: Lab) {
         ),
       ),
     ),
+    'prompts.list': route(nothing, shippedPrompts),
     'specs.ofRun': route(z.object({ id: z.string() }), ({ id }) => editableSpec(getRun(lab.db, id))),
     /** What a path typed or pasted in a browser means on this machine. */
     'paths.resolve': route(z.object({ typed: z.string().min(1) }), ({ typed }) => {

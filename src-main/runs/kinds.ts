@@ -23,7 +23,10 @@ export async function experimentOf(spec: Spec, db: Database): Promise<Experiment
   return {
     ...experiment,
     files: [...(experiment.files ?? []), ...files],
-    departures: used.length > 0 ? [...departures, `The spec replaces these prompts: ${used.join(', ')}.`] : departures,
+    departures:
+      used.length > 0
+        ? [...new Set([...departures, `The spec replaces these prompts: ${used.join(', ')}.`])]
+        : departures,
     warnings: [
       ...warnings,
       ...unused.map((name) => `The spec replaces the prompt "${name}", which this run does not use.`),

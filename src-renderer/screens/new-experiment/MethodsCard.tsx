@@ -8,6 +8,7 @@ import { GroupError } from '../../components/Form.tsx'
 import { Menu } from '../../components/Menu.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { entriesOf, valueAt, type Draft } from './draft.ts'
+import { ChooseModule, ModuleEntry } from './ModuleEntry.tsx'
 import { SpecCheckbox, SpecNumber, SpecSelect, SpecText, type Form } from './spec-fields.tsx'
 
 type Method = OutputOf<'methods.list'>[number]
@@ -45,7 +46,17 @@ function Methods({ form, methods }: { form: Form; methods: Method[] }): ReactNod
     ),
   )
   return (
-    <Card title="Methods" actions={<Menu label="Add ablation" icon={Plus} showLabel items={ablations} />}>
+    <Card
+      title="Methods"
+      actions={
+        <>
+          <ChooseModule kind="method" onChoose={(entry) => set([...chosen, entry])}>
+            Add your own…
+          </ChooseModule>
+          <Menu label="Add ablation" icon={Plus} showLabel items={ablations} />
+        </>
+      }
+    >
       <div className="experiment-methods">
         {methods.map((method) => {
           const others = chosen.filter((entry) => !(isPlain(entry) && entry.name === method.name))
@@ -62,8 +73,20 @@ function Methods({ form, methods }: { form: Form; methods: Method[] }): ReactNod
           )
         })}
       </div>
-      {chosen.map(
-        (entry, index) =>
+      {chosen.map((entry, index) =>
+        'module' in entry ? (
+          <ModuleEntry
+            key={index}
+            kind="method"
+            form={{
+              draft: entry,
+              path: `methods.${index}`,
+              defaults: {},
+              onChange: (changed) => set(chosen.with(index, changed)),
+            }}
+            onRemove={() => set(chosen.toSpliced(index, 1))}
+          />
+        ) : (
           !isPlain(entry) && (
             <Variant
               key={index}
@@ -76,7 +99,8 @@ function Methods({ form, methods }: { form: Form; methods: Method[] }): ReactNod
               }
               onRemove={() => set(chosen.toSpliced(index, 1))}
             />
-          ),
+          )
+        ),
       )}
       <GroupError path="methods" value={chosen} />
     </Card>
@@ -154,7 +178,7 @@ function flattened({ options, ...entry }: Draft): Draft {
 }
 
 function isPlain(entry: Draft): boolean {
-  return Object.keys(entry).length === 1
+  return Object.keys(entry).length === 1 && 'name' in entry
 }
 
 function inWords(key: string): string {

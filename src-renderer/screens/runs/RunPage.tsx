@@ -3,6 +3,7 @@ import { Callout } from '../../components/Callout.tsx'
 import { Page } from '../../components/Page.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { useRoute } from '../../api.ts'
+import { ScoreAgain } from '../duel-results/ScoreAgain.tsx'
 import { ExportTable } from './ExportTable.tsx'
 import { RetryFailed } from './RetryFailed.tsx'
 import { isActive } from './run-list.ts'
@@ -36,6 +37,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
       actions={
         <>
           <RetryFailed run={run} />
+          <ScoreAgain run={run} />
           <ExportTable run={run} />
           <RunControls run={run} />
         </>

@@ -52,7 +52,7 @@ export async function rescoringExperiment(spec: DuelsSpec, db: Database): Promis
     source: run.source,
     data: manifest.data,
     models: [...new Set(conditions.flatMap(({ models }) => models.evaluator ?? []))],
-    prompts,
+    prompts: { ...manifest.prompts, ...prompts },
     revision: 1,
     metrics: [...inherited.filter(({ name }) => isKept(name)), ...metrics.map(runMetric)],
     files: [

@@ -32,20 +32,21 @@ export function rescoringSpec(
   db: Database,
   id: string,
   { metrics, evaluator, judging }: z.output<typeof rescoring>,
-): { kind: 'duels'; name: string } {
+): Record<string, unknown> & { kind: 'duels'; name: string } {
   const { run, spec } = rescored(db, id)
   if (metrics.length === 0 && evaluator === undefined && judging === undefined)
     throw new InputError('Name a metric or an evaluator to score the run with.')
-  const written = {
+  return {
     ...spec,
     name: `${run.name}, scored again`,
     rescore: id,
-    prompts: undefined,
+    prompts:
+      spec.prompts &&
+      Object.fromEntries(Object.entries(run.manifest.prompts).filter(([name]) => name in spec.prompts!)),
     metrics,
     judging: judging ?? spec.judging,
     models: { ...spec.models, evaluator: evaluator ?? spec.models.evaluator },
   }
-  return written
 }
 
 /** Refuses a spec that would describe the stored duels wrongly. True if its evaluator has work to do. */
