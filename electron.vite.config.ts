@@ -14,7 +14,7 @@ export default defineConfig({
   main: {
     build: {
       target: 'node18',
-      // Packages are bundled, since CommonJS cannot load ESM-only ones everywhere. Those with binaries stay outside.
+      // Packages are bundled, since CommonJS cannot load ESM-only ones everywhere. Those with binaries or data files stay outside.
       externalizeDeps: false,
       rolldownOptions: {
         input: {
@@ -22,7 +22,7 @@ export default defineConfig({
           library: path.resolve('src-main/library/library.ts'),
           ...Object.fromEntries(processes),
         },
-        external: [/^better-sqlite3/, /^@tensorflow\//, 'canvas'],
+        external: [/^better-sqlite3/, /^@tensorflow\//, 'canvas', 'pdfkit'],
         output,
       },
     },

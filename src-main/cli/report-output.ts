@@ -29,6 +29,7 @@ export async function deliver(
   // Drawing takes a while to load, and no other command should wait for it.
   const { renderReport, writeReport } = await import('../reports/formats/index.ts')
   if (out === undefined) {
+    if (formats[0] === 'pdf' && !json) throw new InputError('A PDF cannot be printed. Add --out FOLDER.')
     const documents = renderReport(report, formats[0])
     if (documents.length > 1 && !json) {
       console.error(`This is the first of ${documents.length} figures. Write them all with --out FOLDER.`)
@@ -38,7 +39,8 @@ export async function deliver(
   const files: string[] = []
   if (formats.length === 1) files.push(...(await writeReport(report, formats[0], out)))
   else {
-    for (const format of formats.filter((name) => name !== 'svg' || report.figures.length > 0))
+    // LaTeX brings the PDFs.
+    for (const format of formats.filter((name) => name !== 'pdf' && (name !== 'svg' || report.figures.length > 0)))
       files.push(...(await writeReport(report, format, out + path.sep)))
   }
   return { json: { files }, text: files.map((file) => `Wrote ${file}`).join('\n') }

@@ -100,7 +100,7 @@ export type Panel = Frame &
         trends?: { series: string; slope: number; intercept: number }[]
       }
     /** One row per category, with a dot and interval per series: leaderboards and forest plots. */
-    | { kind: 'intervals'; points: (Point & { category: string })[]; baseline?: number }
+    | { kind: 'intervals'; points: (Point & { category: string })[]; baseline?: number; domain?: number[] }
     | { kind: 'bars'; bars: { category: string; series: string; value: number; selection?: Selection }[] }
     | { kind: 'boxes'; boxes: Box[] }
     | {

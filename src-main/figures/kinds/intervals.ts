@@ -18,7 +18,7 @@ export function drawIntervals(figure: FigureOf<'intervals'>, { width, styleOf }:
     plot: {
       ...frame,
       marginRight,
-      x: { type: 'linear', inset: 12 },
+      x: { type: 'linear', inset: 12, domain: figure.domain },
       marks: [
         ...frame.marks,
         Plot.gridX({ ...grid, ticks }),

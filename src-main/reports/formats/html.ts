@@ -1,5 +1,5 @@
 import { drawFigure } from '../../figures/draw.ts'
-import { cellParts, isNumeric, printable } from '../../figures/format.ts'
+import { isNumeric, printable, shownCell } from '../../figures/format.ts'
 import type { Figure, Report, Table } from '../../figures/types.ts'
 import { svgDocument } from './svg.ts'
 
@@ -15,7 +15,7 @@ h2 { margin: 0 0 8px; font-size: 16px }
 section { margin: 36px 0; overflow-x: auto; break-inside: avoid }
 svg { max-width: 100%; height: auto }
 table { width: 100%; border-collapse: collapse; font-size: 13px }
-th, td { padding: 5px 8px; border-bottom: 1px solid var(--border); text-align: left }
+th, td { padding: 5px 8px; border-bottom: 1px solid var(--border); text-align: left; vertical-align: baseline }
 th, small, .note { color: var(--muted); font-size: 12px; font-weight: 400 }
 small { white-space: nowrap }
 .number { text-align: right; font-variant-numeric: tabular-nums }
@@ -51,6 +51,7 @@ function figureSection(figure: Figure): string {
   const { svg } = drawFigure(figure, svgDocument(), 920)
   return section(figure.title, `<div role="img" aria-label="${escape(figure.title)}">${svg.outerHTML}</div>`, [
     figure.caption,
+    figure.subject ?? '',
   ])
 }
 
@@ -60,10 +61,11 @@ function tableSection(table: Table): string {
     align: isNumeric(table, column.key) ? ' class="number"' : '',
   }))
   const head = columns.map(({ title, align }) => `<th${align}>${escape(title)}</th>`)
-  const rows = table.rows.map(({ cells }) =>
-    columns.map(({ key, format, align }) => {
-      const { value, interval } = cellParts(cells[key], format)
-      return `<td${align}>${escape(value)}${interval ? ` <small>${interval}</small>` : ''}</td>`
+  const rows = table.rows.map((row) =>
+    columns.map((column) => {
+      const { value, interval, isBest, star } = shownCell(row, column)
+      const text = isBest ? `<strong>${escape(value)}</strong>` : escape(value)
+      return `<td${column.align}>${text}${star}${interval ? ` <small>${interval}</small>` : ''}</td>`
     }),
   )
   const line = (cells: string[]): string => `<tr>${cells.join('')}</tr>\n`

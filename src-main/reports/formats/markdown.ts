@@ -1,4 +1,4 @@
-import { formatCell, isNumeric, printable } from '../../figures/format.ts'
+import { isNumeric, printable, shownCell } from '../../figures/format.ts'
 import type { Report, Table } from '../../figures/types.ts'
 
 export function reportToMarkdown(report: Report): string {
@@ -15,10 +15,10 @@ function grid(table: Table): string {
   return [
     table.columns.map(({ title }) => escape(title)),
     table.columns.map(({ key }) => (isNumeric(table, key) ? '---:' : '---')),
-    ...table.rows.map(({ cells }) =>
-      table.columns.map(({ key, format }) => {
-        const cell = cells[key]
-        return typeof cell === 'string' ? escape(cell) : formatCell(cell, format)
+    ...table.rows.map((row) =>
+      table.columns.map((column) => {
+        const { value, interval, isBest, star } = shownCell(row, column)
+        return `${isBest ? `**${escape(value)}**` : escape(value)}${escape(star)}${interval ? ` ${interval}` : ''}`
       }),
     ),
   ]

@@ -3,7 +3,7 @@ import { standaloneFigure } from '../../figures/standalone.ts'
 import type { Figure } from '../../figures/types.ts'
 
 export function figureToSvg(figure: Figure): string {
-  return `${standaloneFigure(figure, svgDocument()).outerHTML}\n`
+  return `${standaloneFigure(figure, svgDocument()).svg.outerHTML}\n`
 }
 
 export function svgDocument(): Document {

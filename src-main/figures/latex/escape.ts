@@ -1,9 +1,4 @@
-import { range } from 'd3'
-import { cellParts, isNumeric, printable, type Format } from './format.ts'
-import type { Cell, Table } from './types.ts'
-
-/** A float cannot break across pages, so a longer table continues in another. */
-const rowsPerPage = 36
+import { printable } from '../format.ts'
 
 // prettier-ignore
 const symbols: Record<string, string> = {
@@ -16,7 +11,7 @@ const symbols: Record<string, string> = {
   '−': '$-$', '±': '$\\pm$', '×': '$\\times$', '·': '$\\cdot$', '≥': '$\\geq$', '≤': '$\\leq$', '→': '$\\rightarrow$',
   '²': '\\textsuperscript{2}', α: '$\\alpha$', Δ: '$\\Delta$', κ: '$\\kappa$', λ: '$\\lambda$', ν: '$\\nu$',
   ρ: '$\\rho$', τ: '$\\tau$', ß: '\\ss{}', æ: '\\ae{}', Æ: '\\AE{}', œ: '\\oe{}', Œ: '\\OE{}', ø: '\\o{}', Ø: '\\O{}',
-  ł: '\\l{}', Ł: '\\L{}', '\u00a0': '~',
+  ł: '\\l{}', Ł: '\\L{}', '\u00a0': '~', '§': '$\\mathsection$', β: '$\\beta$', μ: '$\\mu$',
 }
 // prettier-ignore
 const accents: Record<string, string> = {
@@ -39,37 +34,11 @@ export function escapeLatex(text: string): string {
     })
 }
 
-export function tableToLatex(table: Table): string {
-  const line = (cells: string[]): string => `    ${cells.join(' & ')} \\\\`
-  const alignment = table.columns.map(({ key }) => (isNumeric(table, key) ? 'r' : 'l')).join('')
-  const starts = range(0, Math.max(1, table.rows.length), rowsPerPage)
-  const floats = starts.map((start) => [
-    '\\begin{table}[htbp]',
-    '  \\centering',
-    `  \\caption{${escapeLatex(table.title)}${start > 0 ? ' (continued)' : ''}}`,
-    '  \\smallskip',
-    '  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%',
-    `  \\begin{tabular}{${alignment}}`,
-    '    \\toprule',
-    line(table.columns.map(({ title }) => escapeLatex(title))),
-    '    \\midrule',
-    ...table.rows
-      .slice(start, start + rowsPerPage)
-      .map(({ cells }) => line(table.columns.map(({ key, format }) => latexCell(cells[key], format)))),
-    '    \\bottomrule',
-    '  \\end{tabular}}',
-    ...(start === starts.at(-1) && table.notes.length > 0
-      ? [`  \\par\\smallskip\\parbox{\\linewidth}{\\footnotesize ${table.notes.map(escapeLatex).join(' ')}}`]
-      : []),
-    '\\end{table}',
-  ])
-  return ['% Needs \\usepackage{booktabs,graphicx}', ...floats.flat(), ''].join('\n')
-}
-
-function latexCell(cell: Cell | undefined, format: Format): string {
-  const { value, interval } = cellParts(cell, format)
-  if (typeof cell === 'string') return escapeLatex(cell)
-  const number = (text: string): string =>
-    escapeLatex(text.replaceAll('-', '−')).replace(/^([\d.]+)e\$-\$(\d+)$/, '$$$1\\times10^{-$2}$$')
-  return interval ? `${number(value)} {\\scriptsize ${number(interval)}}` : number(value)
+/** For running text. A long word, such as a path or a line of Chinese, gets places to break. */
+export function latexProse(text: string): string {
+  return printable(text)
+    .normalize()
+    .split(/(?<=\S{14})(?=\S{8})(?<=^|[^a-z]|\S{22})|(?<=\p{Lo})(?=\S)/u)
+    .map(escapeLatex)
+    .join('\\hspace{0pt}')
 }
