@@ -64,10 +64,10 @@ export function standaloneFigure(figure: Figure, document: Document, { withCapti
 function inTwoColumns(figure: FigureOf<'intervals'>): Figure {
   const categories = distinct(figure.points, ({ category }) => category)
   const left = new Set(categories.slice(0, Math.ceil(categories.length / 2)))
-  const [least = 0, most = 1] = extent([
-    ...figure.points.flatMap(({ low, mean, high }) => [low, mean, high]),
-    figure.baseline,
-  ], (value) => value)
+  const [least = 0, most = 1] = extent(
+    [...figure.points.flatMap(({ low, mean, high }) => [low, mean, high]), figure.baseline],
+    (value) => value,
+  )
   const halves = Map.groupBy(figure.points, ({ category }) => left.has(category))
   const panels = [...halves.values()].map((points) => ({ ...figure, title: '', points, domain: [least, most] }))
   return { ...figure, kind: 'panels', panels }

@@ -29,6 +29,13 @@ export function FigureView({ figure, onSelect, actions }: FigureProps): ReactNod
   const svg = (): string => toSvg(figureWithWarnings(figure, warnings))
   const exports = [
     { label: 'Save as SVG', onSelect: () => saveFile(`${name}.svg`, svg()) },
+    {
+      label: 'Save as PDF',
+      async onSelect() {
+        const { toPdf } = await import('./figure-pdf.ts')
+        await saveFile(`${name}.pdf`, await toPdf(figureWithWarnings(figure, warnings)))
+      },
+    },
     { label: 'Save as PNG', onSelect: async () => saveFile(`${name}.png`, await toPng(svg())) },
     ...tableExports(table, warnings, compactTable(figure)),
   ]
@@ -66,15 +73,15 @@ export function FigureView({ figure, onSelect, actions }: FigureProps): ReactNod
 }
 
 function toSvg(figure: Figure): string {
-  return new XMLSerializer().serializeToString(standaloneFigure(figure, document))
+  return new XMLSerializer().serializeToString(standaloneFigure(figure, document).svg)
 }
 
-/** At three times the size, which is enough for print. */
+/** At 600 dots an inch, where the image has 96. */
 async function toPng(svg: string): Promise<Blob> {
   const image = new Image()
   image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`
   await image.decode()
-  const canvas = new OffscreenCanvas(image.width * 3, image.height * 3)
+  const canvas = new OffscreenCanvas(image.width * 6.25, image.height * 6.25)
   canvas.getContext('2d')!.drawImage(image, 0, 0, canvas.width, canvas.height)
   return canvas.convertToBlob()
 }

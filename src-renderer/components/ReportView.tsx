@@ -10,7 +10,7 @@ import { Menu } from './Menu.tsx'
 import { TableView } from './TableView.tsx'
 import { Warned } from './Warnings.tsx'
 
-type SingleFileFormat = Exclude<ReportFormat, 'svg' | 'terminal'>
+type SingleFileFormat = Exclude<ReportFormat, 'svg' | 'pdf' | 'terminal'>
 
 interface ReportProps {
   report: Omit<Report, 'tidy'>

@@ -3,7 +3,7 @@ import { Download } from 'lucide-react'
 import { Fragment, type ReactNode } from 'react'
 import { tableToCsv } from '../../src-main/figures/csv.ts'
 import { cellParts, isEstimate, isNumeric, shownCell, slug } from '../../src-main/figures/format.ts'
-import { tableToLatex } from '../../src-main/figures/latex.ts'
+import { tableToLatex } from '../../src-main/figures/latex/table.ts'
 import type { ExhibitPlace, Selection, Table } from '../../src-main/figures/types.ts'
 import { tableWithWarnings } from '../../src-main/figures/captions.ts'
 import { useRoute } from '../api.ts'
@@ -59,10 +59,10 @@ function StoredExhibits({ place, ...panel }: { place: ExhibitPlace; title: strin
 /** `printed` is the same numbers as they should stand in a paper. */
 export function tableExports(table: Table, warnings: string[], printed = table): MenuItem[] {
   return [
-    { label: 'Save as CSV', onSelect: () => saveFile(`${slug(table.title)}.csv`, tableToCsv(table, warnings)) },
+    { label: 'Save as CSV', onSelect: () => saveFile(`${slug(table.title, 150)}.csv`, tableToCsv(table, warnings)) },
     {
       label: 'Save as LaTeX',
-      onSelect: () => saveFile(`${slug(table.title)}.tex`, tableToLatex(tableWithWarnings(printed, warnings))),
+      onSelect: () => saveFile(`${slug(table.title, 150)}.tex`, tableToLatex(tableWithWarnings(printed, warnings))),
     },
   ]
 }

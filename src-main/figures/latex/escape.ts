@@ -1,5 +1,8 @@
 import { printable } from '../format.ts'
 
+/** In characters. A longer word may be broken anywhere. */
+export const longestWord = 28
+
 // prettier-ignore
 const symbols: Record<string, string> = {
   '\\': '\\textbackslash{}', '&': '\\&', '%': '\\%', $: '\\$', '#': '\\#', _: '\\_', '{': '\\{', '}': '\\}',
@@ -34,11 +37,13 @@ export function escapeLatex(text: string): string {
     })
 }
 
-/** For running text. A long word, such as a path or a line of Chinese, gets places to break. */
+/** For running text. A very long word gets places to break, and so does a script without spaces. */
 export function latexProse(text: string): string {
+  const piecesOf = (word: string): string[] =>
+    word.match(/\p{Lo}/u.test(word) ? /./gu : word.length > longestWord ? /.{1,12}/gu : /.+/gu) ?? []
   return printable(text)
     .normalize()
-    .split(/(?<=\S{14})(?=\S{8})(?<=^|[^a-z]|\S{22})|(?<=\p{Lo})(?=\S)/u)
-    .map(escapeLatex)
-    .join('\\hspace{0pt}')
+    .split(' ')
+    .map((word) => piecesOf(word).map(escapeLatex).join('\\hspace{0pt}'))
+    .join(' ')
 }

@@ -3,12 +3,15 @@ import { max, sum } from 'd3'
 import { isNumeric, shownCell } from '../format.ts'
 import { textWidth } from '../layout.ts'
 import type { Column, Row, Table } from '../types.ts'
+import { longestWord } from './escape.ts'
 
 export interface PlacedColumn extends Column {
   isNumber: boolean
   /** The title's lines. */
   heading: string[]
   width: number
+  /** That of its widest word, below which it cannot be narrowed. */
+  leastWidth: number
   /** Whether its text is broken into lines. */
   wraps: boolean
 }
@@ -76,18 +79,23 @@ function placed(table: Table, column: Column, isStacked: boolean): PlacedColumn 
   })
   const words = column.title.split(/ (?!†)/)
   const width = Math.max(max(widths) ?? 0, ...words.map(widthOf), widthOf(column.title) / 2.5)
+  const unbroken = table.rows.flatMap((row) => shownCell(row, column).value.split(/[ \p{Lo}]/u))
+  const leastWidth = 1.1 * max([...words, ...unbroken], (word) => widthOf(word.slice(0, longestWord)))!
   const heading: string[] = []
   for (const word of words) {
     if (heading.length > 0 && widthOf(`${heading.at(-1)} ${word}`) <= width) heading.push(`${heading.pop()} ${word}`)
     else heading.push(word)
   }
-  return { ...column, isNumber: isNumeric(table, column.key), heading, width, wraps: false }
+  return { ...column, isNumber: isNumeric(table, column.key), heading, width, leastWidth, wraps: false }
 }
 
 /** Narrows the widest columns of text until the table fits, but not below `least`. */
 function withWrapping(columns: PlacedColumn[], least: number): PlacedColumn[] {
   const within = (cap: number): PlacedColumn[] =>
-    columns.map((column) => (column.isNumber || column.width <= cap ? column : { ...column, width: cap, wraps: true }))
+    columns.map((column) => {
+      const width = Math.max(cap, column.leastWidth)
+      return column.isNumber || column.width <= width ? column : { ...column, width, wraps: true }
+    })
   let cap = points.text
   while (cap > least && totalOf(within(cap)) > points.text) cap -= 4
   return within(cap)
@@ -95,7 +103,10 @@ function withWrapping(columns: PlacedColumn[], least: number): PlacedColumn[] {
 
 /** Too many columns go into several tables, each of which repeats those that name the rows. */
 function sideBySide(columns: PlacedColumn[]): PlacedColumn[][] {
-  const firstNumber = Math.max(1, columns.findIndex(({ isNumber }) => isNumber))
+  const firstNumber = Math.max(
+    1,
+    columns.findIndex(({ isNumber }) => isNumber),
+  )
   const [names, rest] = [columns.slice(0, firstNumber), columns.slice(firstNumber)]
   const room = Math.max(leastWrapped, points.text / leastScale - totalOf(names))
   const count = Math.ceil(totalOf(rest) / room)

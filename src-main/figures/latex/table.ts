@@ -77,5 +77,7 @@ function number(text: string): string {
 }
 
 function stack(lines: string[], anchor: 't' | 'b', side: string): string {
-  return lines.length < 2 ? lines.join('') : `\\begin{tabular}[${anchor}]{@{}${side}@{}}${lines.join('\\\\')}\\end{tabular}`
+  return lines.length < 2
+    ? lines.join('')
+    : `\\begin{tabular}[${anchor}]{@{}${side}@{}}${lines.join('\\\\')}\\end{tabular}`
 }

@@ -56,7 +56,9 @@ export async function writeReport(report: Report, format: ReportFormat, out: str
     (existsSync(out) && statSync(out).isDirectory()) ||
     (isFigureFormat(format) && !out.toLowerCase().endsWith(`.${format}`))
   const written: string[] = []
-  for (const [index, { name, content, encoding }] of renderReport(report, format, { withFigures: isFolder }).entries()) {
+  for (const [index, { name, content, encoding }] of renderReport(report, format, {
+    withFigures: isFolder,
+  }).entries()) {
     const file = path.resolve(isFolder ? path.join(out, name) : index === 0 ? out : `${out.slice(0, -4)}-${name}`)
     await saveFile(file, (partial) => writeFile(partial, content, encoding))
     written.push(file)
