@@ -1,0 +1,158 @@
+import { expect, test } from 'vitest'
+import { conditionsOf } from '../../src-main/experiments/duels/conditions.ts'
+import { duelReport } from '../../src-main/experiments/duels/report.ts'
+import { duelSummary } from '../../src-main/experiments/duels/scores/summary.ts'
+import type { DuelsSpec } from '../../src-main/experiments/duels/spec.ts'
+import { readPersonas } from '../../src-main/personas/own-pool.ts'
+import { runFor } from '../../src-main/runs/registry.ts'
+import { parseSpec } from '../../src-main/runs/spec.ts'
+import { pairedTest } from '../../src-main/statistics/inference.ts'
+import { dataFixture, duelRows, liveSpec, runSpec } from '../support/experiments.ts'
+import { useFakeServer } from '../support/fake-lab.ts'
+import { fakeModels } from '../support/fake-server.ts'
+import { writeText } from '../support/modules.ts'
+import { scratchFolder, scratchLab } from '../support/scratch.ts'
+
+const parse = (changes: object) => parseSpec(liveSpec(changes), 'spec') as DuelsSpec
+
+test('a sweep varies any key, also an option of a method, and its order does not depend on how it was written', () => {
+  const sweep = {
+    'responses.temperature': [0],
+    methods: { 'id-tap': { smoothing: [0.7, 2] } },
+    feedback: { flip: [0.1] },
+  }
+  const conditions = conditionsOf(parse({ sweep }))
+  expect(conditions.map(({ name }) => name)).toEqual([
+    'feedback.flip = 0.1, methods.id-tap.smoothing = 0.7, responses.temperature = 0',
+    'feedback.flip = 0.1, methods.id-tap.smoothing = 2, responses.temperature = 0',
+  ])
+  expect(conditions[1].spec).toMatchObject({
+    responses: { temperature: 0 },
+    methods: [{}, {}, { label: 'id-tap', options: { smoothing: 2 } }],
+  })
+  expect(conditions[0].spec.methods).toEqual(parse({}).methods)
+})
+
+test.each([
+  [{ roundz: [1] }, /sweep\.roundz.*Did you mean "rounds"/],
+  [{ rounds: 3 }, /sweep\.rounds: Give a list/],
+  [{ rounds: [3, 3] }, /listed twice/],
+  [{ rounds: [3, 'many'] }, /sweep\.rounds\[1\]: expected a number/],
+  [{ 'feedback.flip': [0], feedback: { flip: [1] } }, /swept twice/],
+  [{ methods: { idtap: { smoothing: [1] } } }, /No method is called "idtap".*id-tap/],
+  [{ methods: { 'id-tap': { smothing: [1] } } }, /smothing.*smoothing/],
+  [{ methods: [['naive']] }, /same methods/],
+  [{ contextTokens: [512, 1024] }, /one window/],
+  [{ judging: ['text', 'probabilities'], thinking: { judge: [true] } }, /In one combination.*cannot think/],
+])('the sweep %j is refused with its cause', (sweep, message) => {
+  expect(() => parse({ sweep })).toThrow(message)
+})
+
+test('each condition is what its own spec would give, and meets those one key away in a paired test', async () => {
+  await useFakeServer()
+  const lab = scratchLab()
+  const base = { methods: ['knockout'], data: { file: dataFixture('lamp-4/dev_questions.json'), users: 3, queries: 2 } }
+  const run = await runSpec(lab, liveSpec({ ...base, sweep: { rounds: [1, 4], feedback: { flip: [0, 1] } } }))
+  const answersOf = (id: string, wanted: string) =>
+    duelRows(lab.db, id).answers.flatMap(({ condition, ...row }) => (condition === wanted ? row : []))
+  const other = scratchLab()
+  const alone = await runSpec(other, liveSpec({ ...base, rounds: 4, feedback: { flip: 1 } }))
+  expect(duelRows(other.db, alone.id).answers).toMatchObject(answersOf(run.id, 'feedback.flip = 1, rounds = 4'))
+
+  const name = (flip: number, rounds: number) => `feedback.flip = ${flip}, rounds = ${rounds}`
+  const comparisons = duelSummary(lab.db, run).conditionComparisons!
+  expect(comparisons.map(({ condition, against }) => [condition, against])).toEqual([
+    [name(0, 4), name(0, 1)],
+    [name(1, 1), name(0, 1)],
+    [name(1, 4), name(0, 4)],
+    [name(1, 4), name(1, 1)],
+  ])
+  const means = (condition: string) =>
+    [...Map.groupBy(answersOf(run.id, condition), ({ user }) => user).values()].map(
+      ([a, b]) => (Number(a.rouge_l) + Number(b.rouge_l)) / 2,
+    )
+  const { difference, p } = pairedTest(means(name(1, 4)), means(name(0, 4)))
+  expect(difference.mean).toBeLessThan(0)
+  expect(comparisons[2]).toMatchObject({
+    difference: { mean: expect.closeTo(difference.mean!, 9), n: 3 },
+    p: expect.closeTo(p!, 9),
+  })
+  expect(duelReport(lab.db, run).tables.find(({ id }) => id === 'conditions-rougeL')!.rows).toHaveLength(4)
+})
+
+test("the spec's prompts and personas are what the model is sent, and an edit of either file makes a new run", async () => {
+  const server = await useFakeServer()
+  const [lab, folder] = [scratchLab(), scratchFolder()]
+  const personas = { file: writeText(folder, 'people.txt', 'A poet.\nA judge.\nA child.\n') }
+  const file = writeText(folder, 'be.txt', 'Be {{ persona }}\r\n{{input}}\r\n')
+  const sweep = { prompts: { 'responses/persona': [{ file }, 'Act as {{persona}} {{input}}'] } }
+  const spec = liveSpec({
+    methods: ['naive', 'knockout'],
+    personas,
+    prompts: { 'responses/naive': 'Plainly: {{input}}' },
+    sweep,
+  })
+  const run = await runSpec(lab, spec)
+  const openings = server.requests.flatMap(({ kind, body, text }) =>
+    kind === 'generate' && !body.format ? /^[^.:]*/.exec(text)! : [],
+  )
+  expect(new Set(openings)).toEqual(
+    new Set([
+      'Plainly',
+      ...['Be', 'Act as'].flatMap((verb) => ['poet', 'judge', 'child'].map((who) => `${verb} A ${who}`)),
+    ]),
+  )
+  expect(run.manifest.departures).toContain('The spec replaces these prompts: responses/naive.')
+  expect(JSON.stringify(duelReport(lab.db, run))).not.toContain(folder)
+
+  const notice = async () => (await runFor(lab, spec)).manifest.warnings[0]
+  writeText(folder, 'be.txt', 'Become {{persona}}')
+  expect(await notice()).toContain('its prompt (be.txt) has changed')
+  writeText(folder, 'people.txt', 'A poet.\nA cook.')
+  expect(await notice()).toContain('its persona pool (people.txt) has changed')
+  await expect(runFor(lab, liveSpec({ prompts: { 'responses/naive': '{{persona}}' } }))).rejects.toThrow(
+    /Nothing fills {{persona}}/,
+  )
+  await expect(runFor(lab, liveSpec({ prompts: { 'response/naive': 'Hi' } }))).rejects.toThrow(
+    'Did you mean "responses/naive"',
+  )
+})
+
+test.each([
+  ['a.txt', '\ufeffA poet.\r\nA cook.\r\nA poet.\r\n'],
+  ['a.md', '\nA poet.\n \n\nA cook.\n'],
+  ['a.json', '["A poet.", { "text": " A cook." }]'],
+  ['a.JSONL', '{ "persona": "A poet.", "id": 1 }\n\n"A cook."\n'],
+])('personas are read from %s', (name, text) => {
+  expect(readPersonas(writeText(scratchFolder(), name, text))).toEqual(['A poet.', 'A cook.'])
+})
+
+test('only the role that is asked to thinks, with room for it, and a model that cannot is named', async () => {
+  const server = await useFakeServer({ capabilities: ['thinking'] })
+  const models = { ...fakeModels, evaluator: fakeModels.judge }
+  const spec = liveSpec({ methods: ['knockout'], models, feedback: { judge: 'model' }, responses: { tokens: 20 } })
+  const lab = scratchLab()
+  await runSpec(lab, {
+    ...spec,
+    thinking: { tokens: 100, evaluator: true },
+    sweep: { thinking: { generator: [false, true] } },
+  })
+  const calls = lab.db.prepare(
+    "SELECT DISTINCT purpose, request ->> 'think', request ->> '$.options.num_predict' FROM calls WHERE kind = 'generate' ORDER BY 1, 2",
+  )
+  expect(calls.raw().all()).toEqual([
+    ['evaluation', 1, 124],
+    ['judge', 0, 24],
+    ['keywords', 0, 400],
+    ['persona', 0, 450],
+    ['response', 0, 20],
+    ['response', 1, 120],
+  ])
+
+  server.settings.capabilities = []
+  const refused = await runSpec(scratchLab(), { ...spec, thinking: { generator: true } })
+  expect(refused.attempt).toMatchObject({
+    badInput: true,
+    cause: expect.stringContaining('"fake-generator" cannot think'),
+  })
+})
