@@ -163,6 +163,6 @@ export function summarise(lab: Lab, study: Study): StudySummary {
     participants: participants.length,
     finished: participants.filter(({ finished }) => finished).length,
     pilots: everyone.filter(({ role }) => role === 'pilot').length,
-    withdrawn: listReceipts(lab.db, study.id).length,
+    withdrawn: listReceipts(lab.db, study.id).filter(({ role }) => role === 'participant').length,
   }
 }

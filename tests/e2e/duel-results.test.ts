@@ -74,7 +74,7 @@ test('a point on a curve opens its responses by keyboard, and a click their duel
   expect(await page.locator('section', { hasText: 'Won' }).getByRole('heading').textContent()).toMatch(
     new RegExp(`^${duel.verdict}`, 'i'),
   )
-  expect(await card('Why this challenger').textContent()).toContain('This challenger ranks 1 of 11.')
+  expect(await card('Why this challenger').textContent()).toContain(`Persona ${duel.challenger} ranks 1 of 11`)
   expect(await card('Bradley-Terry strengths').textContent()).toContain('Inherited alone')
   expect(await page.locator('main img, main b').count()).toBe(0)
   await app.check('inspector')

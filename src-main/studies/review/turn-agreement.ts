@@ -49,7 +49,7 @@ export function turnAgreement(db: Database, run: Run, finished: Review<TurnKey>[
 type Group = [name: string, ratings: Rating[]]
 
 const notes = [
-  'All but the last column rest on the ratings to which both gave a score. Kappa has quadratic weights. For it, "Equal" and "Within 1", an expected score counts as the nearest whole one.',
+  'All but the last two columns rest on the ratings to which both gave a score. Kappa has quadratic weights. For it, "Equal" and "Within 1", an expected score counts as the nearest whole one.',
   'Reviewers rate the same turns, and each turn on every metric, so the size of the sample is the number of turns.',
   'The bias is the person’s score minus the judge’s. "NA agreed" is how often both, or neither, found the rubric not applicable.',
 ]
@@ -71,6 +71,7 @@ function agreementOf(heading: string, groups: Group[], exchanges: Exchanges): Pi
       kappa: ['Kappa', weightedKappa(people, nearest), 'decimal'],
       spearman: ['Spearman', spearman(people, judges), 'decimal'],
       bias: ['Bias', mean(gaps), 'decimal'],
+      rated: ['Turns rated', distinctTurns(ratings), 'count'],
       applicable: ['NA agreed', mean(agreesOnNa), 'percent'],
     }
     return { cells, exhibits: exhibitsOf(ratings, exchanges) }

@@ -6,7 +6,7 @@ import { Menu } from '../../components/Menu.tsx'
 import { reportFailure } from '../../components/notices.tsx'
 import { startFromRun, startRescoring } from '../new-experiment/spec-files.ts'
 import { cancelRun, deleteRun, duplicateRun, exportRun, renameRun } from './run-commands.ts'
-import { isActive, type ListedRun } from './run-list.ts'
+import { hasStarted, isActive, type ListedRun } from './run-list.ts'
 
 export function RunControls({ run }: { run: ListedRun }): ReactNode {
   const active = isActive(run)
@@ -20,7 +20,7 @@ export function RunControls({ run }: { run: ListedRun }): ReactNode {
           busy={toggle.isPending || (active && run.request !== null)}
           onClick={() => toggle.mutate({ id: run.id }, { onError: reportFailure })}
         >
-          {active ? 'Pause' : run.progress || run.cause ? 'Resume' : 'Start'}
+          {active ? 'Pause' : hasStarted(run) ? 'Resume' : 'Start'}
         </Button>
       )}
       <Menu

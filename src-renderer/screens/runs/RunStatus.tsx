@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { formatDuration } from '../../../src-main/figures/duration.ts'
 import { Badge, type Tone } from '../../components/Badge.tsx'
-import { kindNames, type ListedRun } from './run-list.ts'
+import { hasStarted, kindNames, type ListedRun } from './run-list.ts'
 
 const statuses: Record<ListedRun['status'], [string, Tone]> = {
   queued: ['Queued', 'neutral'],
@@ -15,7 +15,7 @@ const statuses: Record<ListedRun['status'], [string, Tone]> = {
 const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
 export function RunStatus({ run }: { run: ListedRun }): ReactNode {
-  if (run.status === 'paused' && !run.progress && !run.cause) return <Badge>Not started</Badge>
+  if (run.status === 'paused' && !hasStarted(run)) return <Badge>Not started</Badge>
   const [label, tone] = statuses[run.status]
   return <Badge tone={tone}>{label}</Badge>
 }
