@@ -196,7 +196,7 @@ test('the judge check and its warnings are shown, and damaged stored JSON is nam
   expect(() => duelSummary(db, run)).toThrow(/id-tap for user "u" are damaged/)
 })
 
-test("a point on a curve opens that round's responses, and a comparison opens both methods'", () => {
+test("a point on a curve opens that round's responses, and a comparison opens both methods' to the queries that both completed", () => {
   const { db, run, add } = runOf(['id-tap', 'naive'])
   add(
     {},
@@ -222,10 +222,7 @@ test("a point on a curve opens that round's responses, and a comparison opens bo
     open(tableOf(report, 'comparisons-rougeL').rows[0].selection).map(({ responses }) =>
       responses.map(({ rougeL }) => rougeL),
     ),
-  ).toEqual([
-    [0.2, 0.5],
-    [null, 0.4],
-  ])
+  ).toEqual([[0.2, 0.5]])
   expect(open(tableOf(report, 'failures').rows[0].selection)).toMatchObject([
     { query: 2, responses: [{ cause: 'The reply was cut off.' }] },
   ])
