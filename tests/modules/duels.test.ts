@@ -120,7 +120,7 @@ test('a live run with a module resumes to the same duels, and moving or reading 
   const stop = new AbortController()
   let responses = 0
   await useFakeServer({
-    reply: ({ text }) => void (/^Persona/m.test(text) && ++responses === 8 && stop.abort('pause')),
+    reply: ({ text }) => void (text.includes('profile:') && ++responses === 8 && stop.abort('pause')),
   })
   const [lab, folder] = [scratchLab(), scratchFolder()]
   const mark = path.join(folder, 'loaded')
