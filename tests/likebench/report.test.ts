@@ -16,8 +16,11 @@ import { lastReply, likeServer, likeSpec, scoring, stepOf } from '../support/lik
 import { scratchLab } from '../support/scratch.ts'
 
 const { profiles: shipped } = await loadCohort(undefined)
-const chosen = ['social', 'anti-social'].flatMap((type) => shipped.filter((profile) => profile.type === type).slice(0, 3))
-const tableOf = (report: Report, id: string) => report.tables.find((table) => table.id === id)!.rows.map(({ cells }) => cells)
+const chosen = ['social', 'anti-social'].flatMap((type) =>
+  shipped.filter((profile) => profile.type === type).slice(0, 3),
+)
+const tableOf = (report: Report, id: string) =>
+  report.tables.find((table) => table.id === id)!.rows.map(({ cells }) => cells)
 
 /**
  * The six profiles give 1, 1, 3, 2, 2 and 2. The first model, as judge, gives its own replies one more, and two with the first
@@ -49,7 +52,7 @@ test("a report has the paper's tables and figures, and a second judge shows the 
     models: { user: 'user-model', judge: 'first-model' },
   })
   const run = await runSpec(lab, spec)
-  const report = likebenchReport(lab.db, run)
+  const report = likebenchReport(lab.db, run, { published: true })
 
   expect(tableOf(report, 'types').slice(0, 2)).toMatchObject([
     { type: 'social', q1: 1, median: 1, q3: 2 },
@@ -67,7 +70,9 @@ test("a report has the paper's tables and figures, and a second judge shows the 
     ['Correct facts', 'explicit 2', 'implicit 1'],
     ['Use', 'explicit 50', 'implicit 100'],
   ])
-  expect(tableOf(report, 'dynamic-profile')).toMatchObject([{ assistant: 'notes', plain: 11 / 6, dynamic: 11 / 6, relative: 0 }])
+  expect(tableOf(report, 'dynamic-profile')).toMatchObject([
+    { assistant: 'notes', plain: 11 / 6, dynamic: 11 / 6, relative: 0 },
+  ])
   expect(report.tables.find(({ id }) => id === 'metrics-by-assistant')!.rows[0]).toMatchObject({
     cells: { assistant: 'first-model', humor: 3 },
     best: expect.arrayContaining(['humor']),
@@ -101,7 +106,9 @@ test("a report has the paper's tables and figures, and a second judge shows the 
       },
     ])
   }
-  expect(likebenchSummary(lab.db, run).warnings).toContainEqual(expect.stringContaining('The judge favours "first-model"'))
+  expect(likebenchSummary(lab.db, run).warnings).toContainEqual(
+    expect.stringContaining('The judge favours "first-model"'),
+  )
 })
 
 test('with two profiles and two sessions, no interval leaves its range', async () => {
@@ -109,7 +116,10 @@ test('with two profiles and two sessions, no interval leaves its range', async (
   const lab = scratchLab()
   const modes = ['plain', 'dynamic-profile', 'informed', 'contrary']
   const assistants = modes.map((mode) => ({ model: 'first-model', mode }))
-  const report = likebenchReport(lab.db, await runSpec(lab, likeSpec({ assistants, sessions: 2, turns: 1, judgeCheckPairs: 1 })))
+  const report = likebenchReport(
+    lab.db,
+    await runSpec(lab, likeSpec({ assistants, sessions: 2, turns: 1, judgeCheckPairs: 1 })),
+  )
   const ends = report.tables.flatMap(({ id, columns, rows }) =>
     columns.flatMap(({ key, format }) =>
       rows.flatMap(({ cells: { [key]: cell } }) => {
@@ -130,7 +140,11 @@ test('similarity runs from 0 for opposites to 1 for twins, whatever their names'
     facets: Object.fromEntries(facets.map(({ id }) => [id, level])),
     style: Object.fromEntries(taxonomy.style.map(({ id, options }) => [id, Object.keys(options)[option]])),
   })
-  expect(similarities([extreme(1, 0), extreme(5, 1), { ...extreme(1, 0), name: 'Twin' }])[0]).toEqual([1, expect.closeTo(0, 12), 1])
+  expect(similarities([extreme(1, 0), extreme(5, 1), { ...extreme(1, 0), name: 'Twin' }])[0]).toEqual([
+    1,
+    expect.closeTo(0, 12),
+    1,
+  ])
   const { groups, values } = similarityHeatmap(shipped)
   expect(groups).toEqual([...Array(25).fill('social'), ...Array(25).fill('anti-social')])
   expect([values[3][3], values[3][40]]).toEqual([null, values[40][3]])

@@ -117,7 +117,7 @@ test("a blind review of pairs corrects win rates, whichever side a method's resp
   const { db } = lab
   const spec = {
     kind: 'duels',
-    data: { file: writeJson(lab.folder, 'bank.json', generatedBank()) },
+    data: { bank: writeJson(lab.folder, 'bank.json', generatedBank()) },
     methods: ['naive', 'knockout', 'random', 'oracle'],
     rounds: 2,
     judgeCheckPairs: 0,
@@ -135,7 +135,12 @@ test("a blind review of pairs corrects win rates, whichever side a method's resp
       const { response, naive, win } = readPair(db, run.id, item)
       expect([task.left, task.right].sort()).toEqual([response, naive].sort())
       const wanted = winOf(item, win)
-      choosePair(db, key, position, wanted === 0.5 ? 'tie' : (task.left === response) === (wanted === 1) ? 'left' : 'right')
+      choosePair(
+        db,
+        key,
+        position,
+        wanted === 0.5 ? 'tie' : (task.left === response) === (wanted === 1) ? 'left' : 'right',
+      )
       return task.left === response
     })
     return { key, sides }
@@ -158,7 +163,9 @@ test("a blind review of pairs corrects win rates, whichever side a method's resp
   expect(means.map(({ corrected }) => corrected.mean)).toEqual([1, 0])
   expect(differences).toMatchObject([{ label: 'knockout', against: 'random', corrected: { mean: 1, high: 1 } }])
   expect(differences[0].corrected.low).toBeLessThan(0.8)
-  expect(reportOf(db, run).tables.find(({ id }) => id === 'corrected')!.rows[0].cells.corrected).toEqual(means[0].corrected)
+  expect(reportOf(db, run).tables.find(({ id }) => id === 'corrected')!.rows[0].cells.corrected).toEqual(
+    means[0].corrected,
+  )
   const file = path.join(lab.folder, 'run.plrun')
   await exportRun(lab, run.id, file)
   expect(duelSummary(db, await importRun(lab, file), { against: 'random' }).corrected).toEqual(summary())

@@ -3,6 +3,7 @@ import { manifestOf } from '../../reports/manifest.ts'
 import { unusedReviewWarnings } from '../../reports/random-sample.ts'
 import { InputError } from '../../foundation/errors.ts'
 import type { Report, Table } from '../../figures/types.ts'
+import type { ReportOptions } from '../../runs/kind.ts'
 import { readTurnOutcomes } from '../../store/conversations.ts'
 import type { Database } from '../../store/database.ts'
 import { readReviews } from '../../store/reviews.ts'
@@ -24,11 +25,6 @@ import { likebenchFigures } from './figures.ts'
 import * as tables from './tables.ts'
 import { provenance, subjectOf, warningsOf } from './wording.ts'
 import { isControl, judgeKeys, modelOf, settingOf } from './spec.ts'
-
-export interface ReportOptions {
-  /** The label that the other assistants are tested against. By default the first that is no control. */
-  against?: string
-}
 
 export interface LikeBenchSummary {
   assistants: AssistantSummary[]
@@ -73,7 +69,7 @@ export function likebenchReport(db: Database, run: Run, options: ReportOptions =
     tables.typeTable(assistants),
     tables.memoryTable(assistants),
     selfBiasTable(selfBias, assistants),
-    likebenchPublished(assistants, dynamicProfile, selfBias),
+    ...(options.published ? [likebenchPublished(assistants, dynamicProfile, selfBias)] : []),
     tables.distributionTable(results),
     tables.outcomeTable(assistants),
     tables.roleTable(assistants),
@@ -102,6 +98,7 @@ export function likebenchReport(db: Database, run: Run, options: ReportOptions =
 }
 
 function summaryOf(db: Database, results: Results, { against }: ReportOptions): LikeBenchSummary {
+  // By default the others are tested against the first that is no control.
   const base = results.assistants.find(({ spec }) =>
     against === undefined ? !isControl(spec) : against === spec.label,
   )

@@ -1,7 +1,8 @@
 // The cohort's part of a run's report: who the simulated users are, and how alike.
 import { counted } from '../../../figures/format.ts'
-import type { Figure, Table } from '../../../figures/types.ts'
+import type { Figure, Quote, Row, Table } from '../../../figures/types.ts'
 import { demographicFigures, similarityHeatmap } from './figures.ts'
+import { tag, tagsOf } from './tags.ts'
 import { taxonomy } from './taxonomy.ts'
 import { profileTypes, type Profile } from './types.ts'
 
@@ -25,10 +26,16 @@ export function cohortFigures(profiles: Profile[]): Figure[] {
 }
 
 export function cohortTable(profiles: Profile[]): Table {
-  const rowOf = (group: string, value: string, counts: number[]): Table['rows'][number] => ({
-    cells: { group, value, social: counts[0], antiSocial: counts[1], all: counts[0] + counts[1] },
-  })
-  const totals = profileTypes.map((type) => profiles.filter((profile) => profile.type === type).length)
+  const tags = new Map(profiles.map((profile) => [profile, new Set(tagsOf(profile))]))
+  function rowOf(group: string, value: string, members: Profile[]): Row {
+    const [social, antiSocial] = profileTypes.map((type) => members.filter((profile) => profile.type === type).length)
+    const exhibits = members.map(({ id, name = id, type, archetype = '' }) => ({
+      title: name,
+      context: [{ label: type, text: archetype }],
+      judged: [],
+    }))
+    return { cells: { group, value, social, antiSocial, all: members.length }, exhibits }
+  }
   return {
     id: 'cohort',
     title: 'Make-up of the cohort',
@@ -38,16 +45,16 @@ export function cohortTable(profiles: Profile[]): Table {
       { key: 'value', title: 'Group' },
       { key: 'social', title: 'Social', format: 'count' },
       { key: 'antiSocial', title: 'Anti-social', format: 'count' },
-      { key: 'all', title: 'Both', format: 'count' },
+      { key: 'all', title: 'Profiles', format: 'count' },
     ],
     rows: [
-      rowOf('All', 'All', totals),
+      rowOf('All', 'All', profiles),
       ...demographicFigures(profiles, Infinity).flatMap(({ title, bars }) =>
-        [...Map.groupBy(bars, ({ category }) => category)].map(([value, byType]) =>
+        [...new Set(bars.map(({ category }) => category))].map((value) =>
           rowOf(
             title,
             value,
-            byType.map((bar) => bar.value),
+            profiles.filter((profile) => tags.get(profile)!.has(tag(title, value))),
           ),
         ),
       ),
@@ -57,9 +64,11 @@ export function cohortTable(profiles: Profile[]): Table {
 }
 
 export function taxonomyTable(): Table {
-  const rowOf = (part: string, name: string, values: string[]): Table['rows'][number] => ({
-    cells: { part, name, values: values.join(', ') },
+  const rowOf = (part: string, name: string, values: [title: string, context: Quote[]][]): Row => ({
+    cells: { part, name, values: values.map(([title]) => title).join(', ') },
+    exhibits: values.map(([title, context]) => ({ title, context, judged: [] })),
   })
+  const levelsOf = (levels: string[]): Quote[] => levels.map((text, at) => ({ label: `Level ${at + 1}`, text }))
   return {
     id: 'taxonomy',
     title: 'Traits and conversation styles',
@@ -75,10 +84,16 @@ export function taxonomyTable(): Table {
         rowOf(
           'Personality',
           name,
-          facets.map((facet) => facet.name),
+          facets.map((facet) => [facet.name, levelsOf(facet.levels)]),
         ),
       ),
-      ...taxonomy.style.map(({ name, options }) => rowOf('Style', name, Object.keys(options))),
+      ...taxonomy.style.map(({ name, options }) =>
+        rowOf(
+          'Style',
+          name,
+          Object.entries(options).map(([option, text]) => [option, [{ label: 'Behaviour', text }]]),
+        ),
+      ),
     ],
     notes: ['A profile has one of five levels on each facet, and one option on each dimension of style.'],
   }
