@@ -6,6 +6,8 @@ export interface PublishedFigure {
   /** Its place in the paper, such as "Table 4" or "§4.4". */
   where: string
   what: string
+  /** Of a sweep. */
+  condition?: string
   /** As the paper prints it, such as "0.657 to 0.716". */
   paper: string
   /** The run's figure, or its least and greatest. Left out, or with no number, where the run has none. */
@@ -25,6 +27,7 @@ export function publishedTable(paper: string, setUp: string, figures: PublishedF
     title: `Beside the ${paper} paper's figures`,
     caption: `This run beside the figures of the ${paper} paper, which come from other models and prompts`,
     columns: [
+      ...(figures.some(({ condition }) => condition) ? [{ key: 'condition', title: 'Condition' }] : []),
       { key: 'what', title: 'Figure' },
       { key: 'ours', title: 'This run' },
       { key: 'paper', title: 'Paper (other models and prompts)' },

@@ -33,9 +33,11 @@ const formats: Record<SingleFileFormat, string> = {
 export function ReportView({ report, onSelect, actions, render }: ReportProps): ReactNode {
   const [showsAll, showAll] = useListed('figures', 'all')
   const figureCount = showsAll ? Infinity : leadingFigures
-  const [headline, ...tables] = report.tables.map((table) => (
-    <TableView key={table.id} table={table} onSelect={onSelect} />
-  ))
+  // The paper's figures are shown on request, and so where the request was made.
+  const leading = report.tables.filter(({ id }, index) => index === 0 || id === 'published')
+  const [headline, tables] = [leading, report.tables.filter((table) => !leading.includes(table))].map((some) =>
+    some.map((table) => <TableView key={table.id} table={table} onSelect={onSelect} />),
+  )
   const exports = Object.entries(formats).map(([format, label]) => ({
     label,
     async onSelect() {

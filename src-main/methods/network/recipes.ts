@@ -13,12 +13,28 @@ interface Recipe {
   restarts: boolean
   /** AdamW's, at the start of training. */
   learningRate: number
+  /** For a report's table of settings. */
+  summary: string
   fit(trainer: Trainer, examples: Example[], random: Random, learningRate: number): void
 }
 
 export const recipes: Record<Training, Recipe> = {
-  fast: { width: 128, largestInput: 128, restarts: false, learningRate: 1e-2, fit: fitFast },
-  paper: { width: 1024, largestInput: Infinity, restarts: true, learningRate: 5e-4, fit: fitPaper },
+  fast: {
+    width: 128,
+    largestInput: 128,
+    restarts: false,
+    learningRate: 1e-2,
+    summary: 'for 20 more full-batch steps after each duel',
+    fit: fitFast,
+  },
+  paper: {
+    width: 1024,
+    largestInput: Infinity,
+    restarts: true,
+    learningRate: 5e-4,
+    summary: 'from the initial weights after each duel, in batches of 4 for up to 100 epochs',
+    fit: fitPaper,
+  },
 }
 
 export function train(

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { call, useRoute } from '../../api.ts'
 import { Select } from '../../components/fields.tsx'
+import { usePaperToggle } from '../../components/paper-toggle.tsx'
 import { ReportView } from '../../components/ReportView.tsx'
 import { Loaded } from '../../components/states.tsx'
 import { useAddress } from '../../frame/address.ts'
@@ -9,7 +10,8 @@ import { useDrillDown, type ScreenProps } from './location.ts'
 export function FullReport({ run, outline }: ScreenProps): ReactNode {
   const { text, choose } = useAddress()
   const drillDown = useDrillDown(run)
-  const input = { run: run.id, against: outline.compared.find((label) => label === text('against')) }
+  const [published, paperToggle] = usePaperToggle()
+  const input = { run: run.id, published, against: outline.compared.find((label) => label === text('against')) }
   const report = useRoute('results.report', { ...input, exhibits: false }, { version: outline.version })
   const picker = outline.compared.length > 1 && (
     <Select
@@ -25,7 +27,12 @@ export function FullReport({ run, outline }: ScreenProps): ReactNode {
       {(report) => (
         <ReportView
           report={report}
-          actions={picker}
+          actions={
+            <>
+              {picker}
+              {paperToggle}
+            </>
+          }
           onSelect={drillDown}
           render={async (format) => (await call('results.export', { ...input, format }))[0]}
         />

@@ -6,6 +6,7 @@ import { call, useRoute } from '../../api.ts'
 import { Callout } from '../../components/Callout.tsx'
 import { Select } from '../../components/fields.tsx'
 import { FigureView } from '../../components/FigureView.tsx'
+import { usePaperToggle } from '../../components/paper-toggle.tsx'
 import { ReportView } from '../../components/ReportView.tsx'
 import { Empty, Loaded } from '../../components/states.tsx'
 import { TableView } from '../../components/TableView.tsx'
@@ -23,7 +24,8 @@ export function Dashboard({ run, outline, parts, listsWarnings }: DashboardProps
   const { text, choose } = useAddress()
   const drillDown = useDrillDown(run)
   const ranked = outline.assistants.filter((label) => !outline.controls.includes(label))
-  const input = { run: run.id, against: ranked.find((label) => label === text('against')) }
+  const [published, paperToggle] = usePaperToggle()
+  const input = { run: run.id, published, against: ranked.find((label) => label === text('against')) }
   const query = useRoute('results.report', { ...input, exhibits: false }, { version: run.updatedAt })
   const picker = ranked.length > 1 && (
     <Select
@@ -42,7 +44,12 @@ export function Dashboard({ run, outline, parts, listsWarnings }: DashboardProps
           return (
             <ReportView
               report={report}
-              actions={picker}
+              actions={
+                <>
+                  {picker}
+                  {paperToggle}
+                </>
+              }
               onSelect={drillDown}
               render={async (format) => (await call('results.export', { ...input, format }))[0]}
             />

@@ -62,12 +62,12 @@ export function spreadOf(strata: Strata, metric: string): { sd: number | null; s
 }
 
 /** Seconds a round, over the users for whom both parts are known. Null if there are none. */
-export function latencyOf(strata: Strata): { algorithm: number; total: number; share: number; users: number } | null {
+export function latencyOf(strata: Strata): { algorithm: number; total: number; share: number } | null {
   const timed = strata.map((users) => users.filter(({ means }) => means.modelMsPerRound !== null))
   const [own, model] = ['algorithmMsPerRound', 'modelMsPerRound'].map((part) => estimateOf(timed, part))
   if (own.mean === null || !model.mean) return null
   const total = own.mean + model.mean
-  return { algorithm: own.mean / 1000, total: total / 1000, share: own.mean / total, users: model.n }
+  return { algorithm: own.mean / 1000, total: total / 1000, share: own.mean / total }
 }
 
 export function curveOf(strata: Strata, metric: string, read: (scores: MethodScores) => (number | null)[]): Estimate[] {
