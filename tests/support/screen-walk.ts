@@ -1,5 +1,5 @@
 // Reads screens as a person would, knowing no table by name, so that a new table or tab is covered as it stands.
-import { range, sum } from 'd3'
+import { least, range, sum } from 'd3'
 import type { Page } from 'playwright-core'
 
 /** With WALK=all, every row and every figure's marks are opened, and each is followed by a reload. */
@@ -248,12 +248,13 @@ export function screenWalk(page: Page) {
     await act(page.setViewportSize(size))
   }
 
-  /** Rows whose counts are alike would tell the same, so one of each is opened. */
+  /** The first row, and the one whose counts are the rarest in its table, such as a method that lost a user. */
   function telling(rows: ShownRow[]) {
     const signature = ({ cells, n }: ShownRow) =>
       JSON.stringify([...Object.keys(countedBy), ...turnOutcomes].map((title) => cells[title]).concat(String(n)))
     const open = [...rows.keys()].filter((at) => rows[at].opens)
-    return isThorough ? open : [...new Map(open.map((at) => [signature(rows[at]), at])).values()].slice(0, 3)
+    const alike = [...Map.groupBy(open, (at) => signature(rows[at])).values()]
+    return isThorough || open.length === 0 ? open : new Set([open[0], least(alike, ({ length }) => length)[0]])
   }
 
   /** `done` holds the tables of this walk that another tab has shown already. */
