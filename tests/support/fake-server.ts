@@ -26,6 +26,8 @@ export interface FakeSettings {
   tokens(chat: FakeChat): Record<string, number> | undefined | null
   /** Answers any request in the server's stead, unless it gives undefined. */
   intercept(path: string, body: FakeRequest['body']): { status: number; json: object; headers?: object } | undefined
+  /** Awaited before each word of a streamed reply but the first. If it throws, its message ends the stream as an error. */
+  beforeWord?(request: FakeRequest, index: number): unknown
   /** Whether it accepts connections and never answers. */
   silent?: boolean
   /** Milliseconds for each model request. */
@@ -52,6 +54,8 @@ export interface FakeRequest extends FakeChat {
   texts: string[]
   body: ReturnType<typeof JSON.parse>
   fault?: Fault
+  /** The caller left before the end of the answer. */
+  isAbandoned?: boolean
 }
 
 /** An `intercept` that gives this status to each request whose JSON matches, on the routes that match. */
@@ -181,6 +185,7 @@ export async function startFakeServer({ slots = 1, ...given }: Partial<FakeSetti
 
     const due = planned.find(({ after, times }) => requests.length >= after && times > 0)
     requests.push(Object.assign(request, { fault: due?.fault }))
+    response.on('close', () => (request.isAbandoned = !response.writableEnded))
     if (due) due.times--
     switch (due?.fault) {
       case 'stop':
@@ -198,7 +203,27 @@ export async function startFakeServer({ slots = 1, ...given }: Partial<FakeSetti
     load.peak = Math.max(load.peak, ++load.now)
     const [status, json] = await work.add(() => answer(request))
     load.now--
-    send(status, json)
+    if (status === 200 && body.stream) await stream(request, json, response)
+    else send(status, json)
+  }
+
+  /** Sends a whole answer word by word, as Ollama's lines or OpenAI's events. */
+  async function stream(request: FakeRequest, whole: FakeRequest['body'], response: ServerResponse) {
+    const choice = whole.choices?.[0]
+    const write = (json: object) =>
+      response.write(choice ? `data: ${JSON.stringify(json)}\n\n` : `${JSON.stringify(json)}\n`)
+    const piece = (content: string) => (whole.message ? { message: { content } } : { response: content })
+    const text: string = whole.response ?? (choice ?? whole).message.content
+    try {
+      for (const [index, content] of text.split(/(?= )/).entries()) {
+        if (index > 0) await settings.beforeWord?.(request, index)
+        write(choice ? { choices: [{ delta: { content } }] } : { ...piece(content), done: false })
+      }
+      write(choice ? { ...whole, choices: [{ finish_reason: choice.finish_reason }] } : { ...whole, ...piece('') })
+    } catch (error) {
+      write({ error: (error as Error).message })
+    }
+    response.end(choice && 'data: [DONE]\n\n')
   }
 
   const server = createServer((incoming, response) => {

@@ -141,7 +141,8 @@ function exchangesOf(messages: ExportedMessage[]): Exchange[] {
 
 function entryOf(request: string, reply: string, isOpening: boolean): Candidate['entries'][number] {
   // A slice would keep the whole of a long text in memory.
-  const cut = (text: string, length: number): string => Buffer.from(text.slice(0, length)).toString()
+  const cut = (text: string, length: number): string =>
+    Buffer.from(text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '')).toString()
   const [input, output] = [cut(request, chatLimits.inputCharacters), cut(reply, chatLimits.outputCharacters)]
   const isWhole = input.length === request.length
   return { input, output, standsAlone: isOpening && isWhole, isCut: !isWhole || output.length < reply.length }
