@@ -92,7 +92,13 @@ test('choices made under Ask count too, and pick the best of several replies', a
       ? 'word0 word1 word2'
       : Array.from({ length: 100 + others }, (_, at) => `word${at}`).join(' ')
   expect(await say('Something new')).toBe('word0 word1 word2')
-  expect(new Set(generations().filter(isNew).map(({ text }) => text)).size).toBe(4)
+  expect(
+    new Set(
+      generations()
+        .filter(isNew)
+        .map(({ text }) => text),
+    ).size,
+  ).toBe(4)
 
   const [latest, ...earlier] = await call('assistant.choices')
   expect(latest).toMatchObject({ kind: 'asked', request: requests[2] })

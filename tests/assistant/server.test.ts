@@ -4,11 +4,15 @@ import path from 'node:path'
 import { json } from 'node:stream/consumers'
 import OpenAI from 'openai'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { likebenchSummary } from '../../src-main/experiments/likebench/report.ts'
+import { readTranscript } from '../../src-main/experiments/likebench/transcripts.ts'
 import { writeServerList } from '../../src-main/models/server-list.ts'
 import { engineOn } from '../studies/fixture.ts'
 import { startCli } from '../support/cli.ts'
+import { runSpec } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
-import { scratchFolder } from '../support/scratch.ts'
+import { likeServer, likeSpec } from '../support/likebench.ts'
+import { scratchFolder, scratchLab } from '../support/scratch.ts'
 import { ask, filesHolding, marker, passphrase, settled } from '../support/studies.ts'
 import { clientOf, models, servedAssistant, user } from './fixture.ts'
 
@@ -195,6 +199,25 @@ test('locking ends the reply under way and serves nothing, and unlocking brings 
   expect(generations().at(-1)!.model).toBe('fake-judge')
   await call('assistant.configure', { changes: { isOn: false } })
   await expect(client.models.list()).rejects.toThrow(OpenAI.APIConnectionError)
+})
+
+test('LikeBench evaluates it through its endpoint', async () => {
+  const { server, client, call, say } = await servedAssistant()
+  await ask(call, 'First', 2)
+  const reply = await say('Hello')
+  expect(reply).toMatch(/^word0/)
+  server.settings.models.push(...likeServer.models)
+  vi.stubEnv('ASSISTANT_KEY', client.apiKey!)
+  const lab = scratchLab()
+  const assistants = [{ endpoint: client.baseURL, model, apiKeyVariable: 'ASSISTANT_KEY', label: 'mine' }]
+  const run = await runSpec(lab, likeSpec({ cohort: { profiles: 1, detail: 'brief' }, sessions: 2, assistants }))
+  expect(run.status).toBe('finished')
+  const [{ turns, incidents }] = likebenchSummary(lab.db, run).assistants
+  expect(incidents.filter(({ kind }) => !['out-of-role', 'recital'].includes(kind))).toEqual([])
+  expect(turns.scored + turns.onlyNa).toBe(4)
+  const { sessions, memory } = readTranscript(lab.db, run.id, 'mine', 'p01')
+  expect(sessions.flatMap((session) => session.turns.map((turn) => turn.reply))).toEqual(Array(4).fill(reply))
+  expect(memory!.facts).not.toBeNull()
 })
 
 test('the command serves a vault of version 0.1.0, which opens whole, leaks nothing, and can be erased under it', async () => {

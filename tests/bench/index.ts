@@ -1,4 +1,5 @@
 import { algorithm } from './algorithm.ts'
+import { assistant } from './assistant.ts'
 import { correction } from './correction.ts'
 import { dashboards, inspector } from './dashboards.ts'
 import { lookahead } from './lookahead.ts'
@@ -27,5 +28,6 @@ export const benchmarks = {
   inspector,
   stalls,
   lookahead,
+  assistant,
   correction,
 }

@@ -45,6 +45,11 @@ test('two llama.cpp servers share the calls, and one finishes them when the othe
   servers[0].kill()
   for (const outcome of await Promise.all(calls)) expect(valueOf(outcome).text).toContain('Paris')
 
+  const pieces: string[] = []
+  const streamed = valueOf(await gateway.chat({ ...question(9), onText: (piece) => pieces.push(piece) }))
+  expect(streamed).toMatchObject({ text: expect.stringContaining('Paris'), replyTokens: expect.any(Number) })
+  expect(pieces.length).toBeGreaterThan(1)
+
   const schema = z.object({ stars: z.int().min(1).max(5) })
   expect((await gateway.structured(ask('Rate tea as JSON.', { model }), schema)).status).toBe('ok')
   const [paris, rome] = valueOf(await gateway.probabilities({ ...capital, model }))
