@@ -1,3 +1,4 @@
+import { withSubject } from '../../figures/captions.ts'
 import { counted } from '../../figures/format.ts'
 import type { Report } from '../../figures/types.ts'
 import { withoutFolders } from '../../foundation/spec-paths.ts'
@@ -23,12 +24,13 @@ export function reviewReport(db: Database, runId: string): Report {
     item === 'turn'
       ? 'The conversations are simulated.'
       : `The responses are ${run.source === 'live' ? 'a live model’s' : 'recorded'}.`
+  const subject = `A blind review of "${run.name}". ${source}`
   return {
     title: `Blind review: ${run.name}`,
     provenance: `${counted(items, item)} rated in ${counted(finished.length, 'finished review')}, against the model judge. ${source}`,
     warnings: [...(unfinished > 0 ? [`Left out: ${counted(unfinished, 'unfinished review')}.`] : []), ...warnings],
-    tables: [...tables, ...correctedTables(corrected, words)],
-    figures: correctedFigures(corrected, words),
+    tables: withSubject([...tables, ...correctedTables(corrected, words)], subject),
+    figures: withSubject(correctedFigures(corrected, words), subject),
     tidy,
     manifest: { run: run.id, reviewers: finished.map(({ reviewer }) => reviewer), spec: withoutFolders(run.spec) },
   }

@@ -50,7 +50,7 @@ type Group = [name: string, ratings: Rating[]]
 
 const notes = [
   'All but the last two columns rest on the ratings to which both gave a score. Kappa has quadratic weights. For it, "Equal" and "Within 1", an expected score counts as the nearest whole one.',
-  'Reviewers rate the same turns, and each turn on every metric, so the size of the sample is the number of turns.',
+  'Each turn is rated on every metric, and perhaps by several reviewers, so the size of the sample is the number of turns.',
   'The bias is the person’s score minus the judge’s. "NA agreed" is how often both, or neither, found the rubric not applicable.',
 ]
 
