@@ -47,6 +47,8 @@ export function listTables(lab: Lab, runId: string): Omit<DataTable, 'read'>[] {
 export function openTable(lab: Lab, runId: string, name: string, progress?: ReportProgress): OpenTable {
   const snapshot = openSnapshot(lab.db)
   try {
+    // Few pages are read twice, so a larger cache would only fill.
+    snapshot.pragma('cache_size = -2000')
     const run = getRun(snapshot, runId)
     const tables = tablesOf(kindOf(run))
     const table = tables.find((each) => each.name === name.trim().toLowerCase())

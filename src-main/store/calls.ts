@@ -1,7 +1,6 @@
-import type Sqlite from 'better-sqlite3'
 import type { Failure } from '../foundation/outcome.ts'
 import { bytesToVector, vectorToBytes } from '../foundation/vectors.ts'
-import type { Database } from './database.ts'
+import { prepared, type Database } from './database.ts'
 
 /** How a call ended: with a reply and its finish, or with a cause and its detail. */
 export interface CallResult {
@@ -43,16 +42,6 @@ interface PurposeStatistics {
   milliseconds: number
   promptMilliseconds: number
   replyMilliseconds: number
-}
-
-const statements = new WeakMap<Database, Map<string, Sqlite.Statement>>()
-
-/** Compiled once, because a resumed run looks up every call that it has made. */
-function prepared(db: Database, sql: string): Sqlite.Statement {
-  if (!statements.has(db)) statements.set(db, new Map())
-  const known = statements.get(db)!
-  if (!known.has(sql)) known.set(sql, db.prepare(sql))
-  return known.get(sql)!
 }
 
 export function findCall(db: Database, key: string): CallResult | undefined {

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import Sqlite from 'better-sqlite3'
+import { perOwner } from '../foundation/cache.ts'
 import { InputError } from '../foundation/errors.ts'
 import { migrations } from './migrations/index.ts'
 
@@ -46,6 +47,18 @@ export function prepareDatabase(db: Database, steps: readonly string[] = migrati
     for (const step of steps.slice(format())) db.exec(step)
     db.pragma(`user_version = ${steps.length}`)
   }).immediate()
+}
+
+const statementsOf = perOwner<Database, Map<string, Sqlite.Statement>>(() => new Map())
+
+/** Compiled once. Use it for what runs thousands of times, since a statement keeps its memory until it is collected. */
+export function prepared<Parameters extends unknown[] = unknown[], Result = unknown>(
+  db: Database,
+  sql: string,
+): Sqlite.Statement<Parameters, Result> {
+  const known = statementsOf(db)
+  if (!known.has(sql)) known.set(sql, db.prepare(sql))
+  return known.get(sql) as Sqlite.Statement<Parameters, Result>
 }
 
 const sliceMilliseconds = 30

@@ -1,5 +1,5 @@
 import { bytesToVector, vectorToBytes } from '../foundation/vectors.ts'
-import type { Database } from './database.ts'
+import { prepared, type Database } from './database.ts'
 
 /** Stands for the response written with no persona. */
 export const naivePersona = -1
@@ -34,16 +34,15 @@ export interface Subject {
 }
 
 export function findPool(db: Database, id: string): StoredPool | undefined {
-  const row = db
-    .prepare<[string], { owner: string; keywords: string; cause: string | null }>(
-      'SELECT owner, keywords, cause FROM pools WHERE id = ?',
-    )
-    .get(id)
+  const row = prepared<[string], { owner: string; keywords: string; cause: string | null }>(
+    db,
+    'SELECT owner, keywords, cause FROM pools WHERE id = ?',
+  ).get(id)
   if (!row) return undefined
-  const personas = db
-    .prepare<[string], { text: string; embedding: Buffer }>(
-      'SELECT text, embedding FROM personas WHERE pool_id = ? ORDER BY persona',
-    )
+  const personas = prepared<[string], { text: string; embedding: Buffer }>(
+    db,
+    'SELECT text, embedding FROM personas WHERE pool_id = ? ORDER BY persona',
+  )
     .all(id)
     .map(({ text, embedding }) => ({ text, embedding: bytesToVector(embedding) }))
   return { ...row, id, keywords: JSON.parse(row.keywords) as string[], personas }
@@ -92,17 +91,16 @@ export function saveSubject(db: Database, subject: Subject): void {
 }
 
 export function findSubject(db: Database, id: string): Subject | undefined {
-  const row = db
-    .prepare<[string], { owner: string; name: string; poolId: string; history: string }>(
-      'SELECT owner, name, pool_id AS poolId, history FROM subjects WHERE id = ?',
-    )
-    .get(id)
+  const row = prepared<[string], { owner: string; name: string; poolId: string; history: string }>(
+    db,
+    'SELECT owner, name, pool_id AS poolId, history FROM subjects WHERE id = ?',
+  ).get(id)
   if (!row) return undefined
-  const queries = db
-    .prepare<[string], Omit<SubjectQuery, 'embedding'> & { embedding: Buffer }>(
-      `SELECT input, embedding, reference, reference_source AS referenceSource, response_set AS responseSet
+  const queries = prepared<[string], Omit<SubjectQuery, 'embedding'> & { embedding: Buffer }>(
+    db,
+    `SELECT input, embedding, reference, reference_source AS referenceSource, response_set AS responseSet
        FROM queries WHERE subject_id = ? ORDER BY query`,
-    )
+  )
     .all(id)
     .map((query) => ({ ...query, embedding: bytesToVector(query.embedding) }))
   return {
@@ -125,8 +123,7 @@ export function saveResponses(db: Database, poolId: string, responseSet: string,
 /** By persona. */
 export function readResponses(db: Database, responseSet: string): Map<number, string> {
   return new Map(
-    db
-      .prepare<[string], [number, string]>('SELECT persona, text FROM responses WHERE response_set = ?')
+    prepared<[string], [number, string]>(db, 'SELECT persona, text FROM responses WHERE response_set = ?')
       .raw()
       .all(responseSet),
   )

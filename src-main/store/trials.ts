@@ -1,4 +1,4 @@
-import type { Database } from './database.ts'
+import { prepared, type Database } from './database.ts'
 
 export interface Trial {
   id: string
@@ -76,12 +76,12 @@ export function saveRounds(db: Database, trialId: string, query: number, rounds:
 }
 
 export function readRounds(db: Database, trialId: string, query: number): StoredRound[] {
-  return db
-    .prepare<[string, number], Omit<StoredRound, 'championFirst'> & { championFirst: number }>(
-      `SELECT round, champion, challenger, champion_first AS championFirst, verdict, cause, returned,
+  return prepared<[string, number], Omit<StoredRound, 'championFirst'> & { championFirst: number }>(
+    db,
+    `SELECT round, champion, challenger, champion_first AS championFirst, verdict, cause, returned,
        algorithm_ms AS algorithmMilliseconds, judge_ms AS judgeMilliseconds, chance
        FROM duels WHERE trial_id = ? AND query = ? ORDER BY round`,
-    )
+  )
     .all(trialId, query)
     .map((row) => ({ ...row, championFirst: row.championFirst === 1 }))
 }
