@@ -49,7 +49,7 @@ export function Reasons({ run, view, step }: { run: Run; view: QueryView; step: 
     <Loaded query={states} label="Replaying the stored duels…">
       {({ [step]: { reasons, explanation } = { reasons: null, explanation: null } }) =>
         roles.some(([role]) => reasons?.[role]) ? (
-          <div className="columns duel-reasons">
+          <div className="columns">
             {roles.map(([role, persona]) => {
               const reason = reasons?.[role]
               if (reason?.score) return draw(reasonFigure(role, persona, reason.rule, reason.score))
