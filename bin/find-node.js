@@ -8,9 +8,9 @@ export function findNode() {
   const [major, minor] = process.versions.node.split('.').map(Number)
   const packaged = major < 24 ? findPackagedNode() : undefined
   if (packaged) return packaged
-  if (major > 22 || (major === 22 && minor >= 14)) return process.execPath
+  if (major > 22 || (major === 22 && minor >= 15)) return process.execPath
   throw new Error(
-    `Persona Lab needs Node 22.14 or later. This is ${process.version}, and the optional "node" package is missing.\n` +
+    `Persona Lab needs Node 22.15 or later. This is ${process.version}, and the optional "node" package is missing.\n` +
       'Install a newer Node, or install Persona Lab again with optional packages and install scripts allowed.',
   )
 }

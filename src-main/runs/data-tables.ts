@@ -5,6 +5,7 @@ import { pipeline } from 'node:stream/promises'
 import { InputError } from '../foundation/errors.ts'
 import type { ReportProgress, Work } from '../foundation/progress.ts'
 import { saveFile } from '../foundation/save-file.ts'
+import { withSmallHeap } from '../foundation/small-heap.ts'
 import { tableFormatOf } from '../reports/data-tables/formats.ts'
 import { headingsOf, inBatches, rowOf } from '../reports/data-tables/rows.ts'
 import { text, type Cell, type DataTable, type Heading } from '../reports/data-tables/table.ts'
@@ -94,7 +95,9 @@ export async function exportTable(
   }
   const chunks = format.encode(headings, batches(format.batchSize), (warning) => warnings.push(warning))
   try {
-    await saveFile(out, (partial) => pipeline(Readable.from(chunks), createWriteStream(partial), { signal }))
+    await withSmallHeap(() =>
+      saveFile(out, (partial) => pipeline(Readable.from(chunks), createWriteStream(partial), { signal })),
+    )
   } catch (error) {
     throw signal?.aborted ? signal.reason : error
   } finally {

@@ -7,16 +7,13 @@ import path from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { processScript } from '../../src-main/foundation/locations.ts'
 import { exitOf } from '../../src-main/runs/child.ts'
-import { openLab } from '../../src-main/store/lab.ts'
-import { storeLargeRun } from '../support/large-run.ts'
+import { makeLargeLab } from './large-lab.ts'
 
 const users = Number(process.env.PERSONA_LAB_BENCH_USERS ?? 4000)
 
 export async function stalls(): Promise<Record<string, number>> {
   const folder = mkdtempSync(path.join(tmpdir(), 'persona-lab-'))
-  const lab = openLab(folder)
-  const { id } = storeLargeRun(lab.db, users)
-  await lab.close()
+  const id = await makeLargeLab(folder, users)
   const engine = fork(processScript('api/engine.process'), [folder], { execArgv: [] })
   const waiting = new Map<number, (message: ReturnType<typeof JSON.parse>) => void>()
   engine.on('message', (message: { id: number }) => waiting.get(message.id)?.(message))

@@ -10,9 +10,9 @@ import { importRun } from '../../src-main/runs/transfer.ts'
 import { openLab, type Lab } from '../../src-main/store/lab.ts'
 import { writeJson } from '../support/experiments.ts'
 import { startFakeServer } from '../support/fake-server.ts'
-import { storeLargeRun } from '../support/large-run.ts'
 import { tableFormats } from '../support/table-files.ts'
 import { storeTroubledRuns, troubledServer } from '../support/troubled-runs.ts'
+import { makeLargeLab } from './large-lab.ts'
 
 const execute = promisify(execFile)
 const sayPeak = 'data:text/javascript,process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))'
@@ -33,13 +33,22 @@ export async function tableMemory(): Promise<Record<string, number>> {
   const peaks: Record<string, number> = {}
   for (const users of [20, 200, 2000]) {
     await inLab(async (lab) => {
-      const { id } = storeLargeRun(lab.db, users)
-      lab.db.pragma('wal_checkpoint(TRUNCATE)')
+      const id = await makeLargeLab(lab.folder, users)
       for (const format of tableFormats) {
         const out = path.join(lab.folder, `duels.${format}`)
         const args = ['export', id, '--table', 'duels', '--out', out, '--lab', lab.folder, '--json']
         const command = path.join(packageFolder, 'bin', 'persona-lab.js')
-        const { stdout, stderr } = await execute(process.execPath, ['--import', sayPeak, command, ...args])
+        // A process's peak starts at the size of its parent, so a small one stands between.
+        const { stdout, stderr } = await execute('sh', [
+          '-c',
+          '"$@"; exit',
+          'sh',
+          process.execPath,
+          '--import',
+          sayPeak,
+          command,
+          ...args,
+        ])
         const { rows } = JSON.parse(stdout)
         if (rows !== users * 200) throw new Error(`${rows} rows were exported, and ${users * 200} were stored.`)
         const peak = Number(/peak (\d+)/.exec(stderr)![1]) / 1024
