@@ -1,17 +1,16 @@
 import type { Win } from '../../../src-main/methods/explorer/bradley-terry.ts'
 
-const alpha = 0.7
 const epsilon = 1e-8
 
 /** The explorer as the paper states it: K × K matrices, and two hypothetical fits for each of K − 1 challengers. */
-export function denseExplore(arms: number, entries: Win[], champion: number) {
+export function denseExplore(arms: number, entries: Win[], champion: number, alpha = 0.7) {
   const wins = new Float64Array(arms * arms)
   for (const { winner, loser, count } of entries) wins[winner * arms + loser] += count
-  const now = fit(arms, wins, Array(arms).fill(1), 50)
+  const now = fit(arms, wins, Array(arms).fill(1), 50, alpha)
   const entropyAfter = (winner: number, loser: number) => {
     const more = wins.slice()
     more[winner * arms + loser] += 1
-    return fit(arms, more, now.theta.map(Math.exp), 5).entropyBits
+    return fit(arms, more, now.theta.map(Math.exp), 5, alpha).entropyBits
   }
   const gain = now.theta.map((theta, arm) => {
     if (arm === champion) return 0
@@ -21,7 +20,7 @@ export function denseExplore(arms: number, entries: Win[], champion: number) {
   return { theta: now.theta, entropyBits: now.entropyBits, gain }
 }
 
-function fit(arms: number, wins: Float64Array, start: number[], steps: number) {
+function fit(arms: number, wins: Float64Array, start: number[], steps: number, alpha: number) {
   const duels = new Float64Array(arms * arms)
   const won = new Float64Array(arms)
   for (let i = 0; i < arms; i++) {
