@@ -131,7 +131,12 @@ test('each constant acts where the paper has it', async () => {
   }
   const [paper, halved] = [await explained({}), await explained({ temperature: 2.25 })]
   const squares = paper.utility.map((value) => value ** 2)
-  expect(largestDifference(halved.utility, squares.map((value) => value / sum(squares)))).toBeLessThan(1e-9)
+  expect(
+    largestDifference(
+      halved.utility,
+      squares.map((value) => value / sum(squares)),
+    ),
+  ).toBeLessThan(1e-9)
 
   expect((await explained({ learningRate: 0.01 })).utility).toEqual(paper.utility)
   expect((await explained({ learningRate: 0.001 })).utility).not.toEqual(paper.utility)
@@ -139,6 +144,11 @@ test('each constant acts where the paper has it', async () => {
   const { method, wins } = await explained({ smoothing: 2, warmStartSlope: 3, warmStartMidpoint: 0.4 })
   await method.begin(queryOf(1, relatedTopic))
   const count = 1 / (1 + Math.exp(-3 * (dot(topic, relatedTopic) - 0.4)))
-  const { theta } = denseExplore(40, wins.map((win) => ({ ...win, count })), method.best(), 2)
+  const { theta } = denseExplore(
+    40,
+    wins.map((win) => ({ ...win, count })),
+    method.best(),
+    2,
+  )
   expect(largestDifference(method.explain!()!.explorer!.strength, theta)).toBeLessThan(1e-6)
 })

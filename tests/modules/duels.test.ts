@@ -75,6 +75,7 @@ test('a throw, a hang and a wrong value are counted failures that name the file,
     { ...writeMethod(folder, 'loops', 'observe() { while (query.index === 1); }'), timeoutSeconds: 1 },
     writeMethod(folder, 'pair', 'propose: () => ({ champion: 0, challenger: 12 })'),
     writeMethod(folder, 'best', 'best: () => 0.5'),
+    writeMethod(folder, 'exits', 'begin: () => process.exit(3)'),
     writeMethod(folder, 'lacks', 'observe: undefined'),
     writeMethod(folder, 'asks', "begin: () => context.generate('Hello')"),
   ]
@@ -82,7 +83,7 @@ test('a throw, a hang and a wrong value are counted failures that name the file,
   expect(run.status).toBe('finished')
   const summary = duelSummary(lab.db, run)
   // Two users with three queries. A throw costs one query, and a hang the rest of its trial.
-  expect(summary.methods.map(({ failures }) => failures)).toEqual([0, 2, 4, 6, 6, 6, 6])
+  expect(summary.methods.map(({ failures }) => failures)).toEqual([0, 2, 4, 6, 6, 6, 6, 6])
   expect(byLabel(summary).pair.rougeL.mean).toBeNull()
   const { rows } = duelReport(lab.db, run).tables.find(({ id }) => id === 'failures')!
   expect(rows.map(({ cells }) => cells.cause)).toEqual([
@@ -90,10 +91,11 @@ test('a throw, a hang and a wrong value are counted failures that name the file,
     'loops.mjs: observe did not finish in 1 s',
     'pair.mjs: propose gave { champion: 0, challenger: 12 }, not null or { champion, challenger } with two different numbers from 0 to 11',
     "best.mjs: best gave 0.5, not a persona's number from 0 to 11",
+    'exits.mjs: begin exited with status 3',
     'lacks.mjs: create gave no object with observe',
     'asks.mjs: it called generate, but the spec names no models.generator',
   ])
-  expect(summary.warnings.join()).toContain('throws.mjs')
+  expect(summary.warnings[0]).toMatch(/^36 of 48 answers failed \(asks\.mjs: .* and 1 more\)/)
 })
 
 test('a method reads persona texts and asks the models, also from a bank worker, and is charged for it', async () => {

@@ -1,5 +1,7 @@
 // Calls into a module. Each rejects with a ModuleFailure if the module throws, hangs or gives a wrong value.
+import { setMaxListeners } from 'node:events'
 import PQueue from 'p-queue'
+import { inThisProcess, inThread } from './channels.ts'
 import { checked, ModuleFailure, type Expected } from './failure.ts'
 import type { LoadedModule } from './load.ts'
 import { loading, startThread, type Callbacks, type ModuleThread } from './thread.ts'
@@ -28,9 +30,15 @@ const mostHangs = 2
 const idleMilliseconds = 60_000
 
 const threadsByCode = new Map<string, Threads>()
+let isUnguarded = false
+
+/** From now on, modules run without a thread of their own, or with one again. Only for a process that its parent can replace. */
+export function runModulesUnguarded(unguarded: boolean): void {
+  isUnguarded = unguarded
+}
 
 function threadsOf({ file, hash, seconds }: LoadedModule): Threads {
-  const key = `${file} ${hash} ${seconds}`
+  const key = `${file} ${hash} ${seconds} ${isUnguarded}`
   if (!threadsByCode.has(key)) {
     const queue = new PQueue({ concurrency: callsAtOnce })
     threadsByCode.set(key, { idle: new Map(), queue, hangs: [], hasEverFinished: false })
@@ -44,10 +52,13 @@ async function lease(module: LoadedModule, signal?: AbortSignal): Promise<[Modul
   if (!hasEverFinished && hangs.length >= mostHangs) throw hangs[0]
   for (const each of idle.keys()) if (each.ending()) idle.delete(each)
   const rested = [...idle.keys()].at(-1)
-  const thread = rested ?? startThread({ file: module.file, digests: module.digests }, module.seconds)
+  const thread =
+    rested ??
+    startThread({ file: module.file, digests: module.digests }, module.seconds, isUnguarded ? inThisProcess : inThread)
   clearTimeout(idle.get(thread))
   idle.delete(thread)
   const stop = (): void => thread.end(signal!.reason)
+  if (signal) setMaxListeners(0, signal)
   signal?.addEventListener('abort', stop)
 
   function release(): void {

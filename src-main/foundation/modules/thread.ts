@@ -1,9 +1,8 @@
 import path from 'node:path'
-import { Worker } from 'node:worker_threads'
-import { Interruption, messageOf } from '../errors.ts'
-import { processScript } from '../locations.ts'
+import { Interruption } from '../errors.ts'
+import { inThread, type OpenChannel } from './channels.ts'
 import { ModuleFailure } from './failure.ts'
-import type { Call, FromThread, ThreadData, ToThread } from './messages.ts'
+import type { Call, FromThread, ThreadData } from './messages.ts'
 
 /** Each takes what a module passed, unchecked. If one throws, the thread ends, and its calls fail with that error. */
 export type Callbacks = Record<string, (...args: unknown[]) => Promise<unknown>>
@@ -22,13 +21,8 @@ const leastSecondsToLoad = 30
 const mostCallbacks = 20_000
 
 /** One thread with the module loaded. It keeps the process alive only while a call waits. */
-export function startThread(data: ThreadData, seconds: number): ModuleThread {
+export function startThread(data: ThreadData, seconds: number, open: OpenChannel = inThread): ModuleThread {
   const { file } = data
-  const worker = new Worker(processScript('foundation/modules/module.thread'), {
-    workerData: data,
-    execArgv: ['--no-warnings'],
-  })
-  const post = (message: ToThread): void => worker.postMessage(message)
   const waiting: { name: string; resolve(value: unknown): void; reject(error: unknown): void }[] = []
   const callbacks: Callbacks = {}
   let ending: ReturnType<ModuleThread['ending']>
@@ -37,7 +31,7 @@ export function startThread(data: ThreadData, seconds: number): ModuleThread {
   function end(error?: unknown, hung = false): void {
     ending ??= { error, hung }
     clearInterval(clock)
-    void worker.terminate()
+    close()
     for (const { reject } of waiting.splice(0)) reject(ending.error)
   }
   const failure = (what: string): ModuleFailure => new ModuleFailure(file, `${waiting[0]?.name ?? 'it'} ${what}`)
@@ -60,7 +54,7 @@ export function startThread(data: ThreadData, seconds: number): ModuleThread {
     asking--
   }
 
-  worker.on('message', (message: FromThread) => {
+  function onMessage(message: FromThread): void {
     if (ending) return
     if ('callback' in message) return void serve(message)
     if ('changed' in message) {
@@ -72,10 +66,8 @@ export function startThread(data: ThreadData, seconds: number): ModuleThread {
     else waiting[0].reject(failure(`gave ${message.unsendable}, which is not plain data`))
     waiting.shift()
     ticks = asked = 0
-  })
-  worker.on('error', (error) => end(failure(`crashed: ${messageOf(error)}`)))
-  worker.on('exit', (status) => end(failure(`exited with status ${status}`)))
-  worker.unref()
+  }
+  const { post, close } = open(data, onMessage, (what) => end(failure(what)))
 
   return {
     end,

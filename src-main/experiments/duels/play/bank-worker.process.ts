@@ -1,13 +1,15 @@
+import { runModulesUnguarded } from '../../../foundation/modules/calls.ts'
 import { createJudge } from '../../../judges/index.ts'
 import { answerJobs } from '../../../runs/child.ts'
-import type { BankJob, BankResult, BankUser } from './bank-workers.ts'
-import type { TrialModels } from './method-models.ts'
+import type { BankCallbacks, BankJob, BankResult, BankUser } from './bank-workers.ts'
 import { cachedScorer, type Scorer } from './scorer.ts'
 import { startTrialDriver, streamOf } from './trial-driver.ts'
 
 let current: BankUser & { scorers: Scorer[] }
 
-async function playTrial({ trial, user }: BankJob, models: TrialModels): Promise<BankResult> {
+async function playTrial({ trial, user }: BankJob, { onUnguarded, ...models }: BankCallbacks): Promise<BankResult> {
+  runModulesUnguarded(onUnguarded !== undefined)
+  await onUnguarded?.()
   if (user)
     current = {
       ...user,
