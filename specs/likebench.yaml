@@ -3,6 +3,8 @@ kind: likebench
 name: LikeBench
 assistants:
   - qwen3.5:4b
+  # The judge's own model. To measure its self-bias, score the run again with another judge.
+  - gemma4:e4b
   - { model: qwen3.5:4b, mode: dynamic-profile }
   - { model: qwen3.5:4b, mode: duels, method: id-tap, duelsPerSession: 5 }
   - { model: qwen3.5:4b, mode: informed }

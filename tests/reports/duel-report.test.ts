@@ -35,7 +35,6 @@ test('seeds and queries are averaged within a user first, and a failure is count
   add({ user: 'b' }, { 'id-tap': [[0.8], [0.8]] })
   add({ user: 'c' }, { 'id-tap': [[null], [null]] })
   const [summary] = duelSummary(db, run).methods
-  const t = 12.7062047362
   expect(summary).toMatchObject({
     users: 2,
     failures: 3,
@@ -43,7 +42,8 @@ test('seeds and queries are averaged within a user first, and a failure is count
     byRound: [near(0.6), near(0.6)],
     byQuery: [near(0.5), near(0.6)],
   })
-  expect(summary.rougeL).toEqual({ mean: near(0.6), low: near(0.6 - t * 0.2), high: near(0.6 + t * 0.2), n: 2 })
+  // The t interval is 0.6 ± 2.54, which is cut to the scores that are possible.
+  expect(summary.rougeL).toEqual({ mean: near(0.6), low: 0, high: 1, n: 2 })
   const report = duelReport(db, run)
   expect(column(report.tables[0], 'failures')).toEqual([3])
   expect(tableOf(report, 'failures').rows[0].cells).toMatchObject({ cause: 'The reply was cut off.', answers: 3 })
@@ -92,7 +92,7 @@ test('the oracle is a ceiling: last in the table, not the normaliser, and refuse
   expect(column(report.tables[0], 'normalisedRougeL')).toMatchObject([
     { mean: near(0.875) },
     { mean: near(0.625) },
-    { mean: near(2) },
+    undefined,
   ])
   expect(column(tableOf(report, 'other-scores'), 'regret')[0].mean).toBeCloseTo(0.8 - 0.7 / 3)
   expect(() => duelReport(db, run, { against: 'oracle' })).toThrow(/is a ceiling.*naive, id-tap/)
@@ -100,7 +100,9 @@ test('the oracle is a ceiling: last in the table, not the normaliser, and refuse
 })
 
 test('data sets weigh equally, with the interval of Welch', () => {
-  const { strata, interval } = cases.strata[1]
+  // Moved to where ROUGE-L lies.
+  const moved = (values) => values.map((value) => value + 0.5)
+  const [strata, interval] = [cases.strata[1].strata.map(moved), moved(cases.strata[1].interval)]
   const { db, run, add } = runOf(['id-tap'])
   strata.forEach((scores, dataset) =>
     scores.forEach((score, user) => add({ dataset: `d${dataset}`, user: `u${user}` }, { 'id-tap': [[score]] })),
@@ -140,7 +142,7 @@ test('the table across data sets has a column for each, and a data set on which 
 
 test('one user has a mean but no interval or test, and no user has nothing', () => {
   const { db, run, add } = runOf(['naive', 'id-tap'], { status: 'paused' })
-  expect(duelSummary(db, run)).toEqual({ methods: [], comparisons: [], warnings: [] })
+  expect(duelSummary(db, run)).toEqual({ methods: [], comparisons: [], corrected: null, warnings: [] })
   expect(duelReport(db, run).provenance).toMatch(/Incomplete \(paused\), with 0 users/)
   add({}, { naive: [[0.1, 0.2]], 'id-tap': [[0.5, 0.3]] })
   const { methods, comparisons } = duelSummary(db, run)
@@ -245,7 +247,7 @@ test('every row and mark of a report leads to responses', () => {
     for (const dataset of ['x', 'y'])
       add({ condition, dataset }, { 'id-tap': [[0.3, 0.2]], pohf: [[0.1, 0.2]], oracle: [[0.5, 0.5]] })
   const { tables, figures } = duelReport(db, run)
-  const marks = [...tables.flatMap(({ rows }) => rows), ...figures.flatMap(({ points }) => points)]
+  const marks = [...tables.flatMap(({ rows }) => rows), ...figures.flatMap((figure) => figure.panels ?? figure).flatMap(({ points }) => points)]
   expect(marks.length).toBeGreaterThan(100)
   expect(
     marks.filter(

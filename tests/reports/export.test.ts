@@ -12,6 +12,7 @@ import { escapeLatex } from '../../src-main/figures/latex/escape.ts'
 import { tableToLatex } from '../../src-main/figures/latex/table.ts'
 import { cliJson, startCli } from '../support/cli.ts'
 import { generatedBank, runSpec, writeJson } from '../support/experiments.ts'
+import { latexFaults } from '../support/latex.ts'
 import { scratchFolder, scratchLab } from '../support/scratch.ts'
 import { storeRun, storeUser } from '../support/stored-run.ts'
 
@@ -30,19 +31,21 @@ function awkwardRun() {
   return { lab, report: duelReport(lab.db, run) }
 }
 
-test('the LaTeX compiles whatever the labels hold, and a long table loses no row off the page', async () => {
+test('the LaTeX compiles with no overfull box whatever the labels hold, and however long or wide a table is', async () => {
   const { report } = awkwardRun()
-  const long = { ...report.tables[0], rows: range(20).flatMap(() => report.tables[0].rows) }
-  const folder = scratchFolder()
-  await writeReport({ ...report, tables: [...report.tables, long] }, 'latex', path.join(folder, 'report.tex'))
-  const log = execFileSync('pdflatex', ['-halt-on-error', '-interaction=nonstopmode', 'report.tex'], {
-    cwd: folder,
-    encoding: 'utf8',
-  })
-  expect(log).toContain('Output written on report.pdf')
-  expect(log).not.toContain('Float too large')
+  const [first] = report.tables
+  const long = { ...first, rows: range(20).flatMap(() => first.rows) }
+  const wide = { ...first, columns: [first.columns[0], ...range(30).map(() => first.columns[3])] }
+  const text = `${'中文'.repeat(60)} ${'w'.repeat(200)} ${'A sentence of words. '.repeat(20)}`
+  const wordy = { ...first, subject: text, rows: [{ cells: { label: text, users: 1 } }], notes: [text] }
+  const tables = [...report.tables, long, wide, wordy]
+  const figures = [{ ...report.figures[0], id: '中文 50% #1' }, report.figures[1]]
+  const [file] = await writeReport({ ...report, tables, figures }, 'latex', scratchFolder())
+  expect(latexFaults(file)).toEqual([])
+  expect(tableToLatex(long).match(/\\begin\{table/g).length).toBeGreaterThan(2)
+  expect(tableToLatex(wide).match(/0\.3500/g).length).toBeGreaterThanOrEqual(30)
   expect(escapeLatex(labels[0])).toBe('a \\& b 5\\% c\\_d \\#1')
-  expect(tableToLatex(report.tables[1])).toMatch(/& \$-\$0\.1998 .* & \$\d\.\d\\times10\^\{-\d+\}\$/)
+  expect(tableToLatex(report.tables[1])).toMatch(/& \$-\$0\.1998\\rlap.* & \$\d\.\d\\times10\^\{-\d+\}\$/)
 })
 
 test('CSV has one row per answer, keeps numbers as numbers and starts no text like a formula', () => {
@@ -66,7 +69,7 @@ test('each SVG is well-formed XML on its own, with labels as text and a name ins
     .split('\n')
   expect(
     parsed.filter((line) => line.startsWith('{http://www.w3.org/2000/svg}svg') && line.includes(markup)),
-  ).toHaveLength(9)
+  ).toHaveLength(11)
 })
 
 test('the HTML report holds its figures, loads nothing, and shows markup as text', () => {
@@ -74,7 +77,7 @@ test('the HTML report holds its figures, loads nothing, and shows markup as text
   const { document } = parseHTML(renderReport(report, 'html')[0].content)
   expect(document.querySelectorAll('img, script, link, [src], [href]')).toHaveLength(0)
   expect(document.querySelector('h1').textContent).toBe(`R&D ${markup}`)
-  expect(document.querySelectorAll('svg')).toHaveLength(report.figures.length)
+  expect(document.querySelectorAll('[role=img] > svg').length).toBe(report.figures.length)
 })
 
 test('a label neither breaks a Markdown table nor commands the terminal', () => {
@@ -102,7 +105,7 @@ test("a folder gets every format, and none names the data's folder", async () =>
   const data = { bank: writeJson(folder, 'bank.json', generatedBank()) }
   const { id } = await runSpec(lab, { kind: 'duels', data, methods: ['naive', 'knockout'] })
   const { files } = await cliJson(['report', id, '--lab', lab.folder, '--out', path.join(lab.folder, 'paper')])
-  expect([...new Set(files.map(path.extname))]).toEqual(['.csv', '.md', '.tex', '.svg', '.html', '.json'])
+  expect([...new Set(files.map(path.extname))]).toEqual(['.csv', '.md', '.tex', '.pdf', '.svg', '.html', '.json'])
   expect(JSON.parse(readFileSync(files.at(-1), 'utf8')).spec.data[0].bank).toBe('bank.json')
   expect(files.filter((file) => readFileSync(file, 'utf8').includes(path.basename(folder)))).toEqual([])
 })

@@ -33,7 +33,9 @@ test('with 34 of 48 answers failed, every format and screen warns, and a method 
     methods: [{ rankable: false }, { rankable: false }],
   })
   expect(outline(loadResults(db, run)).warnings).toEqual(report.warnings)
-  for (const { content } of reportFormats.flatMap((format) => renderReport(report, format))) {
+  // A PDF's text is compressed, and has a test of its own.
+  const files = reportFormats.filter((format) => format !== 'pdf').flatMap((format) => renderReport(report, format))
+  for (const { content } of files) {
     // A figure's caption is broken into lines.
     const text = content.replaceAll(/<\/text><text[^>]*>/g, ' ')
     expect(text).toContain('34 of 48 answers failed')

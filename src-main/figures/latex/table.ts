@@ -7,8 +7,8 @@ import { layOut, points, type Part, type PlacedColumn } from './layout.ts'
 /** Scales down what is wider than its column or page. */
 export const fitted = '\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}'
 
-export function tableToLatex(table: Table): string {
-  return ['% Needs \\usepackage{booktabs,graphicx}', ...tableFloats(table, slug(table.id, 150))].join('\n')
+export function tableToLatex(table: Table, label = slug(table.id, 150)): string {
+  return ['% Needs \\usepackage{booktabs,graphicx}', ...tableFloats(table, label)].join('\n')
 }
 
 /** A float cannot break across pages, so a long or wide table continues in others, under the same number. */

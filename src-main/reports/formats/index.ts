@@ -3,8 +3,9 @@ import { writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { tidyToCsv } from '../../figures/csv.ts'
 import { slug } from '../../figures/format.ts'
+import { tableToLatex } from '../../figures/latex/table.ts'
 import type { Report } from '../../figures/types.ts'
-import { figureWithWarnings, withSubject } from '../../figures/captions.ts'
+import { figureWithWarnings, tableWithWarnings, withSubject } from '../../figures/captions.ts'
 import { InputError } from '../../foundation/errors.ts'
 import { saveFile } from '../../foundation/save-file.ts'
 import { extensions, isFigureFormat, type ReportFormat } from './formats.ts'
@@ -34,8 +35,8 @@ const writers = {
   manifest: (report: Report) => `${JSON.stringify({ ...report.manifest, warnings: report.warnings }, null, 2)}\n`,
 }
 
-/** One file, or for SVG and PDF one per figure. LaTeX `withFigures` is followed by the PDFs that it includes. */
-export function renderReport(given: Report, format: ReportFormat, { withFigures = false } = {}): ReportFile[] {
+/** One file, or for SVG and PDF one per figure. LaTeX `inFolder` is followed by the PDFs that it includes, and by each table alone. */
+export function renderReport(given: Report, format: ReportFormat, { inFolder = false } = {}): ReportFile[] {
   if (isFigureFormat(format)) {
     if (given.figures.length === 0) throw new InputError(`"${given.title}" has no results to draw yet.`)
     return figureFiles(standingAlone(given), format)
@@ -43,11 +44,12 @@ export function renderReport(given: Report, format: ReportFormat, { withFigures 
   const name = `${slug(given.title)}${format === 'manifest' ? '-manifest' : ''}.${extensions[format]}`
   if (format !== 'latex') return [{ name, content: writers[format](given) }]
   const report = standingAlone(given)
-  return [{ name, content: reportToLatex(report, withFigures) }, ...(withFigures ? figureFiles(report, 'pdf') : [])]
+  const document = { name, content: reportToLatex(report, inFolder) }
+  return inFolder ? [document, ...tableFiles(report), ...figureFiles(report, 'pdf')] : [document]
 }
 
 /**
- * Returns the paths written. `out` is a file or a folder, where LaTeX gets its figures too. Figures go in a folder, unless
+ * Returns the paths written. `out` is a file or a folder, where LaTeX gets all its files. Figures go in a folder, unless
  * `out` has their extension: the first is then written there, and the others beside it.
  */
 export async function writeReport(report: Report, format: ReportFormat, out: string): Promise<string[]> {
@@ -57,7 +59,7 @@ export async function writeReport(report: Report, format: ReportFormat, out: str
     (isFigureFormat(format) && !out.toLowerCase().endsWith(`.${format}`))
   const written: string[] = []
   for (const [index, { name, content, encoding }] of renderReport(report, format, {
-    withFigures: isFolder,
+    inFolder: isFolder,
   }).entries()) {
     const file = path.resolve(isFolder ? path.join(out, name) : index === 0 ? out : `${out.slice(0, -4)}-${name}`)
     await saveFile(file, (partial) => writeFile(partial, content, encoding))
@@ -75,6 +77,13 @@ function standingAlone({ title, provenance, warnings, tables, figures, manifest 
     figures: withSubject(figures, subject),
     tidy: [],
   }
+}
+
+function tableFiles({ tables, warnings }: Report): ReportFile[] {
+  return namesOf(tables).map((name, index) => ({
+    name: `tables/${name}.tex`,
+    content: tableToLatex(tableWithWarnings(tables[index], warnings), name),
+  }))
 }
 
 function figureFiles({ figures, warnings }: Report, format: 'svg' | 'pdf'): ReportFile[] {
