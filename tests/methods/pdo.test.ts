@@ -46,9 +46,15 @@ test("a plan counts each network's updates by recipe, adds their time, and leave
   const data = { bank: writeJson(lab.folder, 'bank.json', generatedBank({ users: 2, queries: 3 })) }
   const spec = { kind: 'duels', data, rounds: 2, methods: ['knockout', 'pdo', { name: 'id-tap', training: 'paper' }] }
   const plan = await planSpec(lab, spec, { pilot: true })
-  expect(plan.training).toMatchObject([{ recipe: 'fast', updates: 48 }, { recipe: 'paper', updates: 12 }])
+  expect(plan.training).toMatchObject([
+    { recipe: 'fast', updates: 48 },
+    { recipe: 'paper', updates: 12 },
+  ])
   expect(Math.min(...plan.training.map(({ seconds }) => seconds))).toBeGreaterThan(0)
   expect(plan.hours * 3600).toBeCloseTo(plan.training[0].seconds + plan.training[1].seconds)
   await runSpec(lab, { ...spec, methods: ['pdo'] })
-  expect(await planSpec(lab, spec, { pilot: false })).toMatchObject({ hours: null, training: [{ recipe: 'paper', updates: 12, seconds: null }] })
+  expect(await planSpec(lab, spec, { pilot: false })).toMatchObject({
+    hours: null,
+    training: [{ recipe: 'paper', updates: 12, seconds: null }],
+  })
 })

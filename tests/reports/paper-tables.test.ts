@@ -23,11 +23,26 @@ const feedback = { judge: 'rouge', flip: 0 }
 function twoDatasets(changes = {}) {
   const { db } = scratchLab()
   const run = storeRun(db, ['id-tap', 'pohf', 'oracle'], changes)
-  const scores = { news: [[0.4, 0.2], [0.5, 0.31], [0.6, 0.39]], reviews: [[0.2, 0.4], [0.4, 0.3], [0.3, 0.3]] }
+  const scores = {
+    news: [
+      [0.4, 0.2],
+      [0.5, 0.31],
+      [0.6, 0.39],
+    ],
+    reviews: [
+      [0.2, 0.4],
+      [0.4, 0.3],
+      [0.3, 0.3],
+    ],
+  }
   for (const [dataset, users] of Object.entries(scores)) {
     for (const [user, [own, other]] of users.entries()) {
       const timed = { rougeL: own, winRate: 1, algorithmMilliseconds: 200 * (user + 1), modelMilliseconds: 1600 }
-      storeUser(db, { dataset, user: `u${user}` }, { 'id-tap': [[timed]], pohf: [[{ rougeL: other, winRate: 0.5 }]], oracle: [[0.9]] })
+      storeUser(
+        db,
+        { dataset, user: `u${user}` },
+        { 'id-tap': [[timed]], pohf: [[{ rougeL: other, winRate: 0.5 }]], oracle: [[0.9]] },
+      )
     }
   }
   return { db, run, report: duelReport(db, run) }
@@ -51,7 +66,9 @@ test('the main table is data sets by methods, with the best in bold and a star o
   ])
   const latex = tableToLatex(main)
   expect(latex).toContain('\\textbf{1.0000} & 0.5900\\rlap{$^{*}$}')
-  expect(latex).toMatch(/\\caption\{Normalised ROUGE-L and win rate .* Data: news, reviews\. Recorded .*\}\\label\{tab:main\}/)
+  expect(latex).toMatch(
+    /\\caption\{Normalised ROUGE-L and win rate .* Data: news, reviews\. Recorded .*\}\\label\{tab:main\}/,
+  )
   expect(renderReport(report, 'markdown')[0].content).toContain('| **1.0000** | 0.5900\\* |')
   expect(report.tables[0].rows.find(({ cells }) => cells.label.startsWith('oracle')).best).toEqual([])
 })
@@ -68,7 +85,11 @@ test('deviations and standard errors are over users, and the overall error is th
 })
 
 test("latency is a live run's, and the paper's figures come only on request", () => {
-  expect(twoDatasets().report.tables.map(({ id }) => id).filter((id) => /latency|published/.test(id))).toEqual([])
+  expect(
+    twoDatasets()
+      .report.tables.map(({ id }) => id)
+      .filter((id) => /latency|published/.test(id)),
+  ).toEqual([])
   const { db, run, report } = twoDatasets({ source: 'live' })
   expect(cellsOf(report, 'latency')[0]).toMatchObject({ algorithm: near(0.2), total: near(1), share: near(0.2) })
   const beside = tableOf(duelReport(db, run, { published: true }), 'published')
@@ -87,22 +108,39 @@ test('example personas are three different ones for each data set, and each pane
   const { report } = twoDatasets()
   const examples = cellsOf(report, 'example-personas')
   expect(new Set(examples.map(({ dataset, persona }) => `${dataset} ${persona}`)).size).toBe(6)
-  expect(examples.filter(({ persona, text }) => !text.startsWith(`Persona ${persona}.`) || text.length > 602)).toEqual([])
+  expect(examples.filter(({ persona, text }) => !text.startsWith(`Persona ${persona}.`) || text.length > 602)).toEqual(
+    [],
+  )
   const panels = report.figures.find(({ id }) => id === 'panels-by-round')
-  expect(panels.panels.map(({ title, points }) => [title, points[0].mean])).toEqual([['news', near(0.5)], ['reviews', near(0.3)]])
+  expect(panels.panels.map(({ title, points }) => [title, points[0].mean])).toEqual([
+    ['news', near(0.5)],
+    ['reviews', near(0.3)],
+  ])
   // One row for each round, however many methods there are.
   expect(compactTable(report.figures[0]).rows).toHaveLength(2)
 })
 
 /** Keyword pools add 0.1, 0.2 and 0.3 for three users. A fourth has only a rephrased pool. */
 function twoConstructions(db = scratchLab().db, id = 'given', labels = ['id-tap', 'pohf']) {
-  const run = storeRun(db, labels, { id, identity: id, name: `Run ${id} with a name that is far too long to stand beside a line` })
+  const run = storeRun(db, labels, {
+    id,
+    identity: id,
+    name: `Run ${id} with a name that is far too long to stand beside a line`,
+  })
   const ways = ['rephrase', 'keywords']
-  saveRunDocument(db, id, 'conditions', ways.map((way) => ({ condition: way, values: { 'personas.construction': way }, feedback })))
+  saveRunDocument(
+    db,
+    id,
+    'conditions',
+    ways.map((way) => ({ condition: way, values: { 'personas.construction': way }, feedback })),
+  )
   for (const [at, condition] of ways.entries()) {
     for (const user of range(4 - at)) {
       const own = 0.2 + at * 0.1 * (user + 1) + (user === 3 ? 0.6 : 0)
-      const scores = labels.map((label, rank) => [label, [[0, 0].map(() => ({ rougeL: [own, 0.1, 0.95][rank], similarity: 0.7 }))]])
+      const scores = labels.map((label, rank) => [
+        label,
+        [[0, 0].map(() => ({ rougeL: [own, 0.1, 0.95][rank], similarity: 0.7 }))],
+      ])
       storeUser(db, { run: id, condition, user: `u${user}` }, Object.fromEntries(scores))
     }
   }
@@ -143,10 +181,15 @@ test('the same responses in two runs give the same curve, under whole names, and
   const curves = (figure) => figure.points.filter(({ series, x }) => series.startsWith('id-tap') && x === 1)
   const figure = compare({ condition: 'keywords' })
   expect(curves(figure).map(({ mean }) => mean)).toEqual([near(0.4), near(0.4)])
-  expect([figure.yLabel, figure.caption]).toEqual([expect.stringMatching(/^ROUGE-L/), expect.stringContaining('raw ROUGE-L')])
+  expect([figure.yLabel, figure.caption]).toEqual([
+    expect.stringMatching(/^ROUGE-L/),
+    expect.stringContaining('raw ROUGE-L'),
+  ])
   const drawn = [...drawFigure(figure, svgDocument(), 900).svg.querySelectorAll('text')].map((text) => text.textContent)
   expect(drawn).toEqual(expect.arrayContaining([results, other].map(({ run }) => `id-tap · ${run.name}, keywords`)))
 
   expect(curves(compare({ condition: 'keywords' }, { other: 'rephrase' }))[1].mean).toBeCloseTo(0.35)
-  expect(compare({ condition: 'rephrase', user: 'u3' }, { other: 'keywords' }).caption).toContain('keywords has no curve here')
+  expect(compare({ condition: 'rephrase', user: 'u3' }, { other: 'keywords' }).caption).toContain(
+    'keywords has no curve here',
+  )
 })

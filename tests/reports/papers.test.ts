@@ -89,7 +89,9 @@ test('every row of the map is produced, and one document of every table and figu
 test("ID-TAP's specs train by the paper's recipe, and label what does not", () => {
   const specs = [...new Set(rows.map(({ spec }) => spec))].filter((name) => name.startsWith('paper-'))
   for (const name of specs) {
-    const neural = parse(read('specs', name)).methods.filter((method) => /^(id-tap|pohf|pdo)$/.test(method.name ?? method))
+    const neural = parse(read('specs', name)).methods.filter((method) =>
+      /^(id-tap|pohf|pdo)$/.test(method.name ?? method),
+    )
     expect(neural.filter(({ label, training }) => training !== (/fast/.test(label) ? 'fast' : 'paper'))).toEqual([])
     expect(neural.map(({ label }) => label)).toEqual(expect.arrayContaining(['id-tap', 'id-tap fast']))
   }

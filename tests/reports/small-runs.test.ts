@@ -48,11 +48,15 @@ function faultsOf(report: Report, json: object = {}) {
   // A PDF is drawn from the SVG, and its library throws at a number that is not finite, so one stands for all.
   const texts = reportFormats
     .filter((format) => report.figures.length > 0 || !isFigureFormat(format))
-    .flatMap((format) => renderReport(format === 'pdf' ? { ...report, figures: report.figures.slice(0, 1) } : report, format))
+    .flatMap((format) =>
+      renderReport(format === 'pdf' ? { ...report, figures: report.figures.slice(0, 1) } : report, format),
+    )
     .filter(({ encoding }) => !encoding)
     .flatMap(({ name, content }) => (content.match(unfit) ?? []).map((found) => `${name}: ${found}`))
   const rows = parse(renderReport(report, 'csv')[0].content, { columns: true })
-  const normalised = rows.map((row) => Number(row.normalised_rouge_l ?? 0)).filter((value) => !(value >= 0 && value <= 1))
+  const normalised = rows
+    .map((row) => Number(row.normalised_rouge_l ?? 0))
+    .filter((value) => !(value >= 0 && value <= 1))
   const inJson: string[] = []
   JSON.stringify(json, (key, value) => {
     if (typeof value === 'number' && !Number.isFinite(value)) inJson.push(`JSON ${key}: ${value}`)
@@ -63,7 +67,12 @@ function faultsOf(report: Report, json: object = {}) {
 
 const duels = (users: number) => {
   const { data, ...spec } = liveSpec({ methods: ['naive', 'knockout', 'id-tap'], seeds: [1, 2], rounds: 2 })
-  return { ...spec, data: { ...data, users }, models: { ...fakeModels, evaluator: fakeModels.judge }, judgeCheckPairs: 1 }
+  return {
+    ...spec,
+    data: { ...data, users },
+    models: { ...fakeModels, evaluator: fakeModels.judge },
+    judgeCheckPairs: 1,
+  }
 }
 const specs = {
   duels,
@@ -122,5 +131,8 @@ test('the check itself finds an interval past 100%, and a word that should not b
   const rows = [{ cells: { share: { mean: 0.9, low: 0.73, high: 1.07, n: 2 } } }]
   const tables = [{ id: 't', title: 'T', columns, rows, notes: [`n = ${Number.NaN}`] }]
   const faults = faultsOf({ title: 'R', provenance: '', warnings: [], tables, figures: [], tidy: [], manifest: {} })
-  expect(faults).toEqual(['t, Accuracy: 1.07', ...['txt', 'md', 'tex', 'html'].map((end) => expect.stringContaining(`r.${end}`))])
+  expect(faults).toEqual([
+    't, Accuracy: 1.07',
+    ...['txt', 'md', 'tex', 'html'].map((end) => expect.stringContaining(`r.${end}`)),
+  ])
 })
