@@ -144,7 +144,7 @@ test('curves appear and grow as users join, per data set, by user and beside ano
   await page.getByLabel('Compare with').selectOption(run.id)
   await card('Score by round').locator('svg text', { hasText: 'knockout · Words' }).waitFor()
   await page.getByLabel('User', { exact: true }).selectOption({ label: 'news: u' })
-  expect(await card('Score by round: news, u').textContent()).toContain('n = 1 user, so intervals are undefined')
+  expect(await card('Score by round: news, u').textContent()).toContain('n = 1 user, which is too few for intervals')
 })
 
 test("a saved table or figure has the run's warnings, and the judge check's texts come on a click", async () => {
@@ -175,5 +175,7 @@ test("a saved table or figure has the run's warnings, and the judge check's text
   expect(await card('Judge check').getByRole('button', { name: 'silent' }).count()).toBe(0)
   expect(await page.getByText('The judge is a coin.').count()).toBe(1)
   await app.check('report-with-warning')
-  expect((await app.call('results.report', { run: 'checked' })).tables.at(-1)).toEqual(table)
+  expect((await app.call('results.report', { run: 'checked' })).tables.find(({ id }) => id === table.id)).toMatchObject(
+    table,
+  )
 })

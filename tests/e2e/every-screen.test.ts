@@ -237,6 +237,15 @@ test('the user, query and duel stay chosen from tab to tab', async () => {
   expect(await page.locator('[aria-current=step]').textContent()).toMatch(/^Duel 2/)
 })
 
+test('another run is compared under the condition chosen for it', async () => {
+  await walker.visit(`/runs/${runs.oneUser}?with=given`)
+  await page.getByLabel('Condition of Given scores').selectOption('noisy')
+  await card('Score by round')
+    .getByText(/Given scores, noisy: n = /)
+    .waitFor()
+  expect(page.url()).toContain('condition.given=noisy')
+})
+
 test('another conversation opens at the turn being read, and leads to its profile and back', async () => {
   await walker.visit(`/runs/${runs.half}/transcripts`)
   const turn = page.getByRole('article', { name: 'Session 1, turn 2' })
@@ -259,7 +268,8 @@ test('another conversation opens at the turn being read, and leads to its profil
 
   await page.keyboard.press('Control+k')
   await page.getByRole('dialog').getByRole('combobox').fill(name)
-  await page.getByRole('option', { name }).click()
+  await page.getByRole('option', { name, selected: true }).waitFor()
+  await page.keyboard.press('Enter')
   await page.getByRole('heading', { level: 1, name }).waitFor()
 })
 
