@@ -20,7 +20,7 @@ const requests = [
   'Suggest a way to learn the names of the constellations.',
   'Why does my laptop get slow when the disk is nearly full?',
 ]
-const pairs = 30
+const pairs = 50
 const sampling = { seed: 1, temperature: 0, maxTokens: 3 }
 
 /**
@@ -67,7 +67,7 @@ export async function assistant(): Promise<Record<string, number | string>> {
       }
       figures[`${kind}DirectMilliseconds`] = median(times.direct)!
       figures[`${kind}AssistantMilliseconds`] = median(times.ours)!
-      figures[`${kind}Ratio`] = median(times.ours)! / median(times.direct)!
+      figures[`${kind}Ratio`] = median(times.ours, (time, turn) => time / times.direct[turn])!
     }
     // Ollama's grammar lets this reply end only after 2,000 characters, and its one slot is busy until it is stopped.
     const response_format = {

@@ -23,7 +23,7 @@ export function assistantCommand(program: Command): void {
 /** Prints the address and the key once it can answer, and serves until Ctrl-C. */
 async function serve(context: Context): Promise<CommandResult> {
   const { lab, options, signal } = context
-  const personal = createPersonal(lab, { resumesServing: false })
+  const personal = createPersonal(lab, { isHeadless: true })
   if (personal.id() === null)
     throw new InputError(`${lab.folder} has no personal data yet. Set it up in the app, under "Personalise for me".`)
   await personal.unlock(await readPassphrase('your'))

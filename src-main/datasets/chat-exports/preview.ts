@@ -1,5 +1,6 @@
 import { sum } from 'd3'
 import { InputError } from '../../foundation/errors.ts'
+import { hashOf } from '../../foundation/hash.ts'
 import { megabytes } from '../../foundation/limits.ts'
 import type { ReportProgress } from '../../foundation/progress.ts'
 import { jsonEntries } from '../containers/json.ts'
@@ -47,15 +48,19 @@ export function previewChats(location: string, progress: ReportProgress = () => 
       { conversations: 0, exchanges: 0 },
       { ratedDown: 0, unreadable: 0 },
     ]
-    const seen = new Set<unknown>()
+    const seen = new Set<string>()
     let latest: Candidate[] = []
     let instructions = { text: '', time: -1 }
     for await (const item of itemsOf(location, files, progress)) {
       const conversation = conversationOf(item)
-      if (!conversation) leftOut.unreadable++
-      if (!conversation || seen.has(conversation.id)) continue
+      if (!conversation) {
+        leftOut.unreadable++
+        continue
+      }
       const { app, id, title, time, messages } = conversation
-      if (typeof id === 'string' && id) seen.add(id)
+      // The id itself is a slice of the file's text, all of which it would keep in memory.
+      const known = seen.size
+      if (typeof id === 'string' && id && seen.add(hashOf(id)).size === known) continue
       if (conversation.instructions && time > instructions.time)
         instructions = { text: conversation.instructions, time }
       const exchanges = exchangesOf(messages)

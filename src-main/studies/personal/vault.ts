@@ -86,8 +86,11 @@ const vaultName = 'owner'
 const usualRounds = 4
 const builtPersonas = 12
 
-/** With `resumesServing`, an assistant that was switched on starts whenever the vault is unlocked. */
-export function createPersonal(lab: Lab, { resumesServing = true } = {}): Personal {
+/**
+ * Unlocking takes up the request under way, and starts an assistant that is switched on. With `isHeadless` nobody is
+ * there to choose, so it only builds the personas if they are missing, and leaves the serving to the caller.
+ */
+export function createPersonal(lab: Lab, { isHeadless = false } = {}): Personal {
   const folder = vaultsFolder(lab, 'personal')
   const turns = new PQueue({ concurrency: 1 })
   const id = (): string | null => vaultId(folder, vaultName)
@@ -124,8 +127,8 @@ export function createPersonal(lab: Lab, { resumesServing = true } = {}): Person
     const assistant = openAssistant(lab, openVault(masterKey, vaultName), () => id() !== opened)
     current = { masterKey, elicitation: new Elicitation(lab, db), assistant, id: opened }
     unsavedWriting = ''
-    current.elicitation.playOn()
-    if (resumesServing) await assistant.resume()
+    if (!isHeadless || !readDocument(db, 'pool')) current.elicitation.playOn()
+    if (!isHeadless) await assistant.resume()
   }
 
   /** Stops the play, changes what it is based on, and replays it. */

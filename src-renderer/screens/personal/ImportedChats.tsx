@@ -23,7 +23,7 @@ export function ImportedChats({ vault }: { vault: Vault }): ReactNode {
     <div className="people-narrow">
       <Card
         title="Import chats"
-        description="Your earlier chats become history that guides it, and their requests wait as comparisons. A new import replaces the last."
+        description="Your earlier chats become your history, and their requests wait as comparisons. A new import replaces the last."
       >
         <ChatImport onKeep={(chats) => replace.mutateAsync({ vault, chats })} />
       </Card>

@@ -179,7 +179,7 @@ function Tally({ wins, ties, losses, share: { mean, low, high } }: TestTally): R
         The assistant won {wins}, the plain model won {losses}, and {ties} tied.
       </strong>{' '}
       {mean !== null &&
-        `Of the ${wins + losses} with a winner, it took ${percent(mean)} (95% interval ${percent(low!)} to ${percent(high!)}). `}
+        `Without ties, the assistant's share is ${percent(mean)} (95% interval ${percent(low!)} to ${percent(high!)}). `}
       {verdict}
     </p>
   )
