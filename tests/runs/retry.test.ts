@@ -45,7 +45,7 @@ const likebench = {
 const judges = { kind: 'judges', judges: [fakeModels.judge], judging: 'text', items: 3 }
 
 function figuresOf(lab, { id }) {
-  const incidental = /^(run|name|modelCalls)$|seconds|MsPerRound/i
+  const incidental = /^(run|name|modelCalls|algorithmShare)$|seconds|MsPerRound/i
   const document = runDocument(lab.db, getRun(lab.db, id))
   return JSON.parse(JSON.stringify(document, (key, value) => (incidental.test(key) ? undefined : value)))
 }

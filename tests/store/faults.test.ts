@@ -85,6 +85,8 @@ test('"delete --with-calls" shrinks the file to that of an empty lab, and leaves
   await useFakeServer({ reply: ({ format }) => (format ? undefined : 'A secret reply. '.repeat(50)) })
   const [empty, lab] = [openLab(scratchFolder()), openLab(scratchFolder())]
   const { id } = await runSpec(lab, spec)
+  // Compacting lays the schema out anew, which can take a page more.
+  empty.db.exec('VACUUM')
   await Promise.all([empty.close(), lab.close()])
   const before = statSync(lab.file).size
   expect(readFileSync(lab.file).includes('A secret reply')).toBe(true)

@@ -4,6 +4,7 @@ import Sqlite from 'better-sqlite3'
 import { expect, onTestFinished, test } from 'vitest'
 import { reportOf } from '../../src-main/runs/report.ts'
 import { importRun } from '../../src-main/runs/transfer.ts'
+import { within } from '../../src-main/statistics/inference.ts'
 import { openLab } from '../../src-main/store/lab.ts'
 import { migrations } from '../../src-main/store/migrations/index.ts'
 import { listRuns } from '../../src-main/store/runs.ts'
@@ -15,6 +16,9 @@ import { passphrase } from '../support/studies.ts'
 const fixtures = path.join(import.meta.dirname, 'fixtures')
 const formats = readdirSync(fixtures)
 
+/** Those releases let these intervals leave their range, which was a wrong result. */
+const uncutRanges = { ir: [-4, 4], similarity: [-1, 1] } as const
+
 test('the present format has a fixture', () => {
   expect(formats).toContain(`format-${migrations.length}`)
 })
@@ -22,7 +26,9 @@ test('the present format has a fixture', () => {
 test.each(formats)('a lab of %s opens whole, with its runs, its run file and its study', async (format) => {
   const folder = scratchFolder()
   cpSync(path.join(fixtures, format), folder, { recursive: true })
-  const expected = JSON.parse(readFileSync(path.join(folder, 'expected.json'), 'utf8'))
+  const expected = JSON.parse(readFileSync(path.join(folder, 'expected.json'), 'utf8'), (key, value) =>
+    key in uncutRanges && value?.low ? within(value, uncutRanges[key]) : value,
+  )
   const stored = new Sqlite(path.join(folder, 'lab.db'))
   const tables = stored.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").pluck().all()
   const rowCounts = (db, renamed = {}) =>
