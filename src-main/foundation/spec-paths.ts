@@ -2,18 +2,22 @@ import path from 'node:path'
 
 /** Changes each path in a valid spec. A module's options are its own, whatever they are called. */
 export function mapPaths<Shape>(spec: Shape, change: (file: string, key: string) => string): Shape {
-  function mapped(node: unknown): unknown {
-    if (Array.isArray(node)) return node.map(mapped)
+  /** `keys` lead to the node. A list's entries have the list's keys, as the values of a sweep must. */
+  function mapped(node: unknown, keys: string[]): unknown {
+    const key = keys.at(-1)!
+    if (keys[0] === 'sweep' && keys[1] === 'methods') return node
+    if (typeof node === 'string') return ['file', 'bank', 'module'].includes(key) ? change(node, key) : node
+    if (Array.isArray(node)) return node.map((entry) => mapped(entry, keys))
     if (typeof node !== 'object' || node === null) return node
-    if ('module' in node && typeof node.module === 'string') return { ...node, module: change(node.module, 'module') }
+    if ('module' in node) return { ...node, module: mapped(node.module, ['module']) }
     return Object.fromEntries(
-      Object.entries(node).map(([key, value]) => [
-        key,
-        (key === 'file' || key === 'bank') && typeof value === 'string' ? change(value, key) : mapped(value),
+      Object.entries(node).map(([own, value]) => [
+        own,
+        mapped(value, [...keys, ...(keys[0] === 'sweep' ? own.split('.') : [own])]),
       ]),
     )
   }
-  return mapped(JSON.parse(JSON.stringify(spec))) as Shape
+  return mapped(JSON.parse(JSON.stringify(spec)), []) as Shape
 }
 
 /** For whatever leaves the lab, since folders can name their owner. */

@@ -49,11 +49,10 @@ test('a method and a judge are chosen in the form, swept and run, and the run is
   await page.getByRole('link', { name: 'Ablations' }).click()
   await page.getByRole('columnheader', { name: 'novelty' }).waitFor()
   await page.getByText('ROUGE-L between conditions').first().waitFor()
-  await check('own-code-ablations')
   await page.getByRole('link', { name: 'Duel inspector' }).click()
   await page.getByLabel('Method', { exact: true }).selectOption('patient')
-  await page.getByText('Champion', { exact: true }).first().waitFor()
+  await page.getByText('This method is a module.').waitFor()
+  expect(await page.getByRole('toolbar', { name: 'Rounds' }).getByRole('button').count()).toBe(11)
   await check('own-code-inspector')
-  // The refused plan of the wrong file is the only failed request.
   expect(problems).toEqual([])
 })

@@ -235,6 +235,8 @@ test('the example method, metric and judge run from their specs', async () => {
     expect.arrayContaining(['chrF', 'novelty']),
   )
   expect(duelReport(lab.db, run).tables.map(({ id }) => id)).toContain('comparisons-novelty')
+  const bold = duelReport(lab.db, run).tables[0].rows.flatMap(({ best = [] }) => best)
+  expect([bold.includes('chrF'), bold.includes('novelty')]).toEqual([true, false])
 
   const judged = await shortened('judge.yaml')
   const { rounds, reference } = queryView(lab.db, judged, {

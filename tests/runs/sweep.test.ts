@@ -1,3 +1,4 @@
+import path from 'node:path'
 import { expect, test } from 'vitest'
 import { conditionsOf } from '../../src-main/experiments/duels/conditions.ts'
 import { duelReport } from '../../src-main/experiments/duels/report.ts'
@@ -5,12 +6,12 @@ import { duelSummary } from '../../src-main/experiments/duels/scores/summary.ts'
 import type { DuelsSpec } from '../../src-main/experiments/duels/spec.ts'
 import { readPersonas } from '../../src-main/personas/own-pool.ts'
 import { runFor } from '../../src-main/runs/registry.ts'
-import { parseSpec } from '../../src-main/runs/spec.ts'
+import { parseSpec, withAbsolutePaths } from '../../src-main/runs/spec.ts'
 import { pairedTest } from '../../src-main/statistics/inference.ts'
 import { dataFixture, duelRows, liveSpec, runSpec } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels } from '../support/fake-server.ts'
-import { writeText } from '../support/modules.ts'
+import { writeMethod, writeText } from '../support/modules.ts'
 import { scratchFolder, scratchLab } from '../support/scratch.ts'
 
 const parse = (changes: object) => parseSpec(liveSpec(changes), 'spec') as DuelsSpec
@@ -31,6 +32,19 @@ test('a sweep varies any key, also an option of a method, and its order does not
     methods: [{}, {}, { label: 'id-tap', options: { smoothing: 2 } }],
   })
   expect(conditions[0].spec.methods).toEqual(parse({}).methods)
+})
+
+test("a sweep's files are relative to the spec like any other, and a module's options are left alone", () => {
+  const spec = (at: (file: string) => string) => ({
+    kind: 'duels',
+    methods: [{ module: at('a.mjs'), file: 'option' }],
+    sweep: {
+      'personas.file': [null, at('b.txt')],
+      feedback: { judge: ['rouge', { module: at('c.mjs') }] },
+      methods: { a: { file: ['option'] } },
+    },
+  })
+  expect(withAbsolutePaths(spec(String), '/specs')).toEqual(spec((file) => path.resolve('/specs', file)))
 })
 
 test.each([
@@ -78,6 +92,15 @@ test('each condition is what its own spec would give, and meets those one key aw
     p: expect.closeTo(p!, 9),
   })
   expect(duelReport(lab.db, run).tables.find(({ id }) => id === 'conditions-rougeL')!.rows).toHaveLength(4)
+})
+
+test('a swept option reaches a module, which is named by its file', async () => {
+  await useFakeServer()
+  const lab = scratchLab()
+  const methods = [writeMethod(scratchFolder(), 'fixed', 'best: () => options.arm')]
+  const run = await runSpec(lab, liveSpec({ methods, rounds: 1, sweep: { methods: { fixed: { arm: [0, 1] } } } }))
+  const returned = duelRows(lab.db, run.id).answers.map(({ condition, persona }) => [condition, persona].join())
+  expect(new Set(returned.map((each) => each.split(',')[1])).size).toBe(2)
 })
 
 test("the spec's prompts and personas are what the model is sent, and an edit of either file makes a new run", async () => {

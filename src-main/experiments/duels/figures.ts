@@ -3,7 +3,7 @@ import { sentences } from '../../figures/captions.ts'
 import { counted } from '../../figures/format.ts'
 import type { Figure, FigureOf, Point } from '../../figures/types.ts'
 import { compare, curveOf, datasetScopes, estimateOf, strataOf, type Scope } from './scores/aggregate.ts'
-import { measureNamed } from './scores/measures.ts'
+import { hasDirection, measureNamed } from './scores/measures.ts'
 import type { Results } from './scores/results.ts'
 import { rankedMethods } from './tables/scores.ts'
 import { intervalNote, metricTitle, scopeName, shareNotes, signalNotes, subjectOf } from './wording.ts'
@@ -109,7 +109,7 @@ export function forestFigure(results: Results, scopes: Scope[], metric: string, 
     title: `Paired differences from ${against}${byDataset ? ', by data set' : ''}`,
     subject: subjectOf(results, scopes),
     caption: sentences(
-      `Each method minus ${against}, on the queries that both completed: left of zero is worse`,
+      `Each method minus ${against}, on the queries that both completed: left of zero is ${hasDirection(metric) ? 'worse' : 'lower'}`,
       intervalNote(results, scopes),
       sampleSize(points),
       ...signalNotes(results, scopes, [metric]),

@@ -79,7 +79,7 @@ export function shownValues({ keys, values }: SweptKey): (string | number)[] {
     if (isModule(value)) return value.label ?? path.basename(value.module)
     if (typeof value !== 'string')
       return isNode(value) && 'file' in value ? path.basename(String(value.file)) : JSON.stringify(value)
-    if (keys.at(-1) === 'file') return path.basename(value)
+    if (keys.at(-1) === 'file' || keys.at(-1) === 'module') return path.basename(value)
     const text = value.trim()
     return keys[0] === 'models' || text.length <= longestShown
       ? text

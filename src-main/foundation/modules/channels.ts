@@ -11,7 +11,7 @@ export type OpenChannel = (
   data: ThreadData,
   onMessage: (message: FromThread) => void,
   onEnd: (what: string) => void,
-) => { post(message: ToThread): void; close(): void }
+) => { post(message: ToThread): void; close(hung: boolean): void }
 
 export const inThread: OpenChannel = (data, onMessage, onEnd) => {
   const worker = new Worker(processScript('foundation/modules/module.thread'), { workerData: data, execArgv: [] })
@@ -19,7 +19,16 @@ export const inThread: OpenChannel = (data, onMessage, onEnd) => {
   worker.on('error', (error) => onEnd(`crashed: ${messageOf(error)}`))
   worker.on('exit', (status) => onEnd(`exited with status ${status}`))
   worker.unref()
-  return { post: (message) => worker.postMessage(message), close: () => void worker.terminate() }
+  return {
+    post: (message) => worker.postMessage(message),
+    close(hung) {
+      // A thread that waits in native code, as for another program, cannot be stopped, and Node would wait for it at exit.
+      const leave = (): unknown => process.kill(process.pid, 'SIGKILL')
+      if (hung) process.once('exit', leave)
+      void worker.terminate().then(() => process.off('exit', leave))
+      worker.unref()
+    },
+  }
 }
 
 const imported = new Map<string, Imported>()

@@ -31,7 +31,7 @@ export function startThread(data: ThreadData, seconds: number, open: OpenChannel
   function end(error?: unknown, hung = false): void {
     ending ??= { error, hung }
     clearInterval(clock)
-    close()
+    close(hung)
     for (const { reject } of waiting.splice(0)) reject(ending.error)
   }
   const failure = (what: string): ModuleFailure => new ModuleFailure(file, `${waiting[0]?.name ?? 'it'} ${what}`)

@@ -74,7 +74,7 @@ export function Inspector({ run, outline }: ScreenProps): ReactNode {
                   ))}
                 </div>
                 <VerdictNote round={round} />
-                {round.chance !== null && round.verdict !== 'tie' && (
+                {view.judgedByModel && round.chance !== null && round.verdict !== 'tie' && (
                   <JudgeReason
                     key={`${view.trialId} ${view.query} ${step}`}
                     ask={() =>

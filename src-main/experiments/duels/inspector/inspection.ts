@@ -41,6 +41,8 @@ export interface Contender {
 export interface QueryView extends TrialView {
   /** What the method does, if it is built in. A module's code is never loaded to read its results. */
   summary: string | null
+  /** Only a model can be asked for its reasons. */
+  judgedByModel: boolean
   /** From 1. */
   query: number
   input: string
@@ -88,6 +90,7 @@ export function queryView(db: Database, run: Run, wanted: Partial<TrialPlace> & 
     trialId: trial.id,
     summary:
       (duelMethodNamed(trial.method) ?? directMethods.find(({ name }) => name === trial.method))?.summary ?? null,
+    judgedByModel: feedback.judge === 'model',
     queries,
     query,
     input,

@@ -94,7 +94,7 @@ function trialGroupOf(
     ? hashOf(user.recorded.poolHash, model(models.embedder))
     : hashOf(
         owner,
-        ownPool ?? condition.personas,
+        { ...condition.personas, file: ownPool },
         model(models.generator),
         model(models.embedder),
         textsOf(poolPrompts),

@@ -56,6 +56,11 @@ export function measureNamed(name: string): Measure {
   return measures().find((measure) => measure.name === name) ?? { name, title: name, format: 'score' }
 }
 
+/** Whether more is known to be better. A module's metric may be a length or a perplexity. */
+export function hasDirection(name: string): boolean {
+  return measures().some((measure) => measure.name === name)
+}
+
 /** The metrics that a run's answers were scored on. */
 export function metricsOf({ manifest }: Run): Measure[] {
   const own = (manifest.metrics ?? []).map(({ name, isMain }): Measure => ({

@@ -2,6 +2,7 @@
 import { highest, isSignificant } from '../../../figures/marks.ts'
 import type { Row } from '../../../figures/types.ts'
 import { compare, estimateOf, strataOf, type Scope } from '../scores/aggregate.ts'
+import { hasDirection } from '../scores/measures.ts'
 import { comparedMethods, type Results } from '../scores/results.ts'
 import { spoilersOfRank } from '../warnings.ts'
 
@@ -24,7 +25,7 @@ export function marksOf(
   const labels = comparedMethods(results).map(({ label }) => label)
   const ranked = scopes.filter((scope) => spoilersOfRank(results, scope).length === 0)
   const best = new Set(
-    ranked.flatMap((scope) =>
+    (hasDirection(metric) ? ranked : []).flatMap((scope) =>
       highest(labels, (label) => estimateOf(strataOf(results, scope, label), metric)).map((label) =>
         keyOf(scope, label),
       ),
