@@ -87,7 +87,7 @@ test('a point on a curve opens its responses by keyboard, and a click their duel
   )
 })
 
-test('the ablations compare against the chosen method, and export as CSV, LaTeX, SVG and PNG', async () => {
+test('the ablations compare against the chosen method, and export as CSV, LaTeX, SVG, PDF and PNG', async () => {
   await app.goto(`/runs/${run.id}/ablations`)
   await page.getByLabel('Against', { exact: true }).selectOption('naive')
   const forest = 'Export Paired differences from naive'
@@ -104,8 +104,9 @@ test('the ablations compare against the chosen method, and export as CSV, LaTeX,
     return drawing.querySelector('parsererror') ? null : drawing.documentElement.textContent
   }, svg)
   expect(text).toContain('n = 3 users')
+  expect((await save(forest, 'Save as PDF')).toString('latin1')).toMatch(/^%PDF.*\+Inter.*%%EOF\s*$/s)
   const png = await save(forest, 'Save as PNG')
-  expect([png.toString('latin1', 1, 4), png.readUInt32BE(16)]).toEqual(['PNG', 2400])
+  expect([png.toString('latin1', 1, 4), png.readUInt32BE(16)]).toEqual(['PNG', 1950])
   expect(String(await save('Export Results', 'Save as LaTeX'))).toContain('oracle (ceiling) & 3 &')
   await app.check('ablations')
 

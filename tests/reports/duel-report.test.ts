@@ -247,8 +247,10 @@ test('every row and mark of a report leads to responses', () => {
     for (const dataset of ['x', 'y'])
       add({ condition, dataset }, { 'id-tap': [[0.3, 0.2]], pohf: [[0.1, 0.2]], oracle: [[0.5, 0.5]] })
   const { tables, figures } = duelReport(db, run)
+  // An example persona opens that persona.
+  const scored = tables.filter(({ id }) => id !== 'example-personas')
   const marks = [
-    ...tables.flatMap(({ rows }) => rows),
+    ...scored.flatMap(({ rows }) => rows),
     ...figures.flatMap((figure) => figure.panels ?? figure).flatMap(({ points }) => points),
   ]
   expect(marks.length).toBeGreaterThan(100)

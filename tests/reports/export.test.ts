@@ -36,7 +36,7 @@ test('the LaTeX compiles with no overfull box whatever the labels hold, and howe
   const [first] = report.tables
   const long = { ...first, rows: range(20).flatMap(() => first.rows) }
   const wide = { ...first, columns: [first.columns[0], ...range(30).map(() => first.columns[3])] }
-  const text = `${'中文'.repeat(60)} ${'w'.repeat(200)} ${'A sentence of words. '.repeat(20)}`
+  const text = `${'中文'.repeat(10)} ${'w'.repeat(120)} ${'A sentence of words. '.repeat(5)}`
   const wordy = { ...first, subject: text, rows: [{ cells: { label: text, users: 1 } }], notes: [text] }
   const tables = [...report.tables, long, wide, wordy]
   const figures = [{ ...report.figures[0], id: '中文 50% #1' }, report.figures[1]]

@@ -78,7 +78,7 @@ test('every row of the map is produced, and one document of every table and figu
     ({ id }) => mapped.includes(`${slug(id)}.pdf`) || !/by-(round|query)-/.test(id),
   )
   const tables = once(all.flatMap((report) => report.tables))
-  const folder = process.env.PERSONA_LAB_KEEP_DOCUMENT ?? scratchFolder()
+  const folder = scratchFolder()
   const files = await writeReport({ ...all[0], title: 'Both papers', tables, figures }, 'latex', folder)
   expect(files.map((file) => path.relative(folder, file))).toEqual(expect.arrayContaining(mapped))
   const document = readFileSync(files[0], 'utf8')

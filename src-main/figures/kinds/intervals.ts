@@ -42,7 +42,8 @@ export function drawIntervals(figure: FigureOf<'intervals'>, { width, styleOf }:
         }),
       ],
     },
-    legend: series.length > 1 && placed.some((point) => point.series !== point.category) ? series : [],
+    legend:
+      series.length > 1 && placed.some((point) => !isSingle || !point.category.startsWith(point.series)) ? series : [],
     targets: placed.flatMap((point) => {
       if (point.mean === null) return []
       const title = [...new Set([point.series, point.category])].filter(Boolean).join(', ')

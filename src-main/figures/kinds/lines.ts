@@ -23,10 +23,13 @@ export function drawLines(figure: FigureOf<'lines'>, { width, styleOf, sharesLeg
     first === last ? [first] : ticks(first, last, Math.max(4, width / 70)).filter((x) => !whole || Number.isInteger(x))
   const nameWidth = Math.max(0, ...lines.map(({ name }) => textWidth(name)))
   // Names are never cut: if one is too long to stand beside its line, all go in a legend.
-  const labelled = sharesLegend || nameWidth > width * 0.3 || width < 480 ? [] : lines
+  const labelled = sharesLegend || nameWidth > width * 0.3 || width < 480 || first === last ? [] : lines
   const marginRight = labelled.length > 0 ? nameWidth + 34 : 10
   const height = Math.max(Math.min(380, 130 + width * 0.3), labelled.length * labelGap + 70)
 
+  // At a single step, the series stand side by side.
+  const xOf = ({ series, x }: { series: string; x: number }): number =>
+    first === last ? x + (lines.findIndex((line) => line.series === series) + 0.5) / lines.length - 0.5 : x
   const trends = (figure.trends ?? []).filter((trend) => lines.some(({ series }) => series === trend.series))
   return {
     plot: {
@@ -42,9 +45,9 @@ export function drawLines(figure: FigureOf<'lines'>, { width, styleOf, sharesLeg
         xAxis(figure.xLabel, { ticks: xTicks, tickFormat: String }),
         yAxis(figure.yLabel, { ticks: 5 }),
         lines.map(({ series, points, colour }) => {
-          const interval = { x: 'x', y1: 'low', y2: 'high', ...ofSeries(series) }
+          const interval = { x: xOf, y1: 'low', y2: 'high', ...ofSeries(series) }
           return points.length > 1
-            ? Plot.areaY(points, { ...interval, fill: colour, fillOpacity: lines.length > 5 ? 0.07 : 0.12 })
+            ? Plot.areaY(points, { ...interval, fill: colour, fillOpacity: Math.min(0.12, 0.4 / lines.length) })
             : Plot.ruleX(points, { ...interval, stroke: colour })
         }),
         trends.map(({ series, slope, intercept }) =>
@@ -55,7 +58,7 @@ export function drawLines(figure: FigureOf<'lines'>, { width, styleOf, sharesLeg
         ),
         lines.map(({ series, points, ...style }) => [
           Plot.line(points, {
-            x: 'x',
+            x: xOf,
             y: 'mean',
             stroke: style.colour,
             strokeWidth: 1.8,
@@ -63,7 +66,7 @@ export function drawLines(figure: FigureOf<'lines'>, { width, styleOf, sharesLeg
             ...ofSeries(series),
           }),
           Plot.dot(points, {
-            x: 'x',
+            x: xOf,
             y: 'mean',
             ...symbolOf(style),
             r: points.length > 25 ? 1.5 : 3,
@@ -77,7 +80,7 @@ export function drawLines(figure: FigureOf<'lines'>, { width, styleOf, sharesLeg
       points.flatMap((point) => {
         if (point.mean === null) return []
         const detail = `${figure.xLabel}: ${formatNumber(point.x)}\n${formatCell(point)}, n = ${point.n}`
-        return { x: point.x, y: point.mean, series, title: series, detail, selection: point.selection }
+        return { x: xOf(point), y: point.mean, series, title: series, detail, selection: point.selection }
       }),
     ),
     annotate(layer, toPixels) {

@@ -43,6 +43,7 @@ export function latexProse(text: string): string {
     word.match(/\p{Lo}/u.test(word) ? /./gu : word.length > longestWord ? /.{1,12}/gu : /.+/gu) ?? []
   return printable(text)
     .normalize()
+    .replace(/"([^"]*)"/g, '“$1”')
     .split(' ')
     .map((word) => piecesOf(word).map(escapeLatex).join('\\hspace{0pt}'))
     .join(' ')

@@ -27,7 +27,10 @@ export interface Part {
 }
 
 export const points = { column: 234, text: 486, betweenColumns: 8 }
-const linesPerFloat = 42
+/** For a table with its caption and notes, on a page that is 9 inches tall. */
+const linesPerPage = 50
+const leastLines = 12
+const headingLines = 1.5
 const leastWrapped = 80
 /** Scaling down by this much leaves the type legible. */
 const leastScale = 0.85
@@ -36,23 +39,40 @@ export function layOut(table: Table): Part[] {
   const sectionKey = sectionColumn(table)
   const shown = table.columns.filter(({ key }) => key !== sectionKey)
   const place = (isStacked: boolean): PlacedColumn[] => shown.map((column) => placed(table, column, isStacked))
-  const inLine = withWrapping(place(false), 160)
+  const inLine = withWrapping(place(false), 2 * leastWrapped, points.text)
   const isStacked = totalOf(inLine) > points.text
-  const columns = isStacked ? withWrapping(place(true), leastWrapped) : inLine
+  const columns = isStacked ? withWrapping(place(true), leastWrapped, points.text / leastScale) : inLine
+
+  const prose = [table.caption ?? table.title, table.subject ?? '', ...table.notes].join(' ')
+  const room = Math.max(leastLines, linesPerPage - widthOf(prose) / points.text)
+  const sections: { name?: string; rows: Row[] }[] = []
+  for (const row of table.rows) {
+    const name = sectionKey && String(row.cells[sectionKey])
+    if (sections.length === 0 || sections.at(-1)!.name !== name) sections.push({ name, rows: [] })
+    sections.at(-1)!.rows.push(row)
+  }
 
   return sideBySide(columns).flatMap((columns) => {
-    const parts: Part[] = []
-    let used = Infinity
-    for (const [index, row] of table.rows.entries()) {
-      const sectionOf = (of?: Row): string | undefined => (sectionKey && of ? String(of.cells[sectionKey]) : undefined)
-      const isNew = sectionOf(row) !== sectionOf(table.rows[index - 1])
-      const lines = linesOf(row, columns, isStacked) + (isNew ? 1.5 : 0)
-      const isFirst = used + lines > linesPerFloat
-      if (isFirst) parts.push({ columns, isStacked, rows: [], width: totalOf(columns) })
-      used = (isFirst ? 0 : used) + lines
-      parts.at(-1)!.rows.push({ row, section: isNew || isFirst ? sectionOf(row) : undefined })
+    const empty = (): Part => ({ columns, isStacked, rows: [], width: totalOf(columns) })
+    const parts = [empty()]
+    let used = 0
+    const makeRoom = (lines: number): void => {
+      if (used === 0 || used + lines <= room) return
+      parts.push(empty())
+      used = 0
     }
-    return parts.length > 0 ? parts : { columns, isStacked, rows: [], width: totalOf(columns) }
+    for (const { name, rows } of sections) {
+      const lines = rows.map((row) => linesOf(row, columns, isStacked))
+      // A section that does not fit starts a float of its own.
+      makeRoom(sum(lines) + headingLines)
+      for (const [index, row] of rows.entries()) {
+        makeRoom(lines[index])
+        const section = index === 0 || used === 0 ? name : undefined
+        parts.at(-1)!.rows.push({ row, section })
+        used += lines[index] + (section === undefined ? 0 : headingLines)
+      }
+    }
+    return parts
   })
 }
 
@@ -89,15 +109,15 @@ function placed(table: Table, column: Column, isStacked: boolean): PlacedColumn 
   return { ...column, isNumber: isNumeric(table, column.key), heading, width, leastWidth, wraps: false }
 }
 
-/** Narrows the widest columns of text until the table fits, but not below `least`. */
-function withWrapping(columns: PlacedColumn[], least: number): PlacedColumn[] {
+/** Narrows the widest columns of text until the table fits its room, but not below `least`. */
+function withWrapping(columns: PlacedColumn[], least: number, room: number): PlacedColumn[] {
   const within = (cap: number): PlacedColumn[] =>
     columns.map((column) => {
       const width = Math.max(cap, column.leastWidth)
       return column.isNumber || column.width <= width ? column : { ...column, width, wraps: true }
     })
   let cap = points.text
-  while (cap > least && totalOf(within(cap)) > points.text) cap -= 4
+  while (cap > least && totalOf(within(cap)) > room) cap -= 4
   return within(cap)
 }
 

@@ -40,13 +40,15 @@ function tabular({ columns, rows, isStacked, width }: Part): string[] {
   const sideOf = ({ isNumber }: PlacedColumn): string => (isNumber ? 'r' : 'l')
   // The columns before the one that names a row only group the rows.
   const grouping = columns.slice(0, Math.max(0, columns.findIndex(({ isNumber }) => isNumber) - 1))
+  const isGrouped =
+    grouping.length > 0 && 2 * new Set(rows.map(({ row }) => row.cells[grouping[0].key])).size <= rows.length
   const body = rows.flatMap(({ row, section }, index) => {
     const above = section === undefined ? rows[index - 1]?.row : undefined
     const changed = grouping.findIndex(({ key }) => row.cells[key] !== above?.cells[key])
     const repeated = changed < 0 ? grouping.length : changed
     const heading = `\\parbox{${Math.round(width)}pt}{\\raggedright\\itshape ${latexProse(section ?? '')}\\strut}`
     return [
-      ...(index > 0 && (section !== undefined || changed === 0) ? ['  \\addlinespace'] : []),
+      ...(index > 0 && (section !== undefined || (isGrouped && changed === 0)) ? ['  \\addlinespace'] : []),
       ...(section === undefined ? [] : [line([`\\multicolumn{${columns.length}}{l}{\\rlap{${heading}}}`])]),
       line(columns.map((column, at) => (at < repeated ? '' : latexCell(row, column, isStacked)))),
     ]

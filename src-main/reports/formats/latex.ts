@@ -16,7 +16,9 @@ export function reportToLatex(report: Report, withFigures: boolean): string {
   const [labels, files] = [namesOf(report.tables), namesOf(report.figures)]
   const floats = [
     ...report.tables.flatMap((table, index) => tableFloats(table, labels[index])),
-    ...(withFigures ? report.figures.map((figure, index) => figureFloat(figure, files[index])) : []),
+    ...(withFigures
+      ? ['\\clearpage\n', ...report.figures.map((figure, index) => figureFloat(figure, files[index]))]
+      : []),
   ]
   return [
     '\\documentclass{article}',
