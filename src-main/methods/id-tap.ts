@@ -6,18 +6,13 @@ import { paperSmoothing, type Win } from './explorer/bradley-terry.ts'
 import { explore } from './explorer/explorer.ts'
 import { inheritedWins, paperWarmStart, type Evidence } from './explorer/warm-start.ts'
 import { faceQuery, learn, type Network } from './network/network.ts'
+import { optionalNumber } from './options.ts'
 import type { DuelMethod, DuelMethodDefinition, MethodContext } from './types.ts'
 import { networkReasons, scoreAmong } from './reasons.ts'
 import { challengersOf, outcomes, winsOf, withRound, type QueryRecord } from './query-record.ts'
 
 const paperTemperature = 4.5
 const smallestGain = 1e-8
-
-/** The usual value is left out of the options, so that a trial has one identity whether or not a spec writes it. */
-function constant(range: z.ZodNumber, usual: number | null): z.ZodOptional<z.ZodType<number | undefined>> {
-  const given = z.transform((value: number | null | undefined) => (value === usual ? undefined : (value ?? undefined)))
-  return range.nullish().meta({ default: usual }).pipe(given).optional()
-}
 
 const optionsSchema = z.strictObject({
   training: z.enum(['fast', 'paper']).default('fast'),
@@ -28,12 +23,12 @@ const optionsSchema = z.strictObject({
   /** Learns from the judge's chance, where it gives one, in place of the paper's win or loss. */
   softVerdicts: z.boolean().optional(),
   /** Of the softmax that turns the network's scores into utilities. */
-  temperature: constant(z.number().min(0.001).max(1000), paperTemperature),
-  smoothing: constant(z.number().min(0.001).max(1000), paperSmoothing),
-  warmStartSlope: constant(z.number().min(0).max(100), paperWarmStart.slope),
-  warmStartMidpoint: constant(z.number().min(0).max(1), paperWarmStart.midpoint),
+  temperature: optionalNumber(z.number().min(0.001).max(1000), paperTemperature),
+  smoothing: optionalNumber(z.number().min(0.001).max(1000), paperSmoothing),
+  warmStartSlope: optionalNumber(z.number().min(0).max(100), paperWarmStart.slope),
+  warmStartMidpoint: optionalNumber(z.number().min(0).max(1), paperWarmStart.midpoint),
   /** By default the recipe's own. */
-  learningRate: constant(z.number().positive().max(1), null),
+  learningRate: optionalNumber(z.number().positive().max(1), null),
 })
 type Options = z.infer<typeof optionsSchema>
 

@@ -55,6 +55,16 @@ export function expectedGenerations(choice: MethodChoice, rounds: number): numbe
   return duelMethodNamed(choice.name)!.generations(choice.options, rounds)
 }
 
+/** The duels on each of one user's queries, given the most that each may have. */
+export function expectedDuels({ name, options }: Pick<MethodChoice, 'name' | 'options'>, rounds: number[]): number[] {
+  let spent = 0
+  return rounds.map((most) => {
+    const duels = Math.min(most, duelMethodNamed(name)?.duels?.(options, spent) ?? most)
+    spent += duels
+    return duels
+  })
+}
+
 /** An ablation must not pass for the method itself: "id-tap (warmStart: false)". */
 export function defaultLabel(
   name: string,

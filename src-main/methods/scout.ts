@@ -1,11 +1,20 @@
+import { range } from 'd3'
 import { z } from 'zod'
-import { certainty, type Contest, emptyContest, enter, leader, nextPair, ratingsOf, record } from './scout/contest.ts'
-import { type Habits, habitsOf, responseOf } from './scout/features.ts'
+import { optionalNumber } from './options.ts'
+import {
+  armsRead,
+  armsToRead,
+  type Belief,
+  priorBelief,
+  utilitiesByArm,
+  withQuery,
+  withReplies,
+  withVerdict,
+} from './scout/belief.ts'
+import { certainty, leader, nextPair } from './scout/contest.ts'
 import { reasonsOf } from './scout/reasons.ts'
-import { forecast, priorReputation, remember, type Reputation, shortlist } from './scout/reputation.ts'
-import { close, priorTastes } from './scout/tastes.ts'
-import { textOf } from './scout/text.ts'
-import type { Arm, DuelMethod, DuelMethodDefinition, Explanation, MethodQuery, Pair, Verdict } from './types.ts'
+import { ample, sparing } from './scout/tunings.ts'
+import type { Arm, DuelMethod, DuelMethodDefinition, MethodContext, MethodQuery, Pair, Verdict } from './types.ts'
 
 const scoutOptions = z.strictObject({
   generations: z.int().min(1).max(200).default(20).describe('The most responses to generate for one query.'),
@@ -15,6 +24,9 @@ const scoutOptions = z.strictObject({
     .max(1)
     .default(1)
     .describe('Stop duelling once the leading response is this likely to beat its closest rival. 1 never stops early.'),
+  budget: optionalNumber(z.int().min(0).max(100_000), null, { empty: 'No limit', start: 20 }).describe(
+    'The most duels for one user, over all queries.',
+  ),
 })
 
 export type ScoutOptions = z.infer<typeof scoutOptions>
@@ -26,103 +38,102 @@ export const scout: DuelMethodDefinition<ScoutOptions> = {
   neural: false,
   departures: () => ['scout is not in the paper.'],
   generations: ({ generations }) => generations,
-  create({ personas, history, rounds }, { generations, confidence }) {
-    const budget = Math.min(generations, personas.length)
-    // With no choice of whom to read, there is nothing to wait for.
-    const waves = budget === personas.length ? 0 : Math.min(laterWaves, Math.floor(rounds / 2))
-    const state = {
-      query: null,
-      reputation: priorReputation(personas),
-      contest: emptyContest(priorTastes()),
-      failed: [],
-    }
-    return scouting({ budget, waves, confidence, habits: habitsOf(history) }, state)
+  duels: ({ budget = Infinity }, spent) => duelsAllowed(budget - spent),
+  create(context, { generations, confidence, budget }) {
+    const most = Math.min(generations, context.personas.length)
+    const [opening, later] = readingsOf(most, context, budget)
+    const belief = priorBelief(context, budget === undefined ? ample : sparing)
+    return scouting({ opening, later, most, confidence }, { read: null, belief, left: budget ?? Infinity, allowed: 0 })
   },
 }
 
-/** This share of the budget is read before the first duel, and the rest in waves, one after each of the first duels. */
+/** Without a budget, this share is read before the first duel, and the rest in waves, one after each of the first duels. */
 const openingShare = 0.6
 const laterWaves = 4
+/** With a budget, there are too few duels to wait for. All is read before the first, in waves that reach these shares. */
+const budgetShares = [0.4, 0.7, 1]
+
+/** How many responses have been read after each wave: of those before any duel, and of those after one duel each. */
+function readingsOf(most: number, { personas, rounds }: MethodContext, budget?: number): [number[], number[]] {
+  // With no choice of whom to read, there is nothing to wait for.
+  if (most === personas.length) return [[most], []]
+  if (budget !== undefined) return [budgetShares.map((share) => Math.round(most * share)), []]
+  const waves = Math.min(laterWaves, Math.floor(rounds / 2))
+  const totals = range(waves).map((wave) => Math.round(most * (openingShare + ((1 - openingShare) * wave) / waves)))
+  const [first, ...later] = [...totals, most]
+  return [[first], later]
+}
+
+/**
+ * The most duels for a query that begins with `left` in the budget. Each further duel on one query gains less than the
+ * last, and any query may be the user's last. The best pace then falls steadily from query to query, and that is the
+ * square root of what is left. It also puts most duels early, where most queries can still profit from them.
+ */
+function duelsAllowed(left: number): number {
+  return Math.round(Math.sqrt(left / 2))
+}
 
 interface Plan {
-  budget: number
-  waves: number
+  opening: number[]
+  later: number[]
+  most: number
   confidence: number
-  habits: Habits | null
 }
 
 /** Replaced and never changed in place, so that copies can share it. */
 interface State {
-  query: { read: MethodQuery['read']; words: Set<string> } | null
-  reputation: Reputation
-  contest: Contest
-  /** The arms whose response to this query failed. They count against the budget. */
-  failed: Arm[]
+  read: MethodQuery['read'] | null
+  belief: Belief
+  /** The duels that remain of the budget, and the most that the open query gets. */
+  left: number
+  allowed: number
 }
 
 function scouting(plan: Plan, state: State): DuelMethod {
-  const paid = (): Arm[] => [...state.contest.entrants.map(({ arm }) => arm), ...state.failed]
-
   async function read(arms: Arm[]): Promise<void> {
-    const { query, reputation, contest, failed } = state
-    if (!query) throw new Error('Scout was asked for a duel before a query began.')
-    const contents = await Promise.all(arms.map((arm) => query.read(arm)))
-    const entrants = arms.flatMap((arm, i) => {
-      const content = contents[i]
-      if (content === null) return []
-      return { arm, response: responseOf(content, query.words, plan.habits), reputation: reputation.mean[arm] }
-    })
-    const failures = arms.filter((_, i) => contents[i] === null)
-    state = { ...state, contest: enter(contest, entrants), failed: [...failed, ...failures] }
+    const { read: generate, belief } = state
+    if (!generate) throw new Error('Scout was asked for a duel before a query began.')
+    const replies = await Promise.all(arms.map(async (arm) => ({ arm, text: await generate(arm) })))
+    state = { ...state, belief: withReplies(belief, replies) }
   }
 
   async function readUpTo(total: number): Promise<void> {
-    const count = total - paid().length
-    if (count > 0) await read(shortlist(state.reputation, ratingsOf(state.contest, state.failed), count))
+    const count = total - armsRead(state.belief).length
+    if (count > 0) await read(armsToRead(state.belief, count))
   }
 
   function worthwhilePair(): Pair | null {
-    return plan.confidence < 1 && certainty(state.contest) >= plan.confidence ? null : nextPair(state.contest)
+    const { contest } = state.belief
+    if (contest.duels.length >= state.allowed) return null
+    return plan.confidence < 1 && certainty(contest) >= plan.confidence ? null : nextPair(contest)
   }
 
   return {
     async begin(query: MethodQuery): Promise<void> {
+      const { belief, left } = state
       state = {
-        query: { read: (arm) => query.read(arm), words: new Set(textOf(query.input).words) },
-        reputation: remember(state.reputation, ratingsOf(state.contest, state.failed)),
-        contest: emptyContest(state.contest.tastes.map(close)),
-        failed: [],
+        read: (arm) => query.read(arm),
+        belief: withQuery(belief, query.input),
+        left,
+        allowed: duelsAllowed(left),
       }
-      await readUpTo(allowance(plan, 0))
+      for (const total of plan.opening) await readUpTo(total)
     },
     async propose(): Promise<Pair | null> {
-      await readUpTo(allowance(plan, state.contest.duels.length))
+      const played = state.belief.contest.duels.length
+      if (played > 0) await readUpTo(plan.later.at(played - 1) ?? plan.most)
       const pair = worthwhilePair()
       if (pair) return pair
-      await readUpTo(plan.budget)
+      await readUpTo(plan.most)
       return worthwhilePair()
     },
     async observe(pair: Pair, verdict: Verdict): Promise<void> {
-      await read([pair.champion, pair.challenger].filter((arm) => !paid().includes(arm)))
-      state = { ...state, contest: record(state.contest, pair, verdict) }
+      await read([pair.champion, pair.challenger].filter((arm) => !armsRead(state.belief).includes(arm)))
+      state = { ...state, belief: withVerdict(state.belief, pair, verdict), left: Math.max(0, state.left - 1) }
     },
-    best: () => leader(state.contest) ?? state.failed.at(0) ?? 0,
+    best: () => leader(state.belief.contest) ?? state.belief.failed.at(0) ?? 0,
     copy: () => scouting(plan, state),
-    explain: () => explanationOf(state),
-    reasons: () => reasonsOf(state.contest, state.reputation.mean.length),
+    explain: () => ({ utility: utilitiesByArm(state.belief) }),
+    reasons: () => reasonsOf(state.belief.contest, state.belief.reputation.mean.length),
   }
-}
-
-/** How many responses may have been read once `duels` duels are played. */
-function allowance({ budget, waves }: Plan, duels: number): number {
-  if (duels >= waves) return budget
-  return Math.round(budget * (openingShare + ((1 - openingShare) * duels) / waves))
-}
-
-/** A response that was read has its own utility, relative to the others read. The rest have their forecast. */
-function explanationOf({ reputation, contest, failed }: State): Explanation {
-  const ratings = ratingsOf(contest, failed)
-  const utility = [...forecast(reputation, ratings)]
-  for (const { arm, worth } of ratings) utility[arm] = worth
-  return { utility }
 }

@@ -86,6 +86,8 @@ export interface DuelMethodDefinition<Options = unknown> {
   networks?(options: Options): NetworkOptions[]
   /** The expected generations per query, for plans. */
   generations(options: Options, rounds: number): number
+  /** The most duels on a query that begins after `spent` earlier ones, for plans. By default every round is played. */
+  duels?(options: Options, spent: number): number
   /** How it differs, with these options, from what the ID-TAP paper ran. For manifests. */
   departures?(options: Options): string[]
   create(context: MethodContext, options: Options): DuelMethod

@@ -30,9 +30,13 @@ export interface Habits {
 
 const latestOutputs = 50
 
-export function habitsOf(history: HistoryEntry[]): Habits | null {
+export function latestTexts(history: HistoryEntry[]): Text[] {
   const outputs = history.filter(({ output }) => output.trim() !== '')
-  const texts = outputs.slice(-latestOutputs).map(({ output }) => textOf(output))
+  return outputs.slice(-latestOutputs).map(({ output }) => textOf(output))
+}
+
+export function habitsOf(history: HistoryEntry[]): Habits | null {
+  const texts = latestTexts(history)
   if (texts.length === 0) return null
   const phrases = new Map<string, number>()
   for (const text of texts) {
@@ -95,7 +99,7 @@ export function featureRows(responses: Response[], consensus: number[], reputati
 }
 
 /** Standard scores, except that a spread below `slight` is not magnified. */
-function standardised(values: number[], slight: number): number[] {
+export function standardised(values: number[], slight: number): number[] {
   const centre = mean(values) ?? 0
   const spread = Math.sqrt((mean(values, (value) => (value - centre) ** 2) ?? 0) + slight ** 2)
   return values.map((value) => (value - centre) / spread)

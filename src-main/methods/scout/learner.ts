@@ -1,18 +1,10 @@
 import { max, range, sum } from 'd3'
 import type { Arm, MethodContext, Pair, Verdict } from '../types.ts'
-import { type Contest, emptyContest, enter, leader, nextPair, ratingsOf, record } from './contest.ts'
-import { habitsOf, responseOf } from './features.ts'
-import { chanceOfBeating } from './gaussian.ts'
+import { armsToRead, type Belief, priorBelief, type Reply, withQuery, withReplies, withVerdict } from './belief.ts'
+import { leader, mostInstructivePair } from './contest.ts'
 import { type Opinion, opinionsOf } from './opinions.ts'
-import { priorReputation, remember, shortlist } from './reputation.ts'
-import { close, priorTastes, type Taste } from './tastes.ts'
 import { textOf } from './text.ts'
-
-/** Null where the model failed. */
-export interface Reply {
-  arm: Arm
-  text: string | null
-}
+import { personal } from './tunings.ts'
 
 /** One request, with all the replies written for it and the person's choices among them. */
 export interface Lesson {
@@ -23,6 +15,7 @@ export interface Lesson {
 
 /** Scout's belief about one person, for a caller that keeps the choices and makes the generations itself. */
 export interface Learner {
+  /** Of all lessons, also of those too old to count. */
   choices: number
   /** The personas whose replies to a new request should be best, the best first. */
   favourites(count: number): Arm[]
@@ -32,7 +25,7 @@ export interface Learner {
   wouldTeach(input: string, served: string): number
   /** Whose replies to write for a request that will be compared. */
   toRead(count?: number): Arm[]
-  /** `bits` is the information that the choice is expected to give. */
+  /** The lesson may be one of the learner's own. `bits` says how far the outcome is in doubt, from 0 to 1. */
   nextPair(lesson: Lesson): (Pair & { bits: number }) | null
   opinions(): Opinion[]
 }
@@ -40,49 +33,47 @@ export interface Learner {
 export const repliesToCompare = 8
 export const pairsPerRequest = 4
 
-export function learnerOf(
-  { personas, history }: Pick<MethodContext, 'personas' | 'history'>,
-  lessons: Lesson[],
-): Learner {
-  const habits = habitsOf(history)
-  const contestOf = (tastes: Taste[], { input, replies, duels }: Lesson, standing?: Float64Array): Contest => {
-    const words = new Set(textOf(input).words)
-    const entrants = replies.flatMap(({ arm, text }) =>
-      text === null ? [] : { arm, response: responseOf(text, words, habits), reputation: standing?.[arm] ?? 0 },
-    )
-    return duels.reduce((contest, duel) => record(contest, duel, duel.verdict), enter(emptyContest(tastes), entrants))
+/** Older lessons are forgotten, so that learning stays quick and a change of taste shows in the end. */
+export const rememberedLessons = 50
+/** A reply of fewer words leaves a persona little room to differ from another. */
+const roomyWords = 30
+
+/** The lessons are given oldest first. */
+export function learnerOf(context: Pick<MethodContext, 'personas' | 'history'>, all: Lesson[]): Learner {
+  const lessons = all.slice(-rememberedLessons)
+  const before = [priorBelief(context, personal)]
+  for (const lesson of lessons) before.push(study(before.at(-1)!, lesson))
+  const belief = withQuery(before.at(-1)!, '')
+  const { mean } = belief.reputation
+  const ranked = range(mean.length).toSorted((a, b) => mean[b] - mean[a])
+  const compared = lessons.filter((lesson) => choicesIn(lesson) > 0).map(({ input }) => new Set(textOf(input).words))
+
+  /** What the other lessons teach, so that no choice counts twice. */
+  function apartFrom({ input }: Lesson): Belief {
+    const position = lessons.findLastIndex((lesson) => lesson.input === input)
+    return position < 0 ? belief : lessons.slice(position + 1).reduce(study, before[position])
   }
-  const tastesAfter = (some: Lesson[]): Taste[] =>
-    some.reduce((tastes, lesson) => contestOf(tastes, lesson).tastes.map(close), priorTastes())
-  const tastes = tastesAfter(lessons)
-  const reputation = lessons.reduce(
-    (known, lesson) => remember(known, ratingsOf(contestOf(tastes, lesson), [])),
-    priorReputation(personas),
-  )
-  const ranked = range(personas.length).toSorted((a, b) => reputation.mean[b] - reputation.mean[a])
-  const choices = sum(lessons, ({ duels }) => duels.filter(({ verdict }) => verdict !== 'none').length)
-  const compared = lessons.filter(({ duels }) => duels.length > 0).map(({ input }) => new Set(textOf(input).words))
 
   return {
-    choices,
+    choices: sum(all, choicesIn),
     favourites: (count) => ranked.slice(0, count),
-    best: (input, replies) => leader(contestOf(tastes, { input, replies, duels: [] }, reputation.mean)),
+    best: (input, replies) => leader(study(belief, { input, replies, duels: [] }).contest),
     wouldTeach(input, served) {
       const words = new Set(textOf(input).words)
       const likeness = max(compared, (other) => words.intersection(other).size / (words.union(other).size || 1)) ?? 0
-      return (1 - likeness) * Math.min(1, textOf(served).words.length / 30)
+      return (1 - likeness) * Math.min(1, textOf(served).words.length / roomyWords)
     },
-    toRead: (count = repliesToCompare) => shortlist(reputation, [], count),
-    nextPair(lesson) {
-      const contest = contestOf(tastesAfter(lessons.filter(({ input }) => input !== lesson.input)), lesson)
-      const pair = nextPair(contest)
-      if (!pair) return null
-      const [first, second] = [pair.champion, pair.challenger].map((arm) =>
-        contest.entrants.findIndex((entrant) => entrant.arm === arm),
-      )
-      const chance = chanceOfBeating(contest.utilities, first, second)
-      return { ...pair, bits: -sum([chance, 1 - chance], (p) => p * Math.log2(p || 1)) }
-    },
-    opinions: () => opinionsOf(tastes),
+    toRead: (count = repliesToCompare) => armsToRead(belief, count),
+    nextPair: (lesson) => mostInstructivePair(study(apartFrom(lesson), lesson).contest),
+    opinions: () => opinionsOf(belief.contest.tastes),
   }
+}
+
+function study(belief: Belief, { input, replies, duels }: Lesson): Belief {
+  const read = withReplies(withQuery(belief, input), replies)
+  return duels.reduce((known, duel) => withVerdict(known, duel, duel.verdict), read)
+}
+
+function choicesIn({ duels }: Lesson): number {
+  return duels.filter(({ verdict }) => verdict !== 'none').length
 }

@@ -1,8 +1,7 @@
-import { sum } from 'd3'
+import { greatest, sum } from 'd3'
 import { features } from './features.ts'
 import { chanceOfPositive } from './gaussian.ts'
-import { plausibility, type Taste } from './tastes.ts'
-import { layoutMarks } from './text.ts'
+import { idealShare, plausibility, type Taste } from './tastes.ts'
 
 /** One thing that the choices show, as a sentence for the person who made them. */
 export interface Opinion {
@@ -13,9 +12,9 @@ export interface Opinion {
 
 /** In the order of `layoutMarks`. */
 const marks = [
-  'bold type',
+  'bold phrases',
   'bullet points',
-  'numbered lists',
+  'numbered items',
   'headings',
   'line breaks',
   'exclamations',
@@ -23,26 +22,32 @@ const marks = [
   'colons',
 ]
 
-const traits = [
-  { trait: 'length', column: features.indexOf('length'), more: 'longer replies', less: 'shorter replies' },
-  ...layoutMarks.map((_, mark) => ({
-    trait: marks[mark],
-    column: features.indexOf('layout') + mark,
-    more: `replies with more ${marks[mark]}`,
-    less: `replies with fewer ${marks[mark]}`,
-  })),
-]
-
 const leastChance = 0.85
 
-/** The surest first. */
+/** The surest first. The tastes must be closed. */
 export function opinionsOf(tastes: Taste[]): Opinion[] {
   const shares = plausibility(tastes)
-  return traits
-    .map(({ trait, column, more, less }) => {
-      const chance = sum(tastes, ({ belief }, k) => shares[k] * chanceOfPositive(belief, column))
-      return { trait, text: `You prefer ${chance > 0.5 ? more : less}.`, chance: Math.max(chance, 1 - chance) }
-    })
+  const opinion = (trait: string, column: number, sign: number, liked: string): Opinion & { weight: number } => {
+    const positive = sum(tastes, ({ belief }, k) => shares[k] * chanceOfPositive(belief, column))
+    const weight = sign * sum(tastes, ({ belief }, k) => shares[k] * belief.mean[column])
+    return { trait, text: `You prefer ${liked}.`, chance: sign > 0 ? positive : 1 - positive, weight }
+  }
+  const lengths = [
+    opinion('length', features.indexOf('length'), 1, 'longer replies'),
+    opinion('length', features.indexOf('length'), -1, 'shorter replies'),
+    opinion('length', features.indexOf('middlingLength'), 1, 'replies of middling length'),
+  ]
+  const layouts = marks.flatMap((mark, i) => [
+    opinion(mark, features.indexOf('layout') + i, 1, `replies with more ${mark}`),
+    opinion(mark, features.indexOf('layout') + i, -1, `replies with fewer ${mark}`),
+  ])
+  const wording = {
+    trait: 'wording',
+    text: 'You go by what a reply says, more than by its layout.',
+    chance: idealShare(tastes),
+  }
+  return [greatest(lengths, ({ weight }) => weight)!, ...layouts, wording]
     .filter(({ chance }) => chance >= leastChance)
+    .map(({ trait, text, chance }) => ({ trait, text, chance }))
     .toSorted((a, b) => b.chance - a.chance)
 }

@@ -11,6 +11,7 @@ import { type PersonaKernel, personaKernel } from './persona-kernel.ts'
  */
 export interface Reputation {
   kernel: PersonaKernel
+  variances: Variances
   /** Of the lasting part. */
   mean: Float64Array
   variance: Float64Array
@@ -26,21 +27,20 @@ export interface Rating {
 }
 
 /** Prior variances: shared between alike personas, and a persona's own. */
-export const variances = {
-  lasting: { shared: 0.12, own: 0.01 },
-  passing: { shared: 0.1, own: 0.07 },
-  queryLevel: 0.3,
+export interface Variances {
+  lasting: { shared: number; own: number }
+  passing: { shared: number; own: number }
+  queryLevel: number
 }
-const { lasting, passing, queryLevel } = variances
 
-/** Standard deviations added to a forecast. Only the best response read counts, so uncertainty is worth much. */
-const optimism = 3
 const expectedNoise = 0.03
 
-export function priorReputation(personas: Float32Array[]): Reputation {
+export function priorReputation(personas: Float32Array[], variances: Variances): Reputation {
+  const { lasting } = variances
   const kernel = personaKernel(personas)
   return {
     kernel,
+    variances,
     mean: new Float64Array(personas.length),
     variance: kernel.diagonal.map((value) => value * lasting.shared + lasting.own),
     factors: [],
@@ -53,7 +53,7 @@ export function forecast(reputation: Reputation, ratings: Rating[]): Float64Arra
 }
 
 /** The next `count` personas to read. Each is chosen as if the earlier ones had been read, so a batch is varied. */
-export function shortlist(reputation: Reputation, ratings: Rating[], count: number): Arm[] {
+export function shortlist(reputation: Reputation, ratings: Rating[], count: number, optimism: number): Arm[] {
   const outlook = outlookAfter(reputation, ratings)
   const { mean, variance } = outlook
   const unread = new Set(mean.keys())
@@ -88,9 +88,10 @@ export function remember(reputation: Reputation, ratings: Rating[]): Reputation 
 }
 
 /** The belief about the present query's responses, in the same form. */
-type Outlook = Omit<Reputation, 'kernel'>
+type Outlook = Omit<Reputation, 'kernel' | 'variances'>
 
 function outlookAfter(reputation: Reputation, ratings: Rating[]): Outlook {
+  const { passing, queryLevel } = reputation.variances
   const variance = reputation.variance.map(
     (value, arm) => value + passing.shared * reputation.kernel.diagonal[arm] + passing.own + queryLevel,
   )
@@ -105,6 +106,7 @@ function condition(
   reputation: Reputation,
   { arm, worth, noise }: Rating,
 ): { surprise: number; spread: number } {
+  const { passing, queryLevel } = reputation.variances
   const factor = lastingCovariance(reputation)(arm).slice()
   addScaled(factor, reputation.kernel.row(arm), passing.shared)
   factor[arm] += passing.own
@@ -121,7 +123,7 @@ function condition(
 }
 
 /** Rows are kept, because each round of a query asks for the same ones. */
-const lastingCovariance = perOwner(({ kernel, factors, mean }: Reputation) =>
+const lastingCovariance = perOwner(({ kernel, variances: { lasting }, factors, mean }: Reputation) =>
   cached(mean.length, (arm: Arm) => {
     const row = kernel.row(arm).map((value) => value * lasting.shared)
     row[arm] += lasting.own

@@ -16,7 +16,6 @@ export interface Taste {
 }
 
 interface Kind {
-  chance: number
   wording: number
   /** Each weight's prior mean and standard deviation. */
   weights: Record<Feature, [number, number]>
@@ -25,7 +24,6 @@ interface Kind {
 /** A judge who has an ideal answer in mind, and one who goes by length and layout. */
 const kinds: Kind[] = [
   {
-    chance: 0.9,
     wording: 1,
     weights: {
       consensus: [1, 0.12],
@@ -41,7 +39,6 @@ const kinds: Kind[] = [
     },
   },
   {
-    chance: 0.1,
     wording: 0.03,
     weights: {
       consensus: [0, 0.5],
@@ -65,12 +62,13 @@ const slips = [
   { chance: 0.05, slip: 0.4 },
 ]
 
-export function priorTastes(): Taste[] {
-  return kinds.flatMap(({ chance, wording, weights }) =>
+export function priorTastes(formChance: number): Taste[] {
+  const chances = [1 - formChance, formChance]
+  return kinds.flatMap(({ wording, weights }, kind) =>
     slips.map((noise) => ({
       wording,
       slip: noise.slip,
-      evidence: Math.log(chance * noise.chance),
+      evidence: Math.log(chances[kind] * noise.chance),
       belief: {
         mean: features.map((feature) => weights[feature][0]),
         covariance: features.map((feature, i) => features.map((_, j) => (i === j ? weights[feature][1] ** 2 : 0))),
@@ -114,6 +112,14 @@ export function plausibility(tastes: Taste[]): number[] {
   const most = Math.max(...tastes.map(({ evidence }) => evidence))
   const odds = tastes.map(({ evidence }) => Math.exp(evidence - most))
   return odds.map((value) => value / sum(odds))
+}
+
+/** How far the judge is believed to go by an ideal answer, from about 0 to 1. */
+export function idealShare(tastes: Taste[]): number {
+  return dot(
+    plausibility(tastes),
+    tastes.map(({ wording }) => wording),
+  )
 }
 
 /** The responses' utilities, averaged over open tastes. */

@@ -10,6 +10,8 @@ export interface Text {
   layout: number[]
   /** Pairs of neighbouring tokens, with case and punctuation kept. */
   phrases: Set<string>
+  /** The distinct tokens, and as marks the first token and each layout mark that occurs. */
+  signs: Set<string>
 }
 
 /** Bold, bullets, numbered items, headings, line breaks, exclamations, questions and colons. */
@@ -27,15 +29,23 @@ export const layoutMarks = [
 /** Comparing two texts costs the product of their lengths, so only their openings are compared. */
 const comparedWords = 1000
 
+/** No token starts with a space, so none is taken for a mark. */
+export function isMark(sign: string): boolean {
+  return sign.startsWith(' ')
+}
+
 export function textOf(content: string): Text {
   const words = tokenize(content, { stem: true, tokenizer: 'unicode' })
   const tokens = content.match(/[\p{L}\p{N}]+|[^\p{L}\p{N}\s]+|\n+/gu)?.slice(0, comparedWords) ?? []
+  const layout = layoutMarks.map((mark) => Math.log1p(content.match(mark)?.length ?? 0))
+  const marks = layout.flatMap((count, mark) => (count > 0 ? ` mark ${mark}` : []))
   return {
     content: content.trim(),
     words: words.slice(0, comparedWords),
     length: Math.log1p(words.length),
-    layout: layoutMarks.map((mark) => Math.log1p(content.match(mark)?.length ?? 0)),
+    layout,
     phrases: new Set(tokens.map((token, i) => `${tokens[i - 1] ?? ''} ${token}`)),
+    signs: new Set([...tokens, ` first ${tokens.at(0)}`, ...marks]),
   }
 }
 

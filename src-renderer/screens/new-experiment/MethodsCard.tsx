@@ -19,6 +19,10 @@ interface Option {
   /** A switch may have none, and is then off. Null leaves a number to the method. */
   default?: unknown
   enum?: string[]
+  /** What an empty field means. */
+  empty?: string
+  /** The value that a new variant starts with. */
+  start?: number
 }
 
 export function MethodsCard({ form }: { form: Form }): ReactNode {
@@ -135,7 +139,11 @@ function Variant({ method, entry, path, onChange, onRemove }: VariantProps): Rea
             <SpecSelect key={key} {...field} options={option.enum} />
           ) : (
             isNumber(option) && (
-              <SpecNumber key={key} {...field} empty={option.default === null ? 'Automatic' : undefined} />
+              <SpecNumber
+                key={key}
+                {...field}
+                empty={option.default === null ? (option.empty ?? 'Automatic') : undefined}
+              />
             )
           ),
         )}
@@ -169,7 +177,7 @@ function isNumber(option: Omit<Option, 'key'>): boolean {
 
 function alternativesOf(option: Option): unknown[] {
   if (option.type === 'boolean') return [!option.default]
-  return option.enum?.filter((value) => value !== option.default) ?? [option.default]
+  return option.enum?.filter((value) => value !== option.default) ?? [option.start ?? option.default]
 }
 
 /** An entry may nest its options, or have them beside its name. */

@@ -3,16 +3,13 @@ import { inverse, Matrix } from 'ml-matrix'
 import { expect, test } from 'vitest'
 import { features } from '../../../src-main/methods/scout/features.ts'
 import { absorb, expectedImprovement } from '../../../src-main/methods/scout/gaussian.ts'
-import {
-  forecast,
-  priorReputation,
-  remember,
-  shortlist,
-  variances,
-} from '../../../src-main/methods/scout/reputation.ts'
+import { forecast, priorReputation, remember, shortlist } from '../../../src-main/methods/scout/reputation.ts'
 import { close, learn, open, plausibility, priorTastes } from '../../../src-main/methods/scout/tastes.ts'
+import { ample } from '../../../src-main/methods/scout/tunings.ts'
 import { randomFor } from '../../../src-main/foundation/random.ts'
 import { unit } from '../../../src-main/foundation/vectors.ts'
+
+const { variances, optimism } = ample
 
 const normalFor = (purpose: string) => randomNormal.source(randomFor(purpose))()
 
@@ -55,7 +52,7 @@ test.each([0, 0.15])('the slip of a judge who reverses %d of verdicts is learned
   const [normal, coin] = [normalFor('features'), randomFor('flips')]
   const length = features.indexOf('length')
   const independent = range(20).map((i) => range(20).map((j) => Number(i === j)))
-  let tastes = priorTastes()
+  let tastes = priorTastes(0.1)
   for (let query = 0; query < 20; query++) {
     const rows = range(20).map(() => features.map(() => normal()))
     const comparisons = range(10).map((i) => {
@@ -70,7 +67,10 @@ test.each([0, 0.15])('the slip of a judge who reverses %d of verdicts is learned
 
 test('reputation carried from query to query equals one dense regression on all ratings', () => {
   const normal = normalFor('personas')
-  const prior = priorReputation(range(9).map(() => unit(range(5).map(() => 1 + normal()))))
+  const prior = priorReputation(
+    range(9).map(() => unit(range(5).map(() => 1 + normal()))),
+    variances,
+  )
   const queries = [
     [0, 3, 4],
     [3, 8],
@@ -92,6 +92,6 @@ test('reputation carried from query to query equals one dense regression on all 
 
 test('a first shortlist covers the clusters of a pool before it takes two from one', () => {
   const personas = range(12).map((arm) => unit(range(5).map((axis) => 3 + Number(axis === Math.floor(arm / 3)))))
-  const clusters = shortlist(priorReputation(personas), [], 4).map((arm) => Math.floor(arm / 3))
+  const clusters = shortlist(priorReputation(personas, variances), [], 4, optimism).map((arm) => Math.floor(arm / 3))
   expect(clusters.toSorted()).toEqual([0, 1, 2, 3])
 })

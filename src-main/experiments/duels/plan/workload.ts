@@ -1,6 +1,6 @@
 import { mean } from 'd3'
 import { critiqueTokens, rehearsals } from '../../../methods/persona-agent.ts'
-import { expectedGenerations } from '../../../methods/method-choice.ts'
+import { expectedDuels, expectedGenerations } from '../../../methods/method-choice.ts'
 import { templateOf } from '../../../foundation/prompts.ts'
 import { thinkingTokensOf } from '../../../models/thinking.ts'
 import { estimateTokens } from '../../../models/tokens.ts'
@@ -196,8 +196,11 @@ function trialBatches({ group, trial, finished }: Play, sizes: Sizes, query: num
   const { generator, embedder, judge, evaluator } = group.condition.models
   const orders = trial.feedback.bothOrders || group.spec.judging === 'probabilities' ? 2 : 1
   const batches: Batch[] = []
-  if (judge && isDuelling(trial) && trial.method !== 'random')
-    batches.push(judgeBatch('judge', judge, trial.rounds * orders, group, sizes, query))
+  if (judge && isDuelling(trial) && trial.method !== 'random') {
+    const rounds = Array<number>(query + 1).fill(trial.rounds)
+    const duels = expectedDuels({ name: trial.method, options: trial.options }, rounds)[query]
+    if (duels > 0) batches.push(judgeBatch('judge', judge, duels * orders, group, sizes, query))
+  }
   if (evaluator && trial.method !== 'naive')
     batches.push(judgeBatch('evaluation', evaluator, orders, group, sizes, query))
   if (embedder)
