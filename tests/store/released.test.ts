@@ -17,7 +17,7 @@ const fixtures = path.join(import.meta.dirname, 'fixtures')
 const formats = readdirSync(fixtures)
 
 /** Those releases let these intervals leave their range, which was a wrong result. */
-const uncutRanges = { ir: [-4, 4], similarity: [-1, 1] } as const
+const uncutRanges = { ir: [-4, 4], similarity: [-1, 1], rougeL: [0, 1], normalisedRougeL: [0, 1] } as const
 
 test('the present format has a fixture', () => {
   expect(formats).toContain(`format-${migrations.length}`)
