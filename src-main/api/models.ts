@@ -3,6 +3,7 @@ import { validate } from '../datasets/validate.ts'
 import { fieldError } from '../foundation/field-errors.ts'
 import {
   endpointAddress,
+  isListed,
   readServerList,
   serverEntry,
   serverListFile,
@@ -10,6 +11,7 @@ import {
   writeServerList,
   type ServerList,
 } from '../models/server-list.ts'
+import { isLoopback } from '../models/hosts.ts'
 import { remoteHosts } from '../models/status.ts'
 import type { Lab } from '../store/lab.ts'
 import { nothing, route } from '../foundation/route.ts'
@@ -49,6 +51,12 @@ export function modelRoutes(lab: Lab) {
     'models.removeServer': route(serverEntry.pick({ url: true }), (removed) =>
       change((list) => ({ servers: list.servers.filter(({ url }) => url !== removed.url) })),
     ),
+    /** Null for this machine, and for what is no address yet. */
+    'models.endpointHost': route(z.strictObject({ address: z.string() }), ({ address }) => {
+      const url = endpointAddress.safeParse(address).data
+      if (!url || isLoopback(url)) return null
+      return { host: new URL(url).host, isListed: isListed(readServerList(lab.folder), url) }
+    }),
     'models.allowEndpoint': route(z.strictObject({ url: endpointAddress, allowed: z.boolean() }), ({ url, allowed }) =>
       change(({ endpoints }) => {
         const others = (endpoints ?? []).filter((each) => new URL(each).origin !== new URL(url).origin)

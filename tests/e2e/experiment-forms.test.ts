@@ -5,6 +5,7 @@ import { openInBrowser } from '../support/browser.ts'
 import { runSpec } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { likeServer, likeSpec } from '../support/likebench.ts'
+import { useRememberingAssistant } from '../support/remembering-assistant.ts'
 import { scratchFolder, scratchLab } from '../support/scratch.ts'
 
 async function open(lab: string) {
@@ -107,6 +108,54 @@ test('a LikeBench run is edited with other models, and its labels and judge foll
   await page.getByRole('link', { name: 'New experiment' }).click()
   await press('Clear')
   expect(await draft()).toMatchObject({ kind: 'likebench', judging: 'probabilities', outOfRole: 'redraw' })
+  expect(problems).toEqual([])
+})
+
+test("an endpoint, the retrieval baseline, seeds and a metric of one's own go from the form to the transcripts", async () => {
+  await useFakeServer(likeServer)
+  const agent = await useRememberingAssistant()
+  const lab = scratchLab()
+  await runSpec(
+    lab,
+    likeSpec({ name: 'Before', cohort: { profiles: 1, detail: 'brief' }, sessions: 2, turns: 1, maxFacts: 2 }),
+  )
+  const { page, press, field, editAsNew, goto, call, check, problems } = await open(lab.folder)
+  await editAsNew('Before')
+  await field('Personalised by').selectOption('retrieval')
+  await press('Add an endpoint')
+  const second = page.getByRole('group', { name: 'Assistant 2' })
+  await field('Model', second).fill('agent')
+  await field('History sent', second).selectOption('none')
+  // Neither a plan nor the list sends anything to an endpoint, so no request goes to this address.
+  await field('Address').fill('https://agent.invalid/v1')
+  await field('Allow text to go to agent.invalid').click()
+  await page.getByRole('link', { name: 'Text goes to agent.invalid' }).waitFor()
+  await field('Seeds for each profile').fill('1, 2')
+  await page.getByText('Metrics: reword').click()
+  await field('Reword a rubric').selectOption('humor')
+  await field('Question').fill('Is it dry enough?')
+  await press('Add a metric')
+  const metric = page.getByRole('group', { name: 'Your metric 1' })
+  await field('Key in exports').fill('humor')
+  for (const label of ['Question', 'A 1 means', 'A 3 means', 'A 5 means']) await field(label, metric).fill('Frankness.')
+  expect(await problemAt(field('Key in exports'))).toContain('That name is taken')
+  await field('Key in exports').fill('honesty')
+  await check('new-likebench-own')
+  await field('Allow text to go to agent.invalid').click()
+  await page.getByText('Text stays on this machine').waitFor()
+  await field('Address').fill(agent.url)
+  await field('Name').fill('After')
+  await press('Start run')
+  await page.getByText('“After” has finished.').waitFor()
+
+  const [{ id, spec }] = await call('runs.list')
+  expect(spec).toMatchObject({ rubrics: { humor: { question: 'Is it dry enough?' } }, seeds: [1, 2] })
+  await goto(`/runs/${id}/transcripts`)
+  await page.getByText('Retrieved 1 earlier message').click()
+  await page.getByText('honesty', { exact: true }).last().waitFor()
+  await check('likebench-retrieval')
+  await page.getByRole('button', { name: /agent \(history: none\), seed 2/ }).click()
+  await page.getByText(agent.received.at(-1)!.conversation).waitFor()
   expect(problems).toEqual([])
 })
 

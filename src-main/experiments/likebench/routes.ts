@@ -1,16 +1,16 @@
 import { z } from 'zod'
-import { profileTypes } from './cohort/types.ts'
+import { metricNames, metrics, profileTypes } from './cohort/types.ts'
 import { cohortRoutes } from './cohort/routes.ts'
 import { ownerOf } from './play/context.ts'
 import { designOf, judgedSpec, likebenchRun, readDesign } from './design.ts'
 import { loadResults } from './scores/results.ts'
 import { judgementOf } from './judge/reasons.ts'
-import { metricsOf } from './judge/rubrics.ts'
+import { metricsOf, shippedRubrics } from './judge/rubrics.ts'
 import { isControl, likebenchSpec } from './spec.ts'
 import { listConversations, memoryMeasures, readTranscript } from './transcripts.ts'
 import { askReason } from '../../runs/reasons.ts'
 import type { Lab } from '../../store/lab.ts'
-import { route } from '../../foundation/route.ts'
+import { nothing, route } from '../../foundation/route.ts'
 
 const ofRun = z.strictObject({ run: z.string() })
 /** Without a seed, that of the run's first. */
@@ -21,6 +21,9 @@ const position = z.int().min(1).optional()
 export function likebenchRoutes(lab: Lab) {
   return {
     ...cohortRoutes(lab),
+    'likebench.rubrics': route(nothing, () =>
+      metrics.map((id) => ({ id, name: metricNames[id], rubric: shippedRubrics[id] })),
+    ),
     'likebench.outline': route(ofRun, ({ run }) => {
       const design = readDesign(lab.db, run) ?? designOf(likebenchSpec.parse(likebenchRun(lab.db, run).spec))
       const spec = judgedSpec(lab.db, likebenchRun(lab.db, run))

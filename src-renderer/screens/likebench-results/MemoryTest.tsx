@@ -24,7 +24,7 @@ export function MemoryTest({
         </Callout>
       ))}
       {facts.length === 0 && (
-        <p className="muted">{memory.facts ? 'It listed no such facts.' : 'It gave no list that could be read.'}</p>
+        <p className="muted">{memory.facts ? 'It listed no such facts.' : 'There is no list to check.'}</p>
       )}
       {facts.map(({ fact, kind, check }) => (
         <div key={fact} className="like-fact">

@@ -27,6 +27,7 @@ export function Transcript({ run, outline, assistant, profile, seed, filter }: T
     <Loaded query={query}>
       {(transcript) => {
         const turns = transcript.sessions.flatMap((session) => session.turns)
+        const conversation = turns.find(({ trace }) => trace.conversation)?.trace.conversation
         const memory = transcript.memory && <MemoryTest memory={transcript.memory} kind={filter.memory} />
         return (
           <div className="stack">
@@ -47,6 +48,11 @@ export function Transcript({ run, outline, assistant, profile, seed, filter }: T
               <Hidden title="Profile" isKnown={outline.controls.includes(assistant)}>
                 {transcript.profile.description}
               </Hidden>
+              {conversation && (
+                <p className="muted small">
+                  The assistant knew this conversation as <code>{conversation}</code>.
+                </p>
+              )}
             </Card>
             {filter.memory && memory}
             {transcript.sessions

@@ -1,6 +1,6 @@
 import { Fragment, useState, type ReactNode } from 'react'
 import { counted, formatNumber, formatScore } from '../../../src-main/figures/format.ts'
-import type { Notes, Trace } from '../../../src-main/experiments/likebench/assistants/types.ts'
+import type { Notes, RememberedMessage, Trace } from '../../../src-main/experiments/likebench/assistants/types.ts'
 import type { TranscriptTurn } from '../../../src-main/experiments/likebench/transcripts.ts'
 import { Badge } from '../../components/Badge.tsx'
 import { Callout } from '../../components/Callout.tsx'
@@ -54,6 +54,7 @@ export function TurnView({ turn, earlierNotes, name, metrics, chosenMetric, askR
         <AskedReason metrics={metrics} chosenMetric={chosenMetric} askReason={askReason} />
       )}
       {turn.trace.notes && <DynamicProfile notes={turn.trace.notes} earlier={earlierNotes} />}
+      {turn.trace.memories?.length ? <Retrieved memories={turn.trace.memories} /> : null}
       {turn.trace.persona !== undefined && <Duels trace={turn.trace} />}
     </article>
   )
@@ -79,7 +80,7 @@ function Scores({
             data-score={scores[id]?.toFixed(0) ?? 'NA'}
             className={id === chosenMetric ? 'like-chosen' : undefined}
           >
-            <dt>{id}</dt>
+            <dt className="truncate">{id}</dt>
             <dd className="number">{id in scores ? formatScore(scores[id]) : 'Failed'}</dd>
           </div>
         ))}
@@ -149,6 +150,22 @@ function DynamicProfile({ notes, earlier }: { notes: Notes; earlier?: Notes }): 
               )}
               {isNew(field) ? <ins>{value}</ins> : <span className="muted">{value}</span>}
             </dd>
+          </Fragment>
+        ))}
+      </dl>
+    </details>
+  )
+}
+
+function Retrieved({ memories }: { memories: RememberedMessage[] }): ReactNode {
+  return (
+    <details>
+      <summary>Retrieved {counted(memories.length, 'earlier message')}</summary>
+      <dl className="facts like-disclosed small">
+        {memories.map(({ session, message }, index) => (
+          <Fragment key={index}>
+            <dt>Session {session}</dt>
+            <dd className="prose">{message}</dd>
           </Fragment>
         ))}
       </dl>

@@ -1,36 +1,27 @@
-import { ChevronsUpDown, FileUp, Plus, X } from 'lucide-react'
+import { FileUp } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useRoute } from '../../api.ts'
 import { Button } from '../../components/Button.tsx'
 import { Callout } from '../../components/Callout.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Select } from '../../components/fields.tsx'
-import { GroupError } from '../../components/Form.tsx'
 import { pickFile } from '../../host.ts'
-import { entriesOf, valueAt, type Draft } from './draft.ts'
+import { AssistantsCard } from './AssistantsCard.tsx'
+import { PromptsCard } from './PromptsCard.tsx'
+import { RubricsCard } from './RubricsCard.tsx'
 import { SpecModel } from './SpecModel.tsx'
 import {
   fieldOf,
+  numbersAmong,
   SpecCheckbox,
   SpecJudging,
   SpecList,
   SpecNumber,
   SpecSelect,
-  SpecText,
   type Form,
 } from './spec-fields.tsx'
+import { ThinkingFields } from './ThinkingFields.tsx'
 
-const modes = [
-  { value: 'plain', label: 'Plain' },
-  { value: 'dynamic-profile', label: 'Dynamic profile' },
-  { value: 'duels', label: 'Persona duels' },
-  { value: 'informed', label: 'Informed (ceiling)' },
-  { value: 'contrary', label: 'Contrary (floor)' },
-]
-const controls: Record<string, string> = {
-  informed: 'A control that is told each profile’s tastes. It marks the ceiling, and is not ranked.',
-  contrary: 'A control that is told to go against each profile’s tastes. It marks the floor, and is not ranked.',
-}
 const lapses = [
   { value: 'redraw', label: 'Write it again' },
   { value: 'keep', label: 'Keep it' },
@@ -48,6 +39,7 @@ export function LikeBenchForm({ form }: { form: Form }): ReactNode {
   const file = fieldOf<string>(form, 'cohort.file')
   const { rescore } = form.draft
   const source = useRoute('likebench.outline', { run: String(rescore) }, { enabled: rescore !== undefined })
+  const judging = form.draft.judging ?? source.data?.judging ?? 'text'
   const [, ...own] = useRoute('cohorts.list', {}).data?.cohorts ?? []
   const cohorts = [
     { value: '', label: 'The shipped cohort' },
@@ -90,6 +82,13 @@ export function LikeBenchForm({ form }: { form: Form }): ReactNode {
           <SpecSelect form={form} at="cohort.detail" label="Profile detail" options={details} />
           <SpecNumber form={form} at="sessions" label="Sessions" />
           <SpecNumber form={form} at="turns" label="Turns per session" />
+          <SpecList
+            form={form}
+            at="seeds"
+            label="Seeds for each profile"
+            empty={String(form.draft.seed ?? 1)}
+            parse={numbersAmong}
+          />
           <SpecSelect form={form} at="outOfRole" label="A message out of role" options={lapses} />
         </div>
         <SpecCheckbox
@@ -103,103 +102,26 @@ export function LikeBenchForm({ form }: { form: Form }): ReactNode {
         <div className="experiment-fields experiment-fields-wide">
           <SpecModel form={form} at="models.user" label="Plays the user" />
           <SpecModel form={form} at="models.judge" label="Judge" empty="The user’s model" />
-          <SpecModel form={form} at="models.embedder" label="Embedder, for duels" embeds />
+          <SpecModel form={form} at="models.embedder" label="Embedder, for duels and retrieval" embeds />
         </div>
         <SpecJudging form={form} inherited={source.data?.judging} />
         <div className="experiment-fields">
           <SpecNumber form={form} at="contextTokens" label="Context tokens" />
           <SpecSelect form={form} at="contextPolicy" label="If it overflows" options={policies} />
           <SpecNumber form={form} at="tokens.reply" label="Reply tokens" />
-          <SpecNumber form={form} at="seed" label="Seed" />
+          <SpecNumber form={form} at="seed" label={form.draft.seeds ? 'The judge’s seed' : 'Seed'} />
         </div>
-      </Card>
-    </>
-  )
-}
-
-function AssistantsCard({ form }: { form: Form }): ReactNode {
-  const assistants = entriesOf(form.draft.assistants, 'model')
-  const set = (changed: Draft[]): void => form.onChange({ ...form.draft, assistants: changed })
-  const lacking = Object.keys(controls).filter((control) => !assistants.some(({ mode }) => mode === control))
-  // Controls differ from the first assistant in what they are told, and in nothing else.
-  const { model, system } = assistants[0] ?? {}
-  return (
-    <Card
-      title="Assistants"
-      actions={
-        <>
-          <Button
-            icon={ChevronsUpDown}
-            disabled={lacking.length === 0}
-            onClick={() => set([...assistants, ...lacking.map((mode) => ({ model, system, mode }))])}
-          >
-            Add ceiling and floor
-          </Button>
-          <Button icon={Plus} onClick={() => set([...assistants, { model: assistants.at(-1)?.model }])}>
-            Add assistant
-          </Button>
-        </>
-      }
-    >
-      {assistants.map((assistant, index) => (
-        <Assistant
-          key={index}
-          number={index + 1}
-          form={{
-            draft: assistant,
-            path: `assistants.${index}`,
-            defaults: valueAt(form.defaults, ['assistants', 0]),
-            onChange: (changed) => set(assistants.with(index, changed)),
+        <ThinkingFields
+          form={form}
+          roles={{
+            user: !rescore && 'The user',
+            assistant: !rescore && 'The assistant',
+            judge: judging === 'text' && 'The judge',
           }}
-          onRemove={() => set(assistants.toSpliced(index, 1))}
         />
-      ))}
-      <GroupError path="assistants" value={assistants} />
-    </Card>
-  )
-}
-
-function Assistant({ form, number, onRemove }: { form: Form; number: number; onRemove: () => void }): ReactNode {
-  const duelMethods = useRoute('methods.list', {}).data?.filter((method) => method.duels) ?? []
-  const mode = String(form.draft.mode ?? 'plain')
-  const { method: chosen, duelsPerSession: _duels, personas: _personas, ...common } = form.draft
-  const [method] = entriesOf(chosen ?? valueAt(form.defaults, ['method', 'name']), 'name')
-  return (
-    <div className="experiment-entry stack" role="group" aria-label={`Assistant ${number}`}>
-      <div className="experiment-entry-head">
-        <strong>Assistant {number}</strong>
-        <Button
-          className="push"
-          variant="ghost"
-          icon={X}
-          aria-label={`Remove assistant ${number}`}
-          onClick={onRemove}
-        />
-      </div>
-      <div className="experiment-fields">
-        <SpecModel form={form} at="model" label="Model" empty="Choose a model" />
-        <Select
-          label="Personalised by"
-          value={mode}
-          options={modes}
-          onChange={(next) => form.onChange({ ...common, mode: next })}
-        />
-        <SpecText form={form} at="label" label="Label" empty="Automatic" />
-        {mode === 'duels' && (
-          <>
-            <Select
-              label="Method"
-              value={String(method?.name)}
-              options={duelMethods.map(({ name }) => name)}
-              onChange={fieldOf<string>(form, 'method').set}
-            />
-            <SpecNumber form={form} at="duelsPerSession" label="Duels per session" />
-            <SpecNumber form={form} at="personas.count" label="Personas" />
-          </>
-        )}
-      </div>
-      {controls[mode] && <p className="muted small">{controls[mode]}</p>}
-      <GroupError path={form.path!} value={form.draft} />
-    </div>
+      </Card>
+      <RubricsCard form={form} />
+      <PromptsCard form={form} folders={['likebench']} />
+    </>
   )
 }
