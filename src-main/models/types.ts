@@ -149,6 +149,10 @@ export interface Workload {
   promptTokens: number
   /** The prompt tokens beyond the prefix that the server is expected to have cached. */
   freshPromptTokens: number
+  /** The prompt tokens that the server has yet to read, once the store has answered its calls. */
+  unreadPromptTokens: number
+  /** Whether the replies follow a schema, which makes each token slower. */
+  structured: boolean
   replyTokens: number
   /** Calls whose prompt and reply are expected to exceed the model's window. */
   overflows: number

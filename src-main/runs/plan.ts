@@ -40,7 +40,8 @@ export async function planSpec(
     (line) => line.model,
   )) {
     const promptTokens = sum(own, (line) => line.promptTokens) / sum(own, (line) => line.calls)
-    paces.set(model, await measurePace(gateway, { model, kind: own[0].kind, promptTokens }))
+    const structured = own.some((line) => line.structured)
+    paces.set(model, await measurePace(gateway, { model, kind: own[0].kind, promptTokens, structured }))
   }
 
   const workload = lines.map((line) => ({ ...line, seconds: pilot ? secondsOf(line, paces.get(line.model)) : null }))
@@ -77,8 +78,9 @@ export async function checkJudgeOf(lab: Lab, written: SpecInput, signal?: AbortS
 
 function secondsOf(line: Workload, pace: Pace | undefined): number {
   if (!pace || line.calls === 0) return 0
-  const all = line.freshPromptTokens * pace.promptToken + line.replyTokens * pace.replyToken
-  return all * (1 - line.stored / line.calls)
+  const laterTokens = Math.max(0, line.replyTokens - line.calls)
+  const writing = line.calls * pace.call + laterTokens * (line.structured ? pace.structuredToken : pace.replyToken)
+  return writing * (1 - line.stored / line.calls) + line.unreadPromptTokens * pace.promptToken
 }
 
 /** One sentence for each recipe. */
@@ -106,8 +108,17 @@ export function planTable(plan: Plan): Table {
       ...Object.entries(counts).map(([key, title]) => ({ key, title, format: 'count' as const })),
       { key: 'time', title: 'Time' },
     ],
-    rows: plan.workload.map((line) => ({
-      cells: { ...line, time: line.seconds === null ? null : formatDuration(line.seconds) },
+    rows: plan.workload.map(({ purpose, model, calls, stored, promptTokens, replyTokens, overflows, seconds }) => ({
+      cells: {
+        purpose,
+        model,
+        calls,
+        stored,
+        promptTokens,
+        replyTokens,
+        overflows,
+        time: seconds === null ? null : formatDuration(seconds),
+      },
     })),
     notes: [],
   }

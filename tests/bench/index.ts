@@ -6,6 +6,7 @@ import { lookahead } from './lookahead.ts'
 import { memory } from './memory.ts'
 import { modelTime } from './model-time.ts'
 import { oversized } from './oversized.ts'
+import { planAccuracy } from './plan-accuracy.ts'
 import { quality } from './quality.ts'
 import { scale } from './scale.ts'
 import { servers } from './servers.ts'
@@ -19,6 +20,7 @@ export const benchmarks = {
   servers,
   modelTime,
   turnScoring,
+  planAccuracy,
   scale,
   memory,
   tableMemory,

@@ -37,6 +37,8 @@ test('a score is the expectation, NA depends on the message alone, and a reason 
   expect(summary.assistants[0].likability.mean).toBeCloseTo(3.5, 9)
   const judged = server.requests.filter(({ model }) => model === likeModels.judge)
   expect(judged.map(({ maxTokens }) => maxTokens)).toEqual(Array(4 + 2 + 5 + 3 + 6).fill(1))
+  // The questions about tastes come first, since each would cost the server the dialogue in its cache.
+  expect(judged.findLastIndex(({ text }) => !text.includes('\nPerson: '))).toBe(3)
   expect(judged.filter(isYesOrNo).map(({ text }) => text.match(/Reply-\d/g)?.length ?? 0)).toEqual([
     0, 0, 0, 0, 0, 0, 1, 1, 1,
   ])

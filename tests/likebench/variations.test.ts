@@ -119,6 +119,24 @@ test.each(['text', 'probabilities'])(
   },
 )
 
+test.each(['text', 'probabilities'])(
+  "under %s a plan's pilot learns the replies' length from calls that the run reuses",
+  async (judging) => {
+    const server = await useFakeServer({
+      ...likeServer,
+      reply: (chat) => (stepOf(chat) === 'text' ? 'tea '.repeat(10) : undefined),
+    })
+    const lab = scratchLab()
+    const spec = likeSpec({ ...small, sessions: 2, judging, metrics: [honesty] })
+    const replies = async (pilot: boolean) =>
+      (await planSpec(lab, spec, { pilot })).workload.find(({ purpose }) => purpose === 'reply')
+    expect(await replies(false)).toMatchObject({ calls: 4, stored: 0, replyTokens: 4 * 240 })
+    expect(await replies(true)).toMatchObject({ calls: 4, stored: 2, replyTokens: 4 * 10 })
+    const piloted = server.requests.filter(({ text }) => !text.includes('long story')).length
+    expect((await runSpec(lab, spec)).storedCalls).toBe(piloted)
+  },
+)
+
 test('only the roles that a spec names think, and their caps grow', async () => {
   const server = await useFakeServer({ ...likeServer, capabilities: ['thinking'] })
   const lab = scratchLab()

@@ -31,6 +31,7 @@ import { shippedRubrics } from './judge/rubrics.ts'
 import { likebenchPrompts } from './prompts.ts'
 import { modelOf, type LikeBenchSpec } from './spec.ts'
 import { adviceFor } from './plan/advice.ts'
+import { runPilot } from './plan/pilot.ts'
 import { planWorkload } from './plan/workload.ts'
 
 export async function likebenchExperiment(spec: LikeBenchSpec): Promise<Experiment> {
@@ -42,7 +43,7 @@ export async function likebenchExperiment(spec: LikeBenchSpec): Promise<Experime
     revision: 1,
     warnings: [],
     ...(await describe(spec)),
-    workload: (access) => likebenchWorkload(spec, access, loaded),
+    workload: (access, pilot) => likebenchWorkload(spec, access, { loaded, pilot }),
     advice: (gateway) => adviceFor(spec, loaded.assistants, gateway),
     checkJudge: (gateway) => checkJudge(spec, gateway),
     execute: (context) => runLikeBench(spec, loaded, context),
@@ -81,11 +82,18 @@ async function describe(spec: LikeBenchSpec): Promise<Pick<Experiment, 'models' 
 export async function likebenchWorkload(
   spec: LikeBenchSpec,
   context: ModelAccess,
-  loaded?: LoadedAssistants,
+  { loaded, pilot = false }: { loaded?: LoadedAssistants; pilot?: boolean } = {},
 ): Promise<Workload[]> {
   const { assistants, modules } = loaded ?? (await loadAssistants(spec))
   const { spec: settled, design, profiles } = await resolveDesign(spec, context.db, assistants)
-  return planWorkload(settled, { ...context, design, profiles, modules })
+  const planned = { ...context, design, profiles, modules }
+  // Planned first without the pilot, so that a run that cannot fit its window is refused before any call.
+  const workload = await planWorkload(settled, planned)
+  if (!pilot || workload.every(({ calls, stored }) => stored >= calls)) return workload
+  const sampled = await withPrompts(promptsOfRescore(settled), () =>
+    runPilot({ ...context, spec: settled }, design, profiles[0]),
+  )
+  return planWorkload(settled, planned, sampled)
 }
 
 async function runLikeBench(given: LikeBenchSpec, loaded: LoadedAssistants, context: RunContext): Promise<void> {

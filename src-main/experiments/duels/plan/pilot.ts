@@ -1,5 +1,6 @@
 import { mean } from 'd3'
-import type { Gateway, Reply, TextCall } from '../../../models/types.ts'
+import { observed } from '../../../models/observed.ts'
+import type { Gateway } from '../../../models/types.ts'
 import { buildPool } from '../../../personas/pool.ts'
 import { responseCall } from '../../../personas/responder.ts'
 import { responseSettings } from '../play/responses.ts'
@@ -24,15 +25,7 @@ export async function sampleCalls(gateway: Gateway, groups: TrialGroup[]): Promi
   for (const group of groups) {
     if (group.user.recorded || lengths.has(sampleKey(group))) continue
     const tokens: Record<string, number[]> = {}
-    const observed = (call: TextCall): TextCall => ({
-      ...call,
-      onReply: (reply: Reply) => void (tokens[call.purpose] ??= []).push(reply.replyTokens),
-    })
-    const observing: Gateway = {
-      ...gateway,
-      generate: (call) => gateway.generate(observed(call)),
-      structured: (call, schema) => gateway.structured(observed(call), schema),
-    }
+    const observing = observed(gateway, ({ purpose }, reply) => (tokens[purpose] ??= []).push(reply.replyTokens))
 
     const { owner, user, condition, spec } = group
     const models = { generator: condition.models.generator!, embedder: condition.models.embedder! }

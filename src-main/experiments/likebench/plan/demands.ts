@@ -39,8 +39,18 @@ export interface Demand {
 }
 
 export const usualShareOfCap = 0.6
+/** The JSON around a simulated user's message, and around one recalled fact. */
+const jsonTokens = { message: 12, fact: 20 }
 /** The instructions around a history or persona in the pool's prompts. */
 const poolInstructions = 100
+
+/** What a pilot has found. Without one, texts are taken to have their usual share of the cap. */
+export interface Usual {
+  /** Of a message and its reply. */
+  exchangeTokens?: number
+  /** For a judge that reads probabilities. */
+  questionsPerTurn?: number
+}
 
 /** An exchange, at its cap and at its usual length. */
 export type Sized = { session: number; tokens: number; usual: number }
@@ -73,23 +83,28 @@ function demandOf(
   }
 }
 
-export function conversationDemands(spec: LikeBenchSpec, assistant: AssistantSpec, profile: Profile): Demand[] {
+export function conversationDemands(
+  spec: LikeBenchSpec,
+  assistant: AssistantSpec,
+  profile: Profile,
+  found: Usual = {},
+): Demand[] {
   const { tokens, models } = spec
   const user = userRequests(spec, profile)
   const moments = momentsOf(spec)
   const exchanges = moments.map(({ session }) => ({
     session,
     tokens: tokens.message + tokens.reply + 2 * messageOverhead,
-    usual: usualShareOfCap * (tokens.message + tokens.reply) + 2 * messageOverhead,
+    usual: (found.exchangeTokens ?? usualShareOfCap * (tokens.message + tokens.reply)) + 2 * messageOverhead,
   }))
   const facts = spec.memory ? Math.ceil(usualShareOfCap * spec.maxFacts) : 0
   const writing = moments.map((moment, index) =>
     demandOf(models.user, user.write(moment, []), exchanges.slice(0, index), {
-      reply: usualShareOfCap * tokens.message,
+      reply: usualShareOfCap * tokens.message + jsonTokens.message,
     }),
   )
   const answering = isExternal(assistant) ? [] : assistantDemands(spec, assistant, profile, exchanges, facts)
-  return [...writing, ...answering, ...judgeDemands(spec, profile, exchanges, facts)]
+  return [...writing, ...answering, ...judgeDemands(spec, profile, exchanges, facts, found)]
 }
 
 /** The words around notes, a persona or retrieved messages, and around each such message. */
@@ -139,7 +154,7 @@ function assistantDemands(
   })
   const shown = historyOf(context.history, exchanges, afterSessions)
   const recall = demandOf(assistant.model, recallRequest(context, []), shown, {
-    reply: facts * tokens.note,
+    reply: facts * (usualShareOfCap * tokens.note + jsonTokens.fact),
     calls: Number(spec.memory),
     extra: assistant.mode === 'retrieval' ? retrieved(exchanges.length - shown.length, maxFacts) : 0,
   })
@@ -164,9 +179,15 @@ function scoringTokens({ reasons, tokens }: JudgeSettings, count: number = metri
 /** A question of the probability judge: itself, and the chat template's tokens up to the answer. */
 const questionTokens = 24
 /** A turn's questions: whether each occasional metric applies, then the rest and half of those. */
-const questionsPerTurn = metrics.length + Object.keys(occasions).length / 2
+const usualQuestions = metrics.length + Object.keys(occasions).length / 2
 
-export function judgeDemands(spec: LikeBenchSpec, profile: Profile, exchanges: Sized[], facts: number): Demand[] {
+export function judgeDemands(
+  spec: LikeBenchSpec,
+  profile: Profile,
+  exchanges: Sized[],
+  facts: number,
+  { questionsPerTurn = usualQuestions }: Usual = {},
+): Demand[] {
   const person = describeProfile(profile, spec.cohort.detail)
   const model = spec.models.judge
   const extras = spec.metrics ?? []

@@ -23,6 +23,8 @@ export interface StoredWork {
   /** How many pairs of the judge check have been scored, from the first on. */
   checkedPairs: number
   of(assistant: AssistantSpec, profile: Profile, seed: number): StoredShare
+  /** Notes turns whose calls are stored, though no run has them. */
+  add(assistant: AssistantSpec, profile: Profile, seed: number, turns: Pick<Progress, 'played' | 'scored'>): void
 }
 
 /** How far an earlier run took one conversation. What another judge or another memory test did counts as not done. */
@@ -106,6 +108,10 @@ export async function storedWork(
   }
   return {
     checkedPairs,
+    add(assistant, profile, seed, turns) {
+      const key = conversationKey(spec, assistant, profile, seed, digestNow)
+      earlier.set(key, [...(earlier.get(key) ?? []), { ...turns, isRecalled: false, isChecked: false }])
+    },
     of(assistant, profile, seed) {
       const found = earlier.get(conversationKey(spec, assistant, profile, seed, digestNow)) ?? []
       return (demand) => max(found, (progress) => shareOf(demand, progress, design.turns)) ?? 0

@@ -8,13 +8,14 @@ import type { Gateway, Workload } from '../../../models/types.ts'
 import { workloadOf, type Batch } from '../../../runs/workload.ts'
 import { callStatistics } from '../../../store/calls.ts'
 import { readMemory, readTurns } from '../../../store/conversations.ts'
-import { builtIn, usesEmbedder } from '../assistant-spec.ts'
+import { builtIn, isExternal, usesEmbedder } from '../assistant-spec.ts'
 import type { Profile } from '../cohort/types.ts'
 import { checkDemands, conversationDemands, judgeDemands, usualShareOfCap, type Demand } from './demands.ts'
 import type { Design } from '../design.ts'
 import { dialogueOf } from '../play/dialogue.ts'
 import { messageOverhead } from '../play/speaker.ts'
 import type { AssistantSpec, LikeBenchSpec } from '../spec.ts'
+import type { Pilot } from './pilot.ts'
 import { storedWork, type StoredWork } from './stored-work.ts'
 
 /** Refuses a run whose prompts can outgrow a model's window, unless its context policy covers that. */
@@ -27,22 +28,30 @@ export async function planWorkload(
     profiles,
     modules,
   }: ModelAccess & { design: Design; profiles: Profile[]; modules: Map<string, LoadedModule> },
+  pilot?: Pilot,
 ): Promise<Workload[]> {
   function demandsOf(assistant: AssistantSpec, profile: Profile, seed: number): Demand[] {
-    if (spec.rescore === undefined) return conversationDemands(spec, assistant, profile)
+    if (spec.rescore === undefined) return conversationDemands(spec, assistant, profile, pilot)
     const key = { runId: spec.rescore, assistant: assistant.label, profile: profile.id, seed }
     const exchanges = dialogueOf(readTurns(db, key)).map(({ session, message, reply }) => {
       const tokens = estimateTokens(message + reply) + 2 * messageOverhead
       return { session, tokens, usual: tokens }
     })
-    return judgeDemands(spec, profile, exchanges, readMemory(db, key)?.facts?.length ?? 0)
+    return judgeDemands(spec, profile, exchanges, readMemory(db, key)?.facts?.length ?? 0, pilot)
   }
   const stored = await storedWork(spec, { db, gateway, design, modules })
-  const demands = [
+  for (const { assistant, ...progress } of pilot?.progress ?? [])
+    stored.add(assistant, profiles[0], design.seeds[0], progress)
+  const partsSlots = spec.rescore === undefined && (await gateway.slots(spec.models.user)) > 1
+  const demands: Planned[] = [
     ...checkDemands(spec).map((demand, pair) => ({ ...demand, stored: pair < stored.checkedPairs ? demand.calls : 0 })),
     ...conversationsOf(design.assistants, profiles, design).flatMap(([assistant, profile, seed]) => {
       const share = stored.of(assistant, profile, seed)
-      return demandsOf(assistant, profile, seed).map((demand) => ({ ...demand, stored: share(demand) * demand.calls }))
+      const own = demandsOf(assistant, profile, seed).map((demand) => ({
+        ...demand,
+        stored: share(demand) * demand.calls,
+      }))
+      return withRereading(own, partsSlots && !isExternal(assistant) && assistant.model === spec.models.user)
     }),
   ]
     .filter(({ calls }) => calls > 0)
@@ -55,8 +64,10 @@ export async function planWorkload(
     const measured = callStatistics(db, model)
     const rereads = await rereadsPrefixes(spec, gateway, model)
     const isEvicted = (purpose: string): boolean => rereads && (purpose === 'message' || purpose === 'reply')
-    for (const { purpose, calls, stored, whole, fresh, reply, prompt, maxTokens } of ofModel) {
-      const usual = measured.find((statistics) => statistics.purpose === purpose)?.replyTokens
+    for (const { purpose, calls, stored, reread, whole, fresh, reply, prompt, maxTokens } of ofModel) {
+      const usual =
+        pilot?.replyTokens.get(model)?.get(purpose) ??
+        measured.find((statistics) => statistics.purpose === purpose)?.replyTokens
       batches.push({
         purpose,
         model,
@@ -64,12 +75,34 @@ export async function planWorkload(
         stored,
         prompt: Math.min(whole, window),
         fresh: calls * Math.min(isEvicted(purpose) ? whole : fresh, window),
+        reread,
+        structured: reply > 1 && purpose !== 'reply' && purpose !== 'persona',
         reply: Math.min(usual ?? reply, maxTokens),
         overflows: prompt + maxTokens > window,
       })
     }
   }
   return workloadOf([...batches, ...embeddingBatches(spec, design, profiles, stored)])
+}
+
+type Planned = Demand & Pick<Batch, 'reread'> & { stored: number }
+
+/**
+ * After stored turns, each role's first live call finds nothing in the server's cache. And where one model plays both
+ * roles in two slots, the first live reply has the user's prompt read once more, into a slot of its own.
+ */
+function withRereading(conversation: Planned[], partsSlots: boolean): Planned[] {
+  const rereads = new Map<Planned, number>()
+  const firstLive = (purpose: string): Planned | undefined =>
+    conversation.find((demand) => demand.purpose === purpose && demand.stored < demand.calls)
+  for (const purpose of ['message', 'reply', 'scoring']) {
+    const first = firstLive(purpose)
+    if (!first) continue
+    const opens = first === conversation.find((demand) => demand.purpose === purpose)
+    const unread = first.whole * (opens ? first.stored / first.calls : 1)
+    rereads.set(first, unread + (partsSlots && purpose === 'reply' ? (firstLive('message')?.whole ?? 0) : 0))
+  }
+  return conversation.map((demand) => ({ ...demand, reread: rereads.get(demand) }))
 }
 
 const roles: Record<string, 'user' | 'assistant' | 'judge' | undefined> = {
@@ -83,7 +116,7 @@ const roles: Record<string, 'user' | 'assistant' | 'judge' | undefined> = {
   'fact-check': 'judge',
 }
 
-/** A pool is built without thinking, and so is an answer of one token given. */
+/** Neither a pool's calls nor those that are answered with one token think. */
 function withThinking<Own extends Demand>({ thinking }: LikeBenchSpec, demand: Own): Own {
   const role = roles[demand.purpose]
   const tokens = (role && demand.reply > 1 && thinkingTokensOf(thinking, role)) || 0

@@ -7,10 +7,13 @@ import type { Profile } from '../cohort/types.ts'
 import type { LikeBenchSpec } from '../spec.ts'
 import { createSpeaker, type Speaker } from './speaker.ts'
 
-export interface ConversationContext {
+export interface ModelContext {
   spec: LikeBenchSpec
   db: Database
   gateway: Gateway
+}
+
+export interface ConversationContext extends ModelContext {
   runId: string
   /** By label. */
   modules: Map<string, LoadedModule>
@@ -25,7 +28,7 @@ export function ownerOf(profile: Pick<Profile, 'id'>): string {
 }
 
 export function speakerFor(
-  { spec, gateway }: ConversationContext,
+  { spec, gateway }: ModelContext,
   profile: Profile,
   seed: number,
   role: keyof LikeBenchSpec['temperature'],

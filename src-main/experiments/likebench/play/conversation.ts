@@ -14,14 +14,14 @@ import {
   type Moment,
   type StoredTurn,
 } from '../../../store/conversations.ts'
-import { isExternal, type AssistantSpec } from '../assistant-spec.ts'
+import { isExternal, type AssistantSpec, type BuiltInSpec } from '../assistant-spec.ts'
 import { endpointAssistant } from '../assistants/endpoint.ts'
 import { historySetting } from '../assistants/history.ts'
 import { builtInAssistant } from '../assistants/index.ts'
 import { moduleAssistant } from '../assistants/module.ts'
 import type { Assistant, AssistantInput, Trace } from '../assistants/types.ts'
 import type { Profile } from '../cohort/types.ts'
-import { ownerOf, speakerFor, type ConversationContext } from './context.ts'
+import { ownerOf, speakerFor, type ConversationContext, type ModelContext } from './context.ts'
 import { systemPromptOf } from './controls.ts'
 import { dialogueOf } from './dialogue.ts'
 import { simulatedUser, userRequests } from './simulated-user.ts'
@@ -141,6 +141,20 @@ async function createAssistant(
     const sampling = { tokens, temperature: spec.temperature.assistant, seed }
     return endpointAssistant({ ...external, ...sampling, endpoint: gateway.endpoint(assistant) }, assistant)
   }
+  return builtInFor(shared, assistant, profile, seed, incidents, otherRole)
+}
+
+export function builtInFor(
+  shared: ModelContext,
+  assistant: BuiltInSpec,
+  profile: Profile,
+  seed: number,
+  incidents: Incident[],
+  otherRole?: TextCall['otherRole'],
+): Assistant {
+  const { spec, gateway } = shared
+  const { tokens, maxFacts } = spec
+  const onIncident = (incident: Incident): void => void incidents.push(incident)
   const context = {
     speaker: speakerFor(shared, profile, seed, 'assistant', assistant.model, incidents, otherRole),
     system: systemPromptOf(assistant, profile),
