@@ -152,7 +152,7 @@ test("an endpoint, the retrieval baseline, seeds and a metric of one's own go fr
   expect(spec).toMatchObject({ rubrics: { humor: { question: 'Is it dry enough?' } }, seeds: [1, 2] })
   await goto(`/runs/${id}/transcripts`)
   await page.getByText('Retrieved 1 earlier message').click()
-  await page.getByText('honesty', { exact: true }).last().waitFor()
+  await page.locator('.like-scores').getByText('honesty').last().waitFor()
   await check('likebench-retrieval')
   await page.getByRole('button', { name: /agent \(history: none\), seed 2/ }).click()
   await page.getByText(agent.received.at(-1)!.conversation).waitFor()

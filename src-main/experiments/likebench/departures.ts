@@ -10,7 +10,9 @@ const separateJudge = 'The judge is another model than the simulated user. In th
 
 export function departuresOf(spec: LikeBenchSpec, profiles: number): string[] {
   const size = [profiles, spec.sessions, spec.turns].join(' × ')
-  const reworded = Object.keys(spec.rubrics ?? {})
+  const reworded = Object.entries(spec.rubrics ?? {}).flatMap(([metric, parts]) =>
+    Object.keys(parts).length > 0 ? metric : [],
+  )
   const thinkers = (['user', 'assistant', 'judge'] as const).filter((role) => spec.thinking?.[role])
   return [
     notComparable,

@@ -91,7 +91,9 @@ export function likebenchReport(db: Database, run: Run, options: ReportOptions =
       ...manifestOf(run),
       ...(results.spec.rescore !== undefined && {
         conversations: results.design,
-        judgeSettings: Object.fromEntries(judgeKeys.map((key) => [key, settingOf(results.spec, key)])),
+        judgeSettings: Object.fromEntries(
+          [...judgeKeys, 'rubrics', 'metrics', 'thinking', 'prompts'].map((key) => [key, settingOf(results.spec, key)]),
+        ),
       }),
     },
   }

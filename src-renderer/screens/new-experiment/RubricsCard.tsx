@@ -59,7 +59,7 @@ export function RubricsCard({ form }: { form: Form }): ReactNode {
               <Rubric
                 key={index}
                 title={`Your metric ${index + 1}`}
-                note="It is reported beside the seven, and is no part of likability."
+                note="It is no part of likability."
                 form={entry}
                 onRemove={() => setExtras(extras.toSpliced(index, 1))}
               >
