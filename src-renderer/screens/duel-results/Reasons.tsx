@@ -49,20 +49,24 @@ export function Reasons({ run, view, step }: { run: Run; view: QueryView; step: 
     <Loaded query={states} label="Replaying the stored duels…">
       {({ [step]: { reasons, explanation } = { reasons: null, explanation: null } }) =>
         roles.some(([role]) => reasons?.[role]) ? (
-          <div className="columns">
-            {roles.map(([role, persona]) => {
-              const reason = reasons?.[role]
-              if (reason?.score) return draw(reasonFigure(role, persona, reason.rule, reason.score))
-              return (
-                reason && (
-                  <Card key={role} title={questions[role]}>
-                    {reason.rule}
-                  </Card>
+          <>
+            <div className="columns">
+              {roles.map(([role, persona]) => {
+                const reason = reasons?.[role]
+                if (reason?.score) return draw(reasonFigure(role, persona, reason.rule, reason.score))
+                return (
+                  reason && (
+                    <Card key={role} title={questions[role]}>
+                      {reason.rule}
+                    </Card>
+                  )
                 )
-              )
-            })}
-            {explanation?.explorer && explorerFigures(explanation.explorer, roles).map(draw)}
-          </div>
+              })}
+            </div>
+            {explanation?.explorer && (
+              <div className="columns">{explorerFigures(explanation.explorer, roles).map(draw)}</div>
+            )}
+          </>
         ) : (
           unexplained
         )
