@@ -11,7 +11,7 @@ export function cohortFigures(profiles: Profile[]): Figure[] {
   const { selections: _, ...heatmap } = similarityHeatmap(profiles)
   const panels = demographicFigures(profiles).map((panel) => ({
     ...panel,
-    bars: panel.bars.map(({ selection: _, ...bar }) => bar),
+    bars: panel.bars.map(({ category, series, value }) => ({ category, series, value })),
   }))
   const makeUp: Figure = {
     kind: 'panels',
