@@ -5,6 +5,7 @@ import { dashboards, inspector } from './dashboards.ts'
 import { lookahead } from './lookahead.ts'
 import { memory } from './memory.ts'
 import { modelTime } from './model-time.ts'
+import { modules } from './modules.ts'
 import { oversized } from './oversized.ts'
 import { planAccuracy } from './plan-accuracy.ts'
 import { quality } from './quality.ts'
@@ -22,6 +23,7 @@ export const benchmarks = {
   turnScoring,
   planAccuracy,
   scale,
+  modules,
   memory,
   tableMemory,
   pandas,
