@@ -1,6 +1,7 @@
 import { algorithm } from './algorithm.ts'
 import { assistant } from './assistant.ts'
 import { correction } from './correction.ts'
+import { chatImport } from './chat-import.ts'
 import { dashboards, inspector } from './dashboards.ts'
 import { lookahead } from './lookahead.ts'
 import { memory } from './memory.ts'
@@ -33,5 +34,6 @@ export const benchmarks = {
   stalls,
   lookahead,
   assistant,
+  chatImport,
   correction,
 }
