@@ -252,7 +252,7 @@ test('a replay explains each stored round: the champion has the top utility, the
 
   expect(states).toHaveLength(5)
   for (const { round, champion, challenger } of duelRows(lab.db, run.id).duels.filter(({ query }) => query === 2)) {
-    const { utility, explorer } = states[round]!
+    const { utility, explorer } = states[round].explanation!
     const ratios = explorer!.gap.map((gap, persona) =>
       persona === champion ? Infinity : gap ** 2 / explorer!.gain[persona],
     )

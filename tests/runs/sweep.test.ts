@@ -99,8 +99,12 @@ test('a swept option reaches a module, which is named by its file', async () => 
   const lab = scratchLab()
   const methods = [writeMethod(scratchFolder(), 'fixed', 'best: () => options.arm')]
   const run = await runSpec(lab, liveSpec({ methods, rounds: 1, sweep: { methods: { fixed: { arm: [0, 1] } } } }))
-  const returned = duelRows(lab.db, run.id).answers.map(({ condition, persona }) => [condition, persona].join())
-  expect(new Set(returned.map((each) => each.split(',')[1])).size).toBe(2)
+  const { answers, duels } = duelRows(lab.db, run.id)
+  expect(answers).toHaveLength(8)
+  // Arm 0 is always the champion, and arm 1 the challenger.
+  expect(answers.map(({ persona }) => persona)).toEqual(
+    duels.map(({ condition, champion, challenger }) => (condition === 'methods.fixed.arm = 0' ? champion : challenger)),
+  )
 })
 
 test("the spec's prompts and personas are what the model is sent, and an edit of either file makes a new run", async () => {

@@ -111,7 +111,8 @@ export async function loadConditions(whole: DuelsSpec): Promise<Loaded> {
       ownPool,
     })
   }
-  return { conditions, sources, files, warnings: [...union(warnings)] }
+  const distinct = new Map(files.map((file) => [hashOf(file), file]))
+  return { conditions, sources, files: [...distinct.values()], warnings: [...union(warnings)] }
 }
 
 /** What reports need of a condition. It names no folder, since it travels in run files. */

@@ -73,7 +73,7 @@ export function Inspector({ run, outline }: ScreenProps): ReactNode {
                     </Response>
                   ))}
                 </div>
-                <VerdictNote round={round} />
+                <VerdictNote round={round} judgedByModel={view.judgedByModel} />
                 {view.judgedByModel && round.chance !== null && round.verdict !== 'tie' && (
                   <JudgeReason
                     key={`${view.trialId} ${view.query} ${step}`}

@@ -33,12 +33,18 @@ export function VerdictBadge({ round, role }: { round: Round; role: 'champion' |
   )
 }
 
-export function VerdictNote({ round: { verdict, byCoin, reversed, chance, cause } }: { round: Round }): ReactNode {
+export function VerdictNote({
+  round: { verdict, byCoin, reversed, chance, cause },
+  judgedByModel,
+}: {
+  round: Round
+  judgedByModel: boolean
+}): ReactNode {
   if (verdict === 'none') return <Callout tone="warning">No verdict: {cause}</Callout>
   const told = `The method was told that the ${verdict} won.`
   const notes = [
     chance !== null &&
-      `The judge gave the champion a chance of ${formatNumber(reversed ? 1 - chance : chance, 'percent')}, over both orders.`,
+      `The judge gave the champion a chance of ${formatNumber(reversed ? 1 - chance : chance, 'percent')}${judgedByModel ? ', over both orders' : ''}.`,
     byCoin
       ? `Both responses have the same ROUGE-L, so a coin decided. ${told}`
       : reversed && `This run reverses some verdicts at random, and it reversed this one. ${told}`,

@@ -1,6 +1,8 @@
+import { parse } from 'node:path'
 import { union } from 'd3'
 import { z } from 'zod'
 import type { Table } from '../../../figures/types.ts'
+import { withoutFolders } from '../../../foundation/spec-paths.ts'
 import { duelMethodNamed } from '../../../methods/method-choice.ts'
 import { recipes } from '../../../methods/network/recipes.ts'
 import type { Results } from '../scores/results.ts'
@@ -9,7 +11,9 @@ import type { Results } from '../scores/results.ts'
 export function settingsTable(results: Results): Table {
   const { run, methods, options, conditions, swept } = results
   const varied = [...union([...swept.values()].flatMap(Object.keys))]
-  const spec = run.spec as Record<string, unknown>
+  const spec = withoutFolders(run.spec) as Record<string, unknown> & { personas?: { file?: string } }
+  // The user's own personas are not built, and the pools' table gives their number.
+  if (spec.personas?.file) spec.personas = { file: spec.personas.file }
   const keys = ['rounds', 'seeds', ...(run.source === 'live' ? ['personas', 'responses'] : []), 'models']
   const shared = keys.flatMap((key) => flattened(key, spec[key])).filter(([key]) => !varied.includes(key))
   const trained = Object.entries(recipes).filter(([name]) => [...options.values()].some((own) => own.training === name))
@@ -22,7 +26,11 @@ export function settingsTable(results: Results): Table {
       { key: 'options', title: 'Options' },
     ],
     rows: methods.map(({ label, method }) => {
-      const own = Object.entries({ ...defaultsOf(method), ...options.get(label) })
+      // A sweep names a module without a label by its file.
+      const file = run.manifest.files?.find((each) => each.kind === 'method' && each.label === label)?.file
+      const names = [label, parse(file ?? label).name]
+      const isSwept = (key: string): boolean => names.some((name) => varied.includes(`methods.${name}.${key}`))
+      const own = Object.entries({ ...defaultsOf(method), ...options.get(label) }).filter(([key]) => !isSwept(key))
       return {
         cells: { label, options: inWords(own.flatMap(([key, value]) => flattened(key, value))) || 'none' },
         selection: { condition: conditions[0], label },
