@@ -45,6 +45,25 @@ export interface Comparison {
   adjustedP: number | null
 }
 
+export interface CorrectedMean {
+  label: string
+  /** Only for duels. */
+  condition?: string
+  judge: Estimate
+  people: Estimate
+  corrected: Estimate
+  lambdas: number[]
+  ratings: number
+  moreRatingsToHalve: number | null
+}
+
+/** A judge's figures, corrected by a blind review. */
+export interface Corrected {
+  reviewers: string[]
+  means: CorrectedMean[]
+  differences: (CorrectedMean & Omit<Comparison, 'difference'>)[]
+}
+
 export interface MethodScores {
   /** Users with at least one scored answer. */
   users: number
@@ -57,20 +76,26 @@ export interface MethodScores {
   explorationRate: Estimate
   /** Every stored metric by name, your own too. */
   metrics: Record<string, Estimate>
+  /** The standard deviation and standard error over users of each main measure. */
+  spread: Record<string, { sd: number | null; se: number | null }>
   byRound: (number | null)[]
   byQuery: (number | null)[]
   generationsPerQuery: number | null
   duelsPerQuery: number | null
   algorithmMsPerRound: number | null
   modelMsPerRound: number | null
+  algorithmShare: number | null
   answers: number
   failures: number
   undecidedDuels: number
+  /** Scores that a metric's module failed to give. */
+  metricFailures: number
 }
 
 export interface MethodResult extends MethodScores {
   label: string
   method: string
+  isModule?: true
   /** Empty with no sweep. */
   condition: string
   /** False where too much failed for a ranking. */
@@ -84,6 +109,10 @@ export interface DuelsSummary {
   methods: MethodResult[]
   /** In ROUGE-L. */
   comparisons: (Comparison & { condition: string })[]
+  /** With a sweep: one label's ROUGE-L under `condition` minus that under `against`. */
+  conditionComparisons?: (Comparison & { condition: string })[]
+  /** Null until a blind review is finished. */
+  corrected: Corrected | null
 }
 
 export interface MemoryScores {
@@ -102,11 +131,13 @@ export interface AssistantResult {
   mode: string
   control: boolean
   profiles: number
+  conversations: number
   likability: Estimate
   byMetric: Record<string, Estimate>
   bySession: Estimate[]
   byTurn: Estimate[]
   byType: Record<string, Estimate>
+  quartilesByType: Record<string, Record<'min' | 'q1' | 'median' | 'q3' | 'max' | 'n', number> | null>
   adaptability: {
     sessions: [number, number]
     ir: Estimate
@@ -129,6 +160,24 @@ export interface LikeBenchSummary {
   assistants: AssistantResult[]
   /** In likability. */
   comparisons: Comparison[]
+  /** Null until a blind review is finished. */
+  corrected: Corrected | null
+  /** Each dynamic-profile assistant against the plain one of the same model. */
+  dynamicProfile: (Comparison & { model: string } & Record<'plain' | 'dynamic' | 'relative', number | null>)[]
+  /** Empty until another judge has scored the same conversations in this lab. */
+  selfBias: {
+    label: string
+    judge: string
+    otherJudge: string
+    otherRun: string
+    own: { likability: number | null; rank: number | null }
+    other: { likability: number | null; rank: number | null }
+    rivals: string[]
+    isMutual: boolean
+    bias: Estimate
+    p: number | null
+    adjustedP: number | null
+  }[]
   /** Null without an informed and a contrary assistant. */
   controls: {
     informed: string
@@ -172,8 +221,9 @@ export interface Plan {
   promptTokens: number
   replyTokens: number
   overflows: number
-  /** Model time for the calls that are not stored. Null without a pilot. */
+  /** For the calls that are not stored, and for training. Null without a pilot. */
   hours: number | null
   workload: { purpose: string; model: string; calls: number; stored: number; seconds: number | null }[]
+  training: { recipe: string; updates: number; seconds: number | null }[]
   warnings: string[]
 }

@@ -1,5 +1,5 @@
 // The scores of metrics that need only texts. They are added to finished trials, under a key that stands for the metric's code.
-import type { Database } from './database.ts'
+import { prepared, type Database } from './database.ts'
 import type { UserKey } from './results.ts'
 
 export interface AnswerTexts {
@@ -44,14 +44,12 @@ export function saveTextScores(
 }
 
 /** One for each answer of the trial that one of the metrics failed on. */
-export function metricFailures(db: Database, trialId: string, keys: string[]): string[] {
-  return db
-    .prepare<[string, string], string>(
-      `SELECT cause FROM missing_scores
+export function metricFailures(db: Database, trialId: string, keys: string[]): { query: number; cause: string }[] {
+  return prepared<[string, string], { query: number; cause: string }>(
+    db,
+    `SELECT query, cause FROM missing_scores
        WHERE trial_id = ? AND cause IS NOT NULL AND metric IN (SELECT value FROM json_each(?))`,
-    )
-    .pluck()
-    .all(trialId, JSON.stringify(keys))
+  ).all(trialId, JSON.stringify(keys))
 }
 
 export function usersWithMetricFailures(db: Database, run: string): UserKey[] {

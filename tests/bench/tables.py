@@ -26,8 +26,9 @@ def cells(frame):
     return [[None if pd.isna(cell) else cell for cell in row] for row in frame.itertuples(index=False)]
 
 
-def nested_mean(frame, column, keys):
+def nested_mean(frame, name, keys):
     """Averages within the last key first."""
+    column = f"metrics.{name}" if f"metrics.{name}" in frame else name
     values = frame.astype({column: float}).groupby(keys)[column].mean()
     for depth in range(len(keys) - 1, 0, -1):
         values = values.groupby(keys[:depth]).mean()
@@ -53,8 +54,8 @@ def check_duels(report, tables):
         own = own[own["status"] == "scored"].assign(regret=lambda rows: rows["oracle"] - rows["rougeL"])
         estimates = method["metrics"] | {name: method[name] for name in ["normalisedRougeL", "regret"]}
         estimates |= {name: {"mean": method[f"{name}PerQuery"]} for name in ["generations", "duels"]}
-        for column, estimate in estimates.items():
-            compare(nested_mean(own, column, ["dataset", "user", "query"]), estimate)
+        for name, estimate in estimates.items():
+            compare(nested_mean(own, name, ["dataset", "user", "query"]), estimate)
 
 
 def check_likebench(report, tables):
@@ -64,8 +65,7 @@ def check_likebench(report, tables):
             for frame in [tables["turns"], tables["facts"]]
         )
         for name, estimate in (assistant["byMetric"] | {"likability": assistant["likability"]}).items():
-            column = f"metrics.{name}" if f"metrics.{name}" in turns else name
-            compare(nested_mean(turns, column, ["profile", "seed", "session"]), estimate)
+            compare(nested_mean(turns, name, ["profile", "seed", "session"]), estimate)
         for session, estimate in enumerate(assistant["bySession"], 1):
             compare(nested_mean(turns[turns["session"] == session], "likability", ["profile", "seed"]), estimate)
         compare(nested_mean(facts, "correct", ["profile", "seed"]), assistant["memory"]["all"]["accuracy"])

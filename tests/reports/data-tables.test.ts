@@ -72,8 +72,8 @@ test('JSON Lines keeps a whole score a float, and mends half a surrogate pair', 
 
 test('each swept key is a column of its values’ type, and a name that is taken gets a prefix', () => {
   const swept = sweepColumns([
-    { condition: 'a', values: { rounds: 5, 'feedback.flip': 0, think: true, seed: 'x', 'models.judge': 'j' } },
-    { condition: 'b', values: { rounds: 10, 'feedback.flip': 0.1, think: false, seed: [1] } },
+    { condition: 'a', values: { rounds: 5, 'feedback.flip': 0, think: 'true', seed: 'x', 'models.judge': 'j' } },
+    { condition: 'b', values: { rounds: 10, 'feedback.flip': 0.1, think: 'false', seed: 1 } },
   ])
   const own = [integer('seed', () => 1), number('seed', () => 2, 'metrics'), number('rounds', () => 3, 'metrics')]
   expect(headingsOf([...swept, ...own]).map(({ name, type }) => `${name} ${type}`)).toEqual([
@@ -87,6 +87,6 @@ test('each swept key is a column of its values’ type, and a name that is taken
     'metrics.seed number',
     'metrics.rounds number',
   ])
-  expect(rowOf(swept, { condition: 'b' })).toEqual(['b', 10, 0.1, false, '[1]', null])
+  expect(rowOf(swept, { condition: 'b' })).toEqual(['b', 10, 0.1, false, '1', null])
   expect(sweepColumns([{ condition: '', values: {} }])).toEqual([])
 })

@@ -66,7 +66,7 @@ test('every table of every run has the same rows in all three formats', async ()
   for (const run of Object.values(runs)) {
     for (const { name } of listTables(lab, run.id)) {
       const [csv, jsonl, parquet] = await Promise.all(tableFormats.map((format) => rowsOf(run, name, format)))
-      expect(jsonl.length > 0, name).toBe(run !== runs.bank || name !== 'calls')
+      expect(jsonl.length > 0, `${name}`).toBe(run !== runs.bank || name !== 'calls')
       expect(csv).toEqual(jsonl)
       expect(parquet).toEqual(jsonl)
     }
@@ -75,11 +75,14 @@ test('every table of every run has the same rows in all three formats', async ()
 
 test.each(['bank', 'live'])('the answers of a %s run give the means and failures of its report', async (name) => {
   const rows = await rowsOf(runs[name], 'answers')
-  for (const { label, condition, metrics, normalisedRougeL, failures, answers } of documentOf(runs[name]).methods) {
+  for (const { label, condition, metrics, normalisedRougeL, failures, metricFailures, answers } of documentOf(
+    runs[name],
+  ).methods) {
     const own = rows.filter((row) => row.method === label && (row.condition ?? '') === condition)
     expect([own.length, own.filter(({ status }) => status === 'failed').length]).toEqual([answers, failures])
+    expect(own.filter(({ metricCause }) => metricCause?.includes('metric.mjs'))).toHaveLength(metricFailures)
     for (const [metric, estimate] of Object.entries({ ...metrics, normalisedRougeL }))
-      expect(nestedMean(own, metric, ['dataset', 'user', 'query']), metric).toEqual(closeTo(estimate.mean))
+      expect(nestedMean(own, metric, ['dataset', 'user', 'query']), `${metric}`).toEqual(closeTo(estimate.mean))
   }
   const failed = rows.filter(({ status }) => status === 'failed')
   expect(failed.length).toBeGreaterThan(0)
@@ -100,7 +103,9 @@ test('a bank’s tables hold its texts whole, and its swept key', async () => {
       input,
       reference: users.find(({ id }) => id === row.user)!.queries[row.query - 1].reference,
       response: row.method === 'naive' ? naive : responses[row.persona],
+      reds: row.response.match(/red/g)?.length ?? null,
     })
+    expect(row.metricCause ?? '').toMatch(row.reds === null ? /TypeError/ : /^$/)
   }
   for (const row of duels) {
     const { responses } = pools[0].queries[row.query - 1]
@@ -144,7 +149,7 @@ test('LikeBench’s turns and facts give its report’s means, and keep failures
     const own = turns.filter(({ assistant }) => assistant === label)
     const { complete, ...seven } = byMetric
     for (const [column, estimate] of Object.entries({ likability, ...seven, 'metrics.complete': complete }))
-      expect(nestedMean(own, column, ['profile', 'seed', 'session']), column).toEqual(closeTo(estimate.mean))
+      expect(nestedMean(own, column, ['profile', 'seed', 'session']), `${column}`).toEqual(closeTo(estimate.mean))
     for (const status of ['failed', 'unanswered'])
       expect(own.filter((row) => row.status === status)).toHaveLength(counts[status])
     const recalled = facts.filter(({ assistant }) => assistant === label)

@@ -1,4 +1,6 @@
 // A small run of each sort, in which all that can go wrong does, for checking data tables.
+import { writeFileSync } from 'node:fs'
+import path from 'node:path'
 import type { Lab } from '../../src-main/store/lab.ts'
 import { generatedBank, liveSpec, runSpec, writeJson } from './experiments.ts'
 import { fakeModels, type FakeChat, type FakeSettings } from './fake-server.ts'
@@ -50,11 +52,14 @@ export async function storeTroubledRuns(lab: Lab) {
     { user, input: user === 'bo' ? 'This FAILS.' : 'On tea.', output: `${user} likes tea.` },
   ])
   const pairs = [1, 2, 1].map((label, at) => ({ input: 'Help.', output_1: awkwardTexts[at], output_2: 'Well.', label }))
+  const metric = path.join(lab.folder, 'metric.mjs')
+  writeFileSync(metric, "export default { name: 'reds', score: ({ response }) => response.match(/red/g).length }")
   const specs = {
     bank: {
       kind: 'duels',
       data: { bank: writeJson(lab.folder, 'bank.json', troubledBank()) },
       methods: ['naive', 'random', 'knockout', { name: 'knockout', label: 'again' }, 'oracle'],
+      metrics: ['chrF', { module: metric }],
       rounds: 8,
       seeds: [1, 2],
       sweep: { feedback: { flip: [0, 0.3] } },

@@ -2,6 +2,7 @@ import { integer, number, text, type DataTable } from '../../../reports/data-tab
 import { readAnswerText } from '../../../store/inspection.ts'
 import { listUserAnswers, type AnswerRow } from '../../../store/results.ts'
 import { naivePersona } from '../../../store/subjects.ts'
+import { metricFailures } from '../../../store/text-scores.ts'
 import { metricsOf } from '../scores/measures.ts'
 import { normaliser } from '../scores/user-scores.ts'
 import { byUser, queryColumns, queryOf, type OfQuery, type StoredUser } from './users.ts'
@@ -16,6 +17,11 @@ export const answersTable: DataTable = {
   name: 'answers',
   description: 'One row for each response that a method returned, with its scores and costs.',
   read(db, run) {
+    const keys = (run.manifest.metrics ?? []).map(({ key }) => key)
+    const metricCause = ({ answer: { trialId, query } }: Item): string | null =>
+      metricFailures(db, trialId, keys)
+        .flatMap((failure) => (failure.query === query ? failure.cause : []))
+        .join('\n') || null
     function itemsOf(user: StoredUser): Item[] {
       const answers = listUserAnswers(db, run.id, user)
       const normalised = normaliser(answers)
@@ -38,6 +44,7 @@ export const answersTable: DataTable = {
       ...metricsOf(run).map(({ name }) => number(name, ({ answer }: Item) => answer.scores[name], 'metrics')),
       number('normalisedRougeL', (item) => item.normalisedRougeL),
       text('winCause', ({ answer }) => answer.winCause),
+      text('metricCause', metricCause),
       integer('generations', ({ answer }) => answer.generations),
       integer('duels', ({ answer }) => answer.duels),
       integer('undecided', ({ answer }) => answer.undecided),

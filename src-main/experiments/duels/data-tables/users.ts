@@ -30,7 +30,9 @@ export interface OfQuery extends OfUser {
 }
 
 const conditionsSchema = z
-  .array(z.object({ condition: z.string(), values: z.record(z.string(), z.unknown()).default({}) }))
+  .array(
+    z.object({ condition: z.string(), values: z.record(z.string(), z.union([z.string(), z.number()])).default({}) }),
+  )
   .default([])
 
 /** A user's conditions stand together, so that a reader which infers types from the first rows meets them all. */

@@ -37,7 +37,7 @@ export function scoresByUser(db: Database, runId: string): UserScores[] {
       ...trial,
       explorationRate: explorationRate(db, trial.id),
       undecidedCauses: undecided.has(trial.id) ? undecidedCauses(db, trial.id) : [],
-      unscored: metricFailures(db, trial.id, keys),
+      unscored: metricFailures(db, trial.id, keys).map(({ cause }) => cause),
     }))
     return scoreUser(run, user, trials, answers)
   })
