@@ -1,16 +1,18 @@
 // A spec's `prompts`, which stand in for the shipped templates of the same names.
+import { readdirSync } from 'node:fs'
 import path from 'node:path'
 import { z } from 'zod'
 import { suggestion } from '../datasets/validate.ts'
 import { InputError } from '../foundation/errors.ts'
 import { fieldError } from '../foundation/field-errors.ts'
 import { hashOf } from '../foundation/hash.ts'
+import { resourcePath } from '../foundation/locations.ts'
 import { promptTemplates } from '../foundation/prompts.ts'
 import { readText } from '../foundation/text-file.ts'
 import type { OwnFile } from './own-files.ts'
 
-/** A data set's task is `data.task`, and the other folders serve no run. */
-const folders = ['judge', 'likebench', 'personas', 'responses']
+/** These belong to a data set's reading and to a model's pin. A data set's task is `data.task`. */
+const fixedFolders = ['tasks', 'embedding']
 const mostCharacters = 100_000
 
 const ownPrompt = z.union([z.string().min(1).max(mostCharacters), z.strictObject({ file: z.string().trim().min(1) })])
@@ -22,6 +24,7 @@ export const promptsKey: z.ZodOptional<z.ZodType<OwnPrompts, OwnPrompts>> = z.re
 
 /** The shipped templates that a spec may replace, by name. */
 export function shippedPrompts(): Record<string, string> {
+  const folders = readdirSync(resourcePath('prompts')).filter((folder) => !fixedFolders.includes(folder))
   return Object.fromEntries(
     folders.flatMap((folder) =>
       Object.entries(promptTemplates(folder)).map(([name, text]) => [`${folder}/${name}`, text]),
