@@ -1,29 +1,20 @@
-import { extent, mean } from 'd3'
+import { mean } from 'd3'
 import { pairedTest } from '../../src-main/statistics/inference.ts'
 import { readBank } from '../../src-main/datasets/bank.ts'
 import { resourcePath } from '../../src-main/foundation/locations.ts'
-import { type Liking, perUser, type Play, playBank, rougeL } from '../support/bank-play.ts'
+import { perUser, type Play, playBank, rougeL } from '../support/bank-play.ts'
 import { sharedPath } from '../support/shared.ts'
+import { layout, length } from '../support/tastes.ts'
 
-type Figures = Record<string, number | string>
+export type Figures = Record<string, number | string>
 
 /** Scout's constants were tuned on the first part alone. */
-const parts: Record<string, (play: Play) => boolean> = {
+export const parts: Record<string, (play: Play) => boolean> = {
   tuning: ({ user, query }) => user % 2 === 0 && query % 2 === 0,
   heldOutUsers: ({ user }) => user % 2 === 1,
   heldOutQueries: ({ query }) => query % 2 === 1,
   heldOutBoth: ({ user, query }) => user % 2 === 1 && query % 2 === 1,
 }
-
-/** A third of the users each want about 25, 80 or 250 words. */
-const length = rescaled((text, user) => -Math.abs(Math.log(text.split(/\s+/).length / [25, 80, 250][user % 3])))
-
-/** Half of the users want as many of the lines as possible to be list items, and half want long unbroken paragraphs. */
-const layout = rescaled((text, user) => {
-  const lines = text.split('\n').filter((line) => line.trim() !== '')
-  const items = lines.filter((line) => /^\s*(?:[-*•]|\d+[.)])\s/.test(line))
-  return user % 2 === 0 ? items.length / (lines.length + 1) : Math.log1p(text.length / (lines.length || 1))
-})
 
 export async function quality(): Promise<Figures> {
   const bank = await readBank(sharedPath('data', 'banks', 'alpaca-styles.json'))
@@ -62,7 +53,7 @@ export async function quality(): Promise<Figures> {
   return { ...figures, ...compare('sampleBank', await playBank(sample, 'scout'), await playBank(sample, 'id-tap')) }
 }
 
-function compare(name: string, scout: Play[], idTap: Play[]): Figures {
+export function compare(name: string, scout: Play[], idTap: Play[]): Figures {
   return {
     [`${name}.scout`]: average(scout, 'score'),
     [`${name}.idTap`]: average(idTap, 'score'),
@@ -71,14 +62,6 @@ function compare(name: string, scout: Play[], idTap: Play[]): Figures {
   }
 }
 
-function average(plays: Play[], measure: keyof Play): number {
+export function average(plays: Play[], measure: keyof Play): number {
   return mean(perUser(plays, measure))!
-}
-
-/** From 0 for the query's worst response in the pool to 1 for its best. */
-function rescaled(utility: (text: string, user: number) => number): Liking {
-  return ({ user, responses }) => {
-    const [low = 0, high = 0] = extent(responses, (response) => utility(response, user))
-    return (response) => (utility(response, user) - low) / (high - low || 1)
-  }
 }

@@ -106,6 +106,19 @@ test('the dynamic profile of one turn conditions the next reply, and survives a 
   ])
 })
 
+test("scout's budget holds over all of a conversation's sessions", async () => {
+  let replies = 0
+  await useFakeServer({
+    ...likeServer,
+    reply: (chat: FakeChat) => (stepOf(chat) === 'text' ? `Reply number ${++replies}.` : undefined),
+  })
+  const lab = scratchLab()
+  const assistants = [{ ...threeAssistants[2], method: { name: 'scout', budget: 3 }, personas: { count: 3 } }]
+  const run = await runSpec(lab, likeSpec({ cohort: { profiles: 1 }, sessions: 3, assistants }))
+  const { sessions } = readTranscript(lab.db, run.id, 'duels', 'p01')
+  expect(sessions.flatMap(({ turns }) => turns.map(({ duels }) => duels))).toEqual([0, 0, 1, 1, 1, 0])
+})
+
 test.each(['knockout', 'id-tap', 'scout'])(
   '%s keeps to its budget, sends what the user prefers, and is marked in the report',
   async (method) => {

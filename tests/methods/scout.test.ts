@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { rouge } from '../../src-main/metrics/rouge/rouge.ts'
 import { readBank } from '../../src-main/datasets/bank.ts'
 import { playQuery, type QueryPlan } from '../../src-main/methods/loop.ts'
+import { duelMethodChoice, expectedDuels } from '../../src-main/methods/method-choice.ts'
 import { scout, type ScoutOptions } from '../../src-main/methods/scout.ts'
 import type { DuelMethod, Judge, MethodContext, PlayedRound } from '../../src-main/methods/types.ts'
 import { pick, randomFor } from '../../src-main/foundation/random.ts'
@@ -242,6 +243,55 @@ test('when it stops early, it returns its leader among all that it has read', as
     if (rounds.length > 0 && rounds.at(-1)!.returned !== returned) overtaken++
   }
   expect(overtaken).toBeGreaterThan(0)
+})
+
+test.each([
+  [0, 10, [0, 0, 0]],
+  [1, 10, [1, 0, 0]],
+  [5, 10, [2, 1, 1, 1, 0]],
+  [20, 10, [3, 3, 3, 2, 2, 2, 2, 1, 1, 1, 0]],
+  [20, 2, [2, 2, 2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 0]],
+])('a budget of %i with %i rounds is spent as planned, and it reads on afterwards', async (budget, rounds, duels) => {
+  const method = start(30, { budget, generations: 8 }, { rounds })
+  const played = []
+  for (const query of duels.keys()) played.push(await play(method, query, babble, { rounds }))
+  expect(played.map((query) => query.rounds.length)).toEqual(duels)
+  expect(played.map(({ paid }) => paid.length)).toEqual(duels.map(() => 8))
+  const choice = duelMethodChoice.parse({ name: 'scout', budget })
+  expect(expectedDuels(choice, duels.map(() => rounds))).toEqual(duels)
+})
+
+test('stored and undecided duels count against the budget, and those of a copy do not', async () => {
+  const [whole, resumed] = [start(30, { budget: 5 }), start(30, { budget: 5 })]
+  const judge: Judge = { compare: async () => ({ choice: 'none', cause: 'skipped' }) }
+  const first = await play(whole, 0, babble, { judge })
+  await play(resumed, 0, babble, { judge, stored: first.rounds.slice(0, 1) })
+  for (const query of [1, 2, 3, 4]) {
+    await play(resumed.copy(), query)
+    const { rounds } = await play(resumed, query)
+    expect(rounds).toHaveLength(query < 4 ? 1 : 0)
+    expect(moves(rounds)).toEqual(moves((await play(whole, query)).rounds))
+  }
+})
+
+test('a scout with no budget has the options, and so the identity, that it was released with', () => {
+  for (const entry of ['scout', { name: 'scout', budget: null }]) {
+    const { label, options } = duelMethodChoice.parse(entry)
+    expect([label, JSON.stringify(options)]).toEqual(['scout', '{"generations":20,"confidence":1}'])
+  }
+  for (const budget of [-1, 2.5, '20']) expect(duelMethodChoice.safeParse({ name: 'scout', budget }).success).toBe(false)
+})
+
+test('with a budget of 0, the history decides between two schools of responses', async () => {
+  const write = (arm: number, query: number) => {
+    const text = [...words(12, 'school', arm % 2, query), ...words(4, arm, query)]
+    return arm % 2 === 0 ? text.join(' ') : `- ${text.join('\n- ')}`
+  }
+  for (const school of [0, 1]) {
+    const history = range(10, 14).map((query) => ({ input: '', output: write(school, query) }))
+    const method = start(12, { budget: 0 }, { history })
+    for (const query of range(3)) expect((await play(method, query, write)).returned % 2).toBe(school)
+  }
 })
 
 test.skipIf(withoutShared)('on users of the shared bank that it was not tuned on, it beats a knockout', async () => {

@@ -157,12 +157,12 @@ export function heading(id: string, title: string, scope: Scope, metric = 'rouge
   }
 }
 
-function axisTitle(results: Results, scopes: Scope[], metric: string): string {
+export function axisTitle(results: Results, scopes: Scope[], metric: string): string {
   const { title, unit } = measureNamed(metric)
   return metricTitle(results, scopes, metric).replace(title, () => (unit ? `${title} (${unit})` : title))
 }
 
-function caption(marks: string, results: Results, scopes: Scope[], metric: string, points: Point[]): string {
+export function caption(marks: string, results: Results, scopes: Scope[], metric: string, points: Point[]): string {
   return [
     marks,
     intervalNote(results, scopes),

@@ -11,6 +11,7 @@ import { datasetScopes, isMeasured, overallScopes } from './scores/aggregate.ts'
 import { diagnosticsByPool } from './scores/cache.ts'
 import { correctedWinRates, correctedWords } from './scores/corrected.ts'
 import { failureTable, marginTable, poolTable } from './tables/diagnostics.ts'
+import { costFigures } from './cost-figures.ts'
 import { forestFigure, panelFigure, queryFigure, roundFigure, scoreFigure } from './figures.ts'
 import { measuresIn } from './scores/measures.ts'
 import { chooseReference, comparedMethods, loadResults, type Results } from './scores/results.ts'
@@ -104,6 +105,7 @@ function figures(results: Results, against: string | undefined): Figure[] {
     scoreFigure(results, overall, 'scores', overall.length > 1 ? 'Score by condition' : 'Score by method'),
     ...(against === undefined ? [] : [forestFigure(results, overall, 'rougeL', against)]),
     ...(byDataset.length > 0 ? [scoreFigure(results, byDataset, 'scores-by-dataset', 'Score by data set')] : []),
+    ...costFigures(results),
     ...panels,
     ...curves.slice(1),
   ]

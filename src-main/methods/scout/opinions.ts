@@ -1,7 +1,7 @@
 import { greatest, sum } from 'd3'
 import { features } from './features.ts'
 import { chanceOfPositive } from './gaussian.ts'
-import { idealShare, plausibility, type Taste } from './tastes.ts'
+import { plausibility, type Taste } from './tastes.ts'
 
 /** One thing that the choices show, as a sentence for the person who made them. */
 export interface Opinion {
@@ -22,7 +22,8 @@ const marks = [
   'colons',
 ]
 
-const leastChance = 0.85
+/** High, because many traits are tried: at 0.85, a person who tosses a coin is usually told of some taste. */
+const leastChance = 0.95
 
 /** The surest first. The tastes must be closed. */
 export function opinionsOf(tastes: Taste[]): Opinion[] {
@@ -41,12 +42,7 @@ export function opinionsOf(tastes: Taste[]): Opinion[] {
     opinion(mark, features.indexOf('layout') + i, 1, `replies with more ${mark}`),
     opinion(mark, features.indexOf('layout') + i, -1, `replies with fewer ${mark}`),
   ])
-  const wording = {
-    trait: 'wording',
-    text: 'You go by what a reply says, more than by its layout.',
-    chance: idealShare(tastes),
-  }
-  return [greatest(lengths, ({ weight }) => weight)!, ...layouts, wording]
+  return [greatest(lengths, ({ weight }) => weight)!, ...layouts]
     .filter(({ chance }) => chance >= leastChance)
     .map(({ trait, text, chance }) => ({ trait, text, chance }))
     .toSorted((a, b) => b.chance - a.chance)

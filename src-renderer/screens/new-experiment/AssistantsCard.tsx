@@ -132,6 +132,7 @@ function BuiltInFields({ form }: EntryProps): ReactNode {
               onChange={fieldOf<string>(form, 'method').set}
             />
             <SpecNumber form={form} at="duelsPerSession" label="Duels per session" />
+            {method?.name === 'scout' && <Budget form={form} method={method} />}
             <SpecNumber form={form} at="personas.count" label="Personas" />
           </>
         )}
@@ -180,4 +181,11 @@ function OtherMachine({ address }: { address: string }): ReactNode {
       </>
     )
   )
+}
+
+/** The method may be written as a name alone, or with its options nested. */
+function Budget({ form, method: { options, ...method } }: { form: Form; method: Draft }): ReactNode {
+  const { path, set } = fieldOf<Draft>(form, 'method')
+  const own = { draft: { ...(options as Draft | undefined), ...method }, path, defaults: {}, onChange: set }
+  return <SpecNumber form={own} at="budget" label="Duels in all" empty="No limit" />
 }

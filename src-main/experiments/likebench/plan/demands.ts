@@ -1,5 +1,5 @@
 import { sum } from 'd3'
-import { expectedGenerations } from '../../../methods/method-choice.ts'
+import { expectedDuels, expectedGenerations } from '../../../methods/method-choice.ts'
 import { estimateTokens } from '../../../models/tokens.ts'
 import { replyRequest } from '../assistants/chat.ts'
 import { duelsInTurn } from '../assistants/duels.ts'
@@ -140,9 +140,11 @@ function assistantDemands(
     }
     if (assistant.mode === 'retrieval') return [replying(retrieved(index - before.length, assistant.memories))]
     if (assistant.mode !== 'duels' || moment.session === 1) return [replying(0)]
-    const duels = duelsInTurn(assistant.duelsPerSession, spec.turns, moment.turn)
-    const candidates =
-      duels === 0 ? 1 : Math.min(assistant.personas.count, expectedGenerations(assistant.method, duels))
+    const rounds = momentsOf(spec).map(({ session, turn }) =>
+      session === 1 ? 0 : duelsInTurn(assistant.duelsPerSession, spec.turns, turn),
+    )
+    const duels = expectedDuels(assistant.method, rounds)[index]
+    const candidates = Math.min(assistant.personas.count, Math.max(1, expectedGenerations(assistant.method, duels)))
     const choosing = user.choose(moment, [], '', { round: 0, first: '', second: '' })
     return [
       replying(assistant.personas.tokens + wrapping.all, candidates),
