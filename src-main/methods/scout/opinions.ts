@@ -22,7 +22,7 @@ const marks = [
   'colons',
 ]
 
-/** High, because many traits are tried: at 0.85, a person who tosses a coin is usually told of some taste. */
+/** High, because many traits are tried: at 0.85, a person with no taste is usually told of one. */
 const leastChance = 0.95
 
 /** The surest first. The tastes must be closed. */

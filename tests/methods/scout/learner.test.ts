@@ -53,14 +53,15 @@ test.each([
   expect(mean(people, ({ gainOfFour }) => gainOfFour)).toBeGreaterThan(0.1)
 })
 
-test('it names a taste for length after 20 choices and one for layout after 60, and none for a coin', () => {
+test('it names a taste for length after 20 choices and one for layout after 60, and seldom one that is not there', () => {
   const said = (liking: (text: string) => number, count: number) => {
     const pool = poolOf(1)
     return learnerAfter(pool.personas, pool.requests(count, liking)).opinions().map(({ text }) => text)
   }
   expect(said(shorter, 5)).toEqual(['You prefer shorter replies.'])
   expect(said(bulleted, 15)).toContain('You prefer replies with more bullet points.')
-  expect(said(randomFor('coin'), 5)).toEqual([])
+  const misjudged = range(10).filter((person) => said(randomFor('whim', person), 5).length > 0)
+  expect(misjudged.length).toBeLessThanOrEqual(2)
 })
 
 const { personas, requests } = poolOf(0)
