@@ -18,7 +18,11 @@ export async function budget(): Promise<Figures> {
   const noisy = { flip: 0.15 }
   const figures: Figures = {
     ...compare('whole', twenty, idTap),
-    ...compare('reversed', await playBank(bank, { name: 'scout', budget: 20 }, noisy), await playBank(bank, 'id-tap', noisy)),
+    ...compare(
+      'reversed',
+      await playBank(bank, { name: 'scout', budget: 20 }, noisy),
+      await playBank(bank, 'id-tap', noisy),
+    ),
   }
   for (const [name, holds] of Object.entries(parts)) {
     Object.assign(figures, compare(name, twenty.filter(holds), idTap.filter(holds)))
@@ -46,7 +50,7 @@ const tastes: Record<string, [Liking, number]> = {
 
 /**
  * The assistant's one generation for new requests, after 20 choices. A person chooses on the five tuning queries, and is
- * scored on the other five. `ceiling` is for the persona that truly did best on the first five.
+ * scored on the other five. `informed` is for the persona that truly did best on the first five.
  */
 export async function oneGeneration(): Promise<Figures> {
   const [pool] = (await readBank(bankPath())).pools
@@ -66,11 +70,11 @@ export async function oneGeneration(): Promise<Figures> {
       return {
         score: scoreOf(chosen),
         random: mean(arms, (arm) => scoreOf(arm))!,
-        ceiling: scoreOf(greatest(arms, (arm) => scoreOf(arm, known))!),
+        informed: scoreOf(greatest(arms, (arm) => scoreOf(arm, known))!),
         rank: mean(fresh, (request) => rankOf(request, chosen))!,
       }
     })
-    for (const key of ['score', 'random', 'ceiling', 'rank'] as const)
+    for (const key of ['score', 'random', 'informed', 'rank'] as const)
       figures[`${name}.${key}`] = mean(people, (person) => person[key])!
   }
   return figures

@@ -2,6 +2,7 @@ import { algorithm } from './algorithm.ts'
 import { assistant } from './assistant.ts'
 import { correction } from './correction.ts'
 import { chatImport } from './chat-import.ts'
+import { budget, oneGeneration } from './budget.ts'
 import { dashboards, inspector } from './dashboards.ts'
 import { lookahead } from './lookahead.ts'
 import { memory } from './memory.ts'
@@ -18,6 +19,8 @@ import { turnScoring } from './turn-scoring.ts'
 
 export const benchmarks = {
   quality,
+  budget,
+  oneGeneration,
   algorithm,
   servers,
   modelTime,

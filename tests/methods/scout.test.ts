@@ -258,7 +258,12 @@ test.each([
   expect(played.map((query) => query.rounds.length)).toEqual(duels)
   expect(played.map(({ paid }) => paid.length)).toEqual(duels.map(() => 8))
   const choice = duelMethodChoice.parse({ name: 'scout', budget })
-  expect(expectedDuels(choice, duels.map(() => rounds))).toEqual(duels)
+  expect(
+    expectedDuels(
+      choice,
+      duels.map(() => rounds),
+    ),
+  ).toEqual(duels)
 })
 
 test('stored and undecided duels count against the budget, and those of a copy do not', async () => {
@@ -279,7 +284,8 @@ test('a scout with no budget has the options, and so the identity, that it was r
     const { label, options } = duelMethodChoice.parse(entry)
     expect([label, JSON.stringify(options)]).toEqual(['scout', '{"generations":20,"confidence":1}'])
   }
-  for (const budget of [-1, 2.5, '20']) expect(duelMethodChoice.safeParse({ name: 'scout', budget }).success).toBe(false)
+  for (const budget of [-1, 2.5, '20'])
+    expect(duelMethodChoice.safeParse({ name: 'scout', budget }).success).toBe(false)
 })
 
 test('with a budget of 0, the history decides between two schools of responses', async () => {

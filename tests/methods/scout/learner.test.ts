@@ -46,7 +46,10 @@ test.each([
     expect(learner.choices).toBe(20)
     return {
       one: mean(fresh, (request) => rankOf(request, learner.favourites(1)[0]))!,
-      gainOfFour: mean(fresh, (request) => rankOf(request, bestOfFour(request)) - mean(range(4), (arm) => rankOf(request, arm))!)!,
+      gainOfFour: mean(
+        fresh,
+        (request) => rankOf(request, bestOfFour(request)) - mean(range(4), (arm) => rankOf(request, arm))!,
+      )!,
     }
   })
   expect(mean(people, ({ one }) => one)).toBeGreaterThanOrEqual(0.75)
@@ -56,7 +59,9 @@ test.each([
 test('it names a taste for length after 20 choices and one for layout after 60, and seldom one that is not there', () => {
   const said = (liking: (text: string) => number, count: number) => {
     const pool = poolOf(1)
-    return learnerAfter(pool.personas, pool.requests(count, liking)).opinions().map(({ text }) => text)
+    return learnerAfter(pool.personas, pool.requests(count, liking))
+      .opinions()
+      .map(({ text }) => text)
   }
   expect(said(shorter, 5)).toEqual(['You prefer shorter replies.'])
   expect(said(bulleted, 15)).toContain('You prefer replies with more bullet points.')
