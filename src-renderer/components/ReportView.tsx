@@ -34,7 +34,7 @@ export function ReportView({ report, onSelect, actions, render }: ReportProps): 
   const [showsAll, showAll] = useListed('figures', 'all')
   const figureCount = showsAll ? Infinity : leadingFigures
   // The paper's figures are shown on request, and so where the request was made.
-  const leading = report.tables.filter(({ id }, index) => index === 0 || id === 'published')
+  const leading = [...report.tables.filter(({ id }) => id === 'published'), ...report.tables.slice(0, 1)]
   const [headline, tables] = [leading, report.tables.filter((table) => !leading.includes(table))].map((some) =>
     some.map((table) => <TableView key={table.id} table={table} onSelect={onSelect} />),
   )

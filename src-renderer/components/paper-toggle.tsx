@@ -8,7 +8,7 @@ export function usePaperToggle(): [published: true | undefined, button: ReactNod
   const [isShown, show] = useListed('published', 'figures')
   return [
     isShown || undefined,
-    <Button key="paper" icon={BookOpen} aria-pressed={isShown} onClick={() => show(!isShown)}>
+    <Button key="paper" icon={BookOpen} onClick={() => show(!isShown)}>
       {isShown ? "Hide the paper's figures" : "Show the paper's figures"}
     </Button>,
   ]

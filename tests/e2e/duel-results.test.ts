@@ -180,3 +180,14 @@ test("a saved table or figure has the run's warnings, and the judge check's text
     table,
   )
 })
+
+test("the report shows the paper's figures on request, also after a reload", async () => {
+  await app.goto(`/runs/${run.id}/report`)
+  await card('Data sets by methods').locator('strong').first().waitFor()
+  const beside = card("Beside the ID-TAP paper's figures")
+  expect(await beside.count()).toBe(0)
+  await page.getByRole('button', { name: "Show the paper's figures" }).click()
+  await page.reload()
+  expect(await beside.textContent()).toMatch(/other models and prompts.*0\.2228/)
+  await app.check('report beside the paper')
+})
