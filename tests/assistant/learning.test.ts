@@ -1,4 +1,6 @@
 import { expect, test, vi } from 'vitest'
+import { rememberedLessons } from '../../src-main/methods/scout/learner.ts'
+import { appendQuery, finishQuery } from '../../src-main/store/person.ts'
 import { readVault, unlockMasterKey, vaultsFolder } from '../../src-main/studies/privacy/vaults.ts'
 import { ask, filesHolding, marker, passphrase, settled } from '../support/studies.ts'
 import { compareFirst, nextPair, servedAssistant, shorter, user, words } from './fixture.ts'
@@ -108,6 +110,23 @@ test('choices made under Ask count too, and pick the best of several replies', a
   expect((await settled(call)).exchanges.map(({ choices }) => choices)).toEqual([3, 4, 4])
   expect(await call('assistant.choices')).toEqual(earlier)
   expect((await call('assistant.taste')).choices).toBe(11)
+})
+
+test('requests with no choice do not crowd out what was learned', async () => {
+  const { lab, call } = await servedAssistant()
+  for (const request of requests.slice(0, 3)) await ask(call, request, 4)
+  const { opinions } = await call('assistant.taste')
+  expect(opinions).not.toEqual([])
+  readVault(await unlockMasterKey(vaultsFolder(lab, 'personal'), passphrase), 'owner', (db) =>
+    db.transaction(() => {
+      for (let position = 3; position < 3 + rememberedLessons; position++) {
+        appendQuery(db, { block: 0, phase: 'adapt', input: `Just answer ${position}`, rounds: 0 })
+        finishQuery(db, position, 0, 0)
+      }
+    })(),
+  )
+  const texts = (all) => all.map(({ text }) => text)
+  expect(texts((await call('assistant.taste')).opinions)).toContain(opinions[0].text)
 })
 
 test('a blind test hides its sides, counts for the right one, and teaches nothing', async () => {

@@ -1,9 +1,10 @@
 // What the assistant has learned: a function of the stored choices, so that undoing one leaves no trace of it.
+import { max, sort } from 'd3'
 import { Interruption } from '../../foundation/errors.ts'
 import { learnerOf, repliesToCompare, type Learner, type Lesson } from '../../methods/scout/learner.ts'
 import type { Arm, Verdict } from '../../methods/types.ts'
 import type { Gateway } from '../../models/types.ts'
-import { readRequests, type KeptRequest } from '../../store/assistant.ts'
+import { readRequests, type KeptPair, type KeptRequest } from '../../store/assistant.ts'
 import type { Database } from '../../store/database.ts'
 import { readDuels, readQueries, readReplies, type Choice } from '../../store/person.ts'
 import { readDocument } from '../play/documents.ts'
@@ -57,7 +58,10 @@ async function learn(db: Database, gateway: Gateway, closing: AbortSignal): Prom
     ({ purpose, replies }) => purpose === 'comparison' && replies.length >= needed,
   )
   const history = [...(readDocument(db, 'importedChats') ?? []), ...historyOf(readDocument(db, 'writing') ?? '')]
-  const learner = learnerOf({ personas, history }, [...askedLessons(db), ...compared.map(lessonOf)])
+  const learner = learnerOf(
+    { personas, history },
+    inOrder([...askedLessons(db), ...compared.map((request) => dated(lessonOf(request), request.pairs))]),
+  )
   return {
     protocol,
     personas: pool.personas,
@@ -67,14 +71,31 @@ async function learn(db: Database, gateway: Gateway, closing: AbortSignal): Prom
   }
 }
 
+type DatedLesson = Lesson & { chosenAt: string | undefined }
+
+function dated(lesson: Lesson, pairs: Pick<KeptPair, 'choice' | 'chosenAt'>[]): DatedLesson {
+  return { ...lesson, chosenAt: max(pairs, ({ choice, chosenAt }) => (choice === 'skip' ? null : chosenAt)) }
+}
+
+/** Replies with no choice among them only show how each persona writes. */
+const undecidedLessons = 4
+
+/** The learner remembers the latest lessons only, so those with no choice must not crowd out the others. */
+function inOrder(lessons: DatedLesson[]): Lesson[] {
+  const decided = lessons.filter(({ chosenAt }) => chosenAt !== undefined)
+  const undecided = lessons.filter(({ chosenAt }) => chosenAt === undefined)
+  return [...sort(decided, ({ chosenAt }) => chosenAt), ...undecided.slice(-undecidedLessons)]
+}
+
 /** The finished requests that the person typed into the app. */
-function askedLessons(db: Database): Lesson[] {
+function askedLessons(db: Database): DatedLesson[] {
   return readQueries(db).flatMap(({ position, input, returned }) => {
     if (returned === null) return []
-    const duels = readDuels(db, position).flatMap(({ champion, challenger, verdict }) =>
+    const shown = readDuels(db, position)
+    const duels = shown.flatMap(({ champion, challenger, verdict }) =>
       verdict === null || verdict === 'none' ? [] : { champion, challenger, verdict },
     )
-    return { input, replies: readReplies(db, position), duels }
+    return dated({ input, replies: readReplies(db, position), duels }, shown)
   })
 }
 
