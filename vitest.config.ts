@@ -24,7 +24,6 @@ export default defineConfig({
         test: {
           name,
           include: [`tests/${name}/**/*.test.ts`],
-          globalSetup: name === 'e2e' ? ['tests/support/renderer-build.ts'] : [],
           testTimeout: 300_000,
           hookTimeout: 600_000,
           // A model server wants every core. Beside a browser, the tests give it one thread.

@@ -3,7 +3,6 @@ import path from 'node:path'
 import { chromium } from 'playwright-core'
 import { startCli } from './cli.ts'
 import { audit, watchProblems } from './page.ts'
-import buildRenderer from './renderer-build.ts'
 
 /** The real `serve` on a lab. `call` returns a route's value, or throws its message. */
 export async function startServe(lab: string, env: Record<string, string> = {}, port = '0') {
@@ -31,7 +30,6 @@ export async function startServe(lab: string, env: Record<string, string> = {}, 
 
 /** A lab in Chromium, against the real engine. The caller closes it. */
 export async function openInBrowser(lab: string, env: Record<string, string> = {}) {
-  buildRenderer()
   const executablePath = findChromium()
   const server = await startServe(lab, env)
   const browser = await chromium.launch({ executablePath })

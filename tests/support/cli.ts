@@ -1,9 +1,13 @@
 import { spawn } from 'node:child_process'
-import { processScript } from '../../src-main/foundation/locations.ts'
+import path from 'node:path'
+import { packageFolder } from '../../src-main/foundation/locations.ts'
+
+/** The built command, which users run. It also starts in a third of the time that the sources take. */
+export const cliScript = path.join(packageFolder, 'bin', 'persona-lab.js')
 
 /** Starts the real command line. `done` resolves however it ends. */
 export function startCli(args: string[], env: Record<string, string> = {}) {
-  const child = spawn(process.execPath, [processScript('cli/cli.process'), ...args], {
+  const child = spawn(process.execPath, [cliScript, ...args], {
     env: { ...process.env, ...env },
   })
   const output = { stdout: '', stderr: '' }
