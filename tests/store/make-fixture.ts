@@ -2,9 +2,11 @@
 import assert from 'node:assert'
 import { existsSync, rmSync } from 'node:fs'
 import path from 'node:path'
+import { metrics } from '../../src-main/experiments/likebench/cohort/types.ts'
 import { reportOf } from '../../src-main/runs/report.ts'
 import { exportRun } from '../../src-main/runs/transfer.ts'
 import { migrations } from '../../src-main/store/migrations/index.ts'
+import { rateTurn, startReview } from '../../src-main/studies/review/review.ts'
 import { cliJson } from '../support/cli.ts'
 import { liveSpec, runSpec, writeJson } from '../support/experiments.ts'
 import { fakeModels, startFakeServer } from '../support/fake-server.ts'
@@ -28,6 +30,10 @@ const likebench = await runSpec(lab, {
 })
 await exportRun(lab, duels.id, path.join(folder, 'duels.plrun'))
 const runs = Object.fromEntries([duels, likebench].map((run) => [run.kind, reportOf(lab.db, run).tables[0].rows]))
+
+const reviewer = startReview(lab.db, likebench.id, 2)
+const scores = Object.fromEntries(metrics.map((metric) => [metric, 4]))
+rateTurn(lab.db, { run: likebench.id, reviewer }, 0, scores)
 
 const { id } = await call('studies.create', { name: 'Fixture', design: smallDesign(), passphrase })
 await takePart(call, id)
