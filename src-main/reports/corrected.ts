@@ -83,7 +83,7 @@ export function correctedTables(result: Corrected | null, words: CorrectedWords)
   )
   const notes = [
     `People rated a random sample of ${rated} blind, in ${counted(reviewers.length, 'review')}. "Corrected" estimates what they would give on average to all ${item}s, by prediction-powered inference (PPI++).`,
-    `Intervals are 95%, with the ${unit} as the unit, and need ratings from two ${unit}s. The ${words.judge.toLowerCase()}'s own leaves out its bias, so it can be the narrowest.`,
+    `Intervals are 95%, with the ${unit} as the unit, and need ratings from two ${unit}s${unit === 'user' ? ', and from each data set' : ''}. The ${words.judge.toLowerCase()}'s own leaves out its bias, so it can be the narrowest.`,
     `"More to halve" is about how many new ${item}s a further review needs to halve the corrected interval. "More ${unit}s" means that rating every ${item} would not.`,
   ]
   const tables = [
@@ -139,7 +139,7 @@ export function correctedFigures(result: Corrected | null, words: CorrectedWords
 export function withCorrected(table: Table, result: Corrected | null, words: CorrectedWords): Table {
   if (!result) return table
   const rowOf = (selection: Selection = {}): CorrectedMean | undefined =>
-    result.means.find((row) => Object.entries(words.selectionOf(row)).every(([key, value]) => selection[key] === value))
+    result.means.find((row) => Object.entries(words.selectionOf(row)).every(([key, value]) => key === 'metric' || selection[key] === value))
   return {
     ...table,
     columns: [

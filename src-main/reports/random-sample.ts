@@ -9,6 +9,8 @@ import { isFinished, type Review, type Scores } from '../store/reviews.ts'
 export interface Population<Item> {
   items: Item[]
   groupOf(item: Item): string
+  /** A group's sample is shared equally among its strata, such as data sets, because each weighs the same in a mean. */
+  stratumOf?(item: Item): string
   keyOf(item: Item): string
 }
 
@@ -22,10 +24,16 @@ export interface SampleRatings<Item> {
 }
 
 /** One from each group in turn, each group in a random order that no score bears on. A review is a stretch of this list. */
-export function drawOrder<Item>({ items, groupOf }: Population<Item>): Item[] {
-  const ranked = [...Map.groupBy(items, groupOf)].flatMap(([group, own]) =>
-    shuffled(own, randomFor('review', group)).map((item, rank) => ({ item, rank })),
+export function drawOrder<Item>({ items, groupOf, stratumOf = () => '' }: Population<Item>): Item[] {
+  return inTurn(
+    [...Map.groupBy(items, groupOf)].map(([group, own]) =>
+      inTurn([...Map.groupBy(shuffled(own, randomFor('review', group)), stratumOf).values()]),
+    ),
   )
+}
+
+function inTurn<Item>(lists: Item[][]): Item[] {
+  const ranked = lists.flatMap((list) => list.map((item, rank) => ({ item, rank })))
   return sort(ranked, ({ rank }) => rank).map(({ item }) => item)
 }
 

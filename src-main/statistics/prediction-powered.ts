@@ -7,7 +7,7 @@ import { tQuantile, twoSidedP } from './inference.ts'
 export interface JudgedItem {
   /** A profile or user. Its items are not independent of each other. */
   unit: string
-  /** Units vary only within a stratum, such as a data set. */
+  /** Units vary only within a stratum, such as a data set. The sample is random within each. */
   stratum?: string
   /** Its share of the mean, on any scale. */
   weight: number
@@ -52,6 +52,7 @@ type Totals = Record<'count' | 'weight' | 'score', number>
 /** A variance this small is rounding. */
 const tiny = 1e-20
 
+const isRated = (item: JudgedItem): item is Rated => item.people !== null
 const signOf = (side: number): number => (side === 0 ? 1 : -1)
 
 /** Null without a rating. */
@@ -65,43 +66,49 @@ export function correctedDifference(own: JudgedItem[], other: JudgedItem[], scal
 }
 
 function correction(sides: JudgedItem[][], scale: Scale, [least, most]: [number, number]): Correction | null {
-  if (!sides.every((items) => items.some(({ people }) => people !== null))) return null
+  if (!sides.every((items) => items.some(isRated))) return null
   const samples = sides.map(sampleOf)
   const strata = [...Map.groupBy(sides.flat(), ({ stratum }) => stratum).values()].map((items) => [
     ...new Set(items.map(({ unit }) => unit)),
   ])
   const ratedUnits = samples.map(({ rated }) => new Set(rated.map(({ unit }) => unit)))
   const allRatedUnits = ratedUnits.reduce((all, units) => all.union(units)).size
-  const hasInterval = ratedUnits.every(({ size }) => size > 1) && strata.every(({ length }) => length > 1)
+  const reachesAll = ({ rated }: Sample): boolean => new Set(rated.map(({ stratum }) => stratum)).size === strata.length
+  const hasInterval =
+    ratedUnits.every(({ size }) => size > 1) && strata.every(({ length }) => length > 1) && samples.every(reachesAll)
   // Each mean has one degree of freedom fewer than its rated units, and paired means share those of the units in common.
-  const degrees = Math.min(
+  const ratedDegrees = Math.min(
     allRatedUnits - 1,
     sum(ratedUnits, ({ size }) => size - 1),
   )
   const cut = (value: number): number => Math.min(most, Math.max(least, value))
 
-  function infer(usesJudge: boolean, n: number): { estimate: Estimate; mean: number; variance: number | null } {
+  function infer(usesJudge: boolean, n: number): { estimate: Estimate; p: number | null } {
     const meanWithout = (unit?: string): number =>
       sum(samples, (sample, side) => signOf(side) * fit(sample, usesJudge, unit).mean)
     const mean = meanWithout()
-    if (!hasInterval) return { estimate: { mean: cut(mean), low: null, high: null, n }, mean, variance: null }
-    const total = jackknife(strata, meanWithout) + sum(samples, ({ rated }) => allowance(rated.length, scale))
+    if (!hasInterval) return { estimate: { mean: cut(mean), low: null, high: null, n }, p: null }
+    const shares = jackknife(strata, meanWithout)
+    const total = sum(shares) + sum(samples, ({ rated }) => allowance(effectiveCount(rated), scale))
+    // Welch and Satterthwaite's are the fewer where a small stratum gives most of the variance.
+    const ofStrata = sum(shares) ** 2 / sum(shares, (share, at) => share ** 2 / (strata[at].length - 1))
+    const degrees = sum(shares) > tiny ? Math.min(ratedDegrees, ofStrata) : ratedDegrees
     const margin = tQuantile(degrees) * Math.sqrt(total)
     // Around the cut mean, so that an estimate past the end of the scale keeps an interval.
     const [low, high] = [cut(cut(mean) - margin), cut(cut(mean) + margin)]
-    return { estimate: { mean: cut(mean), low, high, n }, mean, variance: total }
+    const p = total > tiny ? twoSidedP(mean / Math.sqrt(total), degrees) : null
+    return { estimate: { mean: cut(mean), low, high, n }, p }
   }
 
   const units = sum(strata, ({ length }) => length)
-  const { estimate, mean, variance: total } = infer(true, units)
-  const varies = total !== null && total > tiny
+  const { estimate, p } = infer(true, units)
   return {
     people: infer(false, allRatedUnits).estimate,
     corrected: estimate,
-    p: varies ? twoSidedP(mean / Math.sqrt(total), degrees) : null,
+    p,
     lambdas: samples.map((sample) => fit(sample, true).lambda),
     ratings: sum(samples, ({ rated }) => rated.length),
-    moreToHalve: varies ? moreToHalve(samples, strata, scale, degrees) : null,
+    moreToHalve: p === null ? null : moreToHalve(samples, strata, scale, ratedDegrees),
   }
 }
 
@@ -113,22 +120,46 @@ function totalsOf(items: JudgedItem[]): Totals {
   }
 }
 
+/**
+ * Strata may be sampled at different rates, so the ratings of each are weighted to stand for its share of the mean. The
+ * unrated part is then what that leaves of every item's weight. With one stratum, those are simply the unrated items.
+ */
 function sampleOf(items: JudgedItem[]): Sample {
-  const rated = items.filter((item): item is Rated => item.people !== null)
-  const rest = items.filter(({ people }) => people === null)
-  const unrated = totalsOf(rest)
-  const byUnit = [...Map.groupBy(rest, ({ unit }) => unit)].map(([unit, own]) => [unit, totalsOf(own)] as const)
+  const weightOf = (some: JudgedItem[]): number => sum(some, ({ weight }) => weight)
+  const times = <Item extends JudgedItem>(some: Item[], factor: number): Item[] =>
+    some.map((item) => ({ ...item, weight: item.weight * factor }))
+  const strata = [...Map.groupBy(items, ({ stratum }) => stratum).values()].map((own) => ({
+    weight: weightOf(own),
+    rated: own.filter(isRated),
+    rest: own.filter((item) => !isRated(item)),
+    /** Brings its items' mean weight to that of all items. */
+    evening: weightOf(items) / items.length / (weightOf(own) / own.length),
+  }))
+  const sampled = strata.filter(({ rated }) => rated.length > 0)
+  const share = sum(sampled, (own) => own.evening * weightOf(own.rated)) / sum(sampled, ({ weight }) => weight)
+  const rated = sampled.flatMap((own) => times(own.rated, (share * own.weight) / weightOf(own.rated)))
+  const rest = strata.flatMap((own) => times(own.rest, own.evening))
+
+  const unrated = minus(totalsOf(items), totalsOf(rated))
+  const ratedByUnit = Map.groupBy(rated, ({ unit }) => unit)
+  const byUnit = [...Map.groupBy(items, ({ unit }) => unit)].map(
+    ([unit, own]) => [unit, minus(totalsOf(own), totalsOf(ratedByUnit.get(unit) ?? []))] as const,
+  )
   const centre = meanOf(rated, ({ people, judge }) => people - judge) + unrated.score / unrated.weight
   const deviations = [rated, rest].flatMap((some) => weighted(some, ({ judge }) => judge - centre))
-  return { rated, unrated, unratedByUnit: new Map(byUnit), spread: variance(deviations) ?? 0 }
+  const spread = rest.length === 0 ? 0 : variance(deviations)!
+  return { rated, unrated, unratedByUnit: new Map(byUnit), spread }
+}
+
+function minus(all: Totals, part: Totals = totalsOf([])): Totals {
+  return { count: all.count - part.count, weight: all.weight - part.weight, score: all.score - part.score }
 }
 
 function without(sample: Sample, unit?: string): Pick<Sample, 'rated' | 'unrated'> {
   if (unit === undefined) return sample
-  const left = (key: keyof Totals): number => sample.unrated[key] - (sample.unratedByUnit.get(unit)?.[key] ?? 0)
   return {
     rated: sample.rated.filter((item) => item.unit !== unit),
-    unrated: { count: left('count'), weight: left('weight'), score: left('score') },
+    unrated: minus(sample.unrated, sample.unratedByUnit.get(unit)),
   }
 }
 
@@ -152,10 +183,15 @@ function fit(sample: Sample, usesJudge: boolean, withoutUnit?: string): { mean: 
   return { mean: people + lambda * shift, lambda }
 }
 
-/** The variance of a statistic, from how it moves when each unit in turn is left out. */
-function jackknife(strata: string[][], statistic: (without: string) => number): number {
+/** Each stratum's part of the variance of a statistic, from how it moves when each unit in turn is left out. */
+function jackknife(strata: string[][], statistic: (without: string) => number): number[] {
   const units = sum(strata, ({ length }) => length)
-  return sum(strata, (stratum) => stratum.length * variance(stratum.map(statistic))!) * ((units - 1) / units) ** 2
+  return strata.map((stratum) => stratum.length * variance(stratum.map(statistic))! * ((units - 1) / units) ** 2)
+}
+
+/** Kish's: the number of equally weighted ratings that these are worth. */
+function effectiveCount(rated: Rated[]): number {
+  return sum(rated, ({ weight }) => weight) ** 2 / sum(rated, ({ weight }) => weight ** 2)
 }
 
 /** The variance of one more rating that goes the other way, without which ten wins of ten would look certain. */
@@ -189,7 +225,7 @@ function moreToHalve(samples: Sample[], strata: string[][], scale: Scale, degree
   const margin = (more: number): number => {
     const unratedUnits = Math.max(0, units - 1 - degrees)
     const reached = unratedUnits * (1 - (1 - 1 / units) ** (more * samples.length))
-    return tQuantile(degrees + reached) * Math.sqrt(ofUnits + ofSampling(more))
+    return tQuantile(degrees + reached) * Math.sqrt(sum(ofUnits) + ofSampling(more))
   }
   const choices = range(1, Math.max(...parts.map(({ n, all }) => all - n)) + 1)
   return choices[bisector((more: number) => -margin(more)).left(choices, -margin(0) / 2)] ?? null

@@ -111,6 +111,28 @@ test("a report has the paper's tables and figures, and a second judge shows the 
   )
 })
 
+test('two judges of each other make one test, and a judge that often fails gives no rank', async () => {
+  await useFakeServer({
+    ...likeServer,
+    reply: (chat) =>
+      chat.model === 'second-model' && stepOf(chat) === 'scoring' && chat.text.includes(chosen[5].name!)
+        ? 'No scores.'
+        : reply(chat),
+  })
+  const lab = scratchLab()
+  const cohort = { profiles: [0, 1, 2, 5].map((at) => chosen[at].id), detail: 'brief' }
+  const models = { user: 'user-model', judge: 'first-model' }
+  const assistants = ['first-model', 'second-model']
+  const run = await runSpec(lab, likeSpec({ cohort, sessions: 1, turns: 1, memory: false, assistants, models }))
+  await runSpec(lab, { kind: 'likebench', rescore: run.id, models: { judge: 'second-model' }, cohort: { detail: 'full' } })
+  // The leads are 2, 1 and 1, so t(2) = 4.
+  const test = { isMutual: true, bias: { mean: expect.closeTo(4 / 3), n: 3 }, adjustedP: expect.closeTo(0.0572, 4) }
+  expect(likebenchSummary(lab.db, run).selfBias).toMatchObject([
+    { ...test, label: 'first-model', own: { rank: 1 }, other: { rank: null }, otherSettings: ['cohort.detail'] },
+    { ...test, label: 'second-model', own: { rank: null }, other: { rank: 2 } },
+  ])
+})
+
 test('with two profiles and two sessions, no interval leaves its range', async () => {
   await useFakeServer(likeServer)
   const lab = scratchLab()

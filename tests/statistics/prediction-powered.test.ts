@@ -3,6 +3,7 @@ import { mean, median, randomNormal, range } from 'd3'
 import { expect, test } from 'vitest'
 import type { Estimate } from '../../src-main/figures/types.ts'
 import { randomFor, shuffled } from '../../src-main/foundation/random.ts'
+import { drawOrder } from '../../src-main/reports/random-sample.ts'
 import { estimate, pairedTest, stratifiedEstimate } from '../../src-main/statistics/inference.ts'
 import {
   correctedDifference,
@@ -126,6 +127,45 @@ test('win rates: the interval covers, and the advised ratings about halve it', (
   expect(mean(trials, ({ covers }) => Number(covers))).toBeGreaterThan(0.93)
   expect(trials.filter(({ shrunk }) => shrunk).length).toBeGreaterThan(300)
   expect(median(trials, ({ shrunk }) => shrunk)).toBeCloseTo(0.5, 1)
+})
+
+test('a data set with few pairs gets its share of the sample and of the mean', () => {
+  const random = randomFor('uneven data sets')
+  // Half of the mean rests on a tenth of the pairs, as with LaMP beside PrefEval.
+  const sets = [
+    { stratum: 'many', queries: 9, rate: 0.8 },
+    { stratum: 'few', queries: 1, rate: 0.3 },
+  ]
+  const trials = range(300).map((trial) => {
+    const items = sets.flatMap(({ stratum, queries, rate }) =>
+      range(15 * queries).map((at): JudgedItem => {
+        const people = Number(random() < rate)
+        const judge = random() < 0.2 ? 1 - people : people
+        return { unit: `${stratum} ${at % 15}`, stratum, weight: 1 / queries, judge, people }
+      }),
+    )
+    const order = drawOrder({ items, groupOf: () => `${trial}`, stratumOf: (item) => item.stratum!, keyOf: String })
+    const rated = order.map((item, at) => (at < 20 ? item : { ...item, people: null }))
+    return correctedMean(rated, wins)!
+  })
+  for (const key of ['corrected', 'people'] as const) {
+    expect(Math.abs(mean(trials, (trial) => trial[key].mean)! - 0.55)).toBeLessThan(0.015)
+    expect(mean(trials, ({ [key]: { low, high } }) => Number(low! <= 0.55 && 0.55 <= high!))).toBeGreaterThan(0.93)
+  }
+})
+
+test('a stratum without a rating leaves no interval, and a small one takes its degrees of freedom', () => {
+  const inStrata = (people: number[], first: number) =>
+    itemsOf({ people, judge: range(23) }).map((item, at) =>
+      at < first ? { ...item, stratum: 'a', weight: 1 / first } : { ...item, stratum: 'b', weight: 1 / (23 - first) },
+    )
+  expect(correctedMean(inStrata([1, 2, 3], 20), anyScale)).toMatchObject({ corrected: { low: null }, p: null })
+  const [many, few] = [Array(20).fill(2), [1, 3, 5]]
+  const { corrected } = correctedMean(inStrata([...many, ...few], 20), anyScale)!
+  const ratio = widthOf(corrected) / widthOf(stratifiedEstimate([many, few]))
+  expect(corrected.mean).toBeCloseTo(2.5, 12)
+  expect(ratio).toBeGreaterThan(1)
+  expect(ratio).toBeLessThan(1.2)
 })
 
 test('nested weights give each level its equal share', () => {

@@ -160,12 +160,13 @@ test("a blind review of pairs corrects win rates, whichever side a method's resp
 
   review(12, ({ label }) => Number(label === 'knockout'))
   const { means, differences } = summary()
-  expect(means.map(({ corrected }) => corrected.mean)).toEqual([1, 0])
+  expect(means.map(({ corrected }) => corrected.mean)).toEqual([1, expect.closeTo(0, 12)])
   expect(differences).toMatchObject([{ label: 'knockout', against: 'random', corrected: { mean: 1, high: 1 } }])
   expect(differences[0].corrected.low).toBeLessThan(0.8)
-  expect(reportOf(db, run).tables.find(({ id }) => id === 'corrected')!.rows[0].cells.corrected).toEqual(
-    means[0].corrected,
-  )
+  const { tables } = reportOf(db, run)
+  const [row] = tables.find(({ id }) => id === 'corrected')!.rows
+  expect(row).toMatchObject({ cells: { corrected: means[0].corrected }, selection: { metric: 'winRate' } })
+  expect(tables[0].rows.find(({ cells }) => cells.label === 'knockout')!.cells.corrected).toEqual(means[0].corrected)
   const file = path.join(lab.folder, 'run.plrun')
   await exportRun(lab, run.id, file)
   expect(duelSummary(db, await importRun(lab, file), { against: 'random' }).corrected).toEqual(summary())

@@ -53,14 +53,16 @@ export function selfBiasTable(biases: SelfBias[], summaries: AssistantSummary[])
     }),
   })) satisfies Parameters<typeof tabulate>[0]
   const runs = [...new Set(biases.map(({ otherRun }) => otherRun))]
+  const settings = [...new Set(biases.flatMap(({ otherSettings }) => otherSettings))]
   return {
     id: 'self-bias',
     title: 'Self-bias of the judge',
     caption: 'Whether a judge favours its own model, against a second judge that scored the same conversations',
     ...tabulate(rows),
     notes: [
-      `Self-bias is an assistant's lead in likability over those on other models when its own model judges, minus that lead under the other judge. A judge that is kinder to all has none. Paired t tests over profiles, with 95% intervals. ${starNote}`,
-      `The second judge's scores are those of run ${runs.join(', ')}.`,
+      `Self-bias is an assistant's lead in likability over those on other models when its own model judges, minus that lead under the other judge. A judge that is kinder to all has none, but one that spreads its scores more widely seems to favour whoever leads. Paired t tests over profiles, with 95% intervals. ${starNote}`,
+      `The scores of the judge that this run lacks are those of run ${runs.join(', ')}.`,
+      ...(settings.length > 0 ? [`The judges also differ in ${settings.join(', ')}, whose effect is part of the figure.`] : []),
       ...(biases.some(({ isMutual }) => isMutual)
         ? ['Where the only rivals are on the other judge’s model, the figure is the sum of both judges’ biases.']
         : []),

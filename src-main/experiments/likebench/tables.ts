@@ -180,6 +180,8 @@ export function wideMetricTable(summaries: Summaries): Table {
     rows: marked(summaries, rows, [...paperMetrics, 'likability']),
     notes: [
       'Means over profiles, with the highest in bold. Likability averages the metrics that applied in each turn, so it is not the mean of these columns.',
+      ...(spoilersOfRank(summaries).length > 0 ? [unrankedNote] : []),
+      ...feedbackNotes(ranked(summaries)),
     ],
   }
 }

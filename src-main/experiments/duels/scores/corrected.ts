@@ -26,6 +26,7 @@ export const correctedWords: CorrectedWords = {
   selectionOf: (row) => ({
     condition: row.condition!,
     label: row.label,
+    metric: 'winRate',
     ...('against' in row && { against: row.against }),
   }),
 }
@@ -42,7 +43,8 @@ export function pairKey(pair: PairKey): string {
 
 /** The ceiling sees the reference and is never ranked, so people's time is not spent on it. */
 export function pairPopulation(db: Database, runId: string): Population<PairKey> & { items: JudgedPair[] } {
-  return { items: listJudgedPairs(db, runId).filter(({ method }) => method !== ceilingMethod), groupOf, keyOf: pairKey }
+  const items = listJudgedPairs(db, runId).filter(({ method }) => method !== ceilingMethod)
+  return { items, groupOf, stratumOf: ({ dataset }) => dataset, keyOf: pairKey }
 }
 
 export function correctedWinRates(db: Database, results: Results, against: string | undefined): Corrected | null {

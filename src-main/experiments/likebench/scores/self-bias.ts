@@ -1,14 +1,14 @@
 // Whether a judge favours its own model, as seen from a second judge's scores of the same conversations.
+import { isDeepStrictEqual } from 'node:util'
 import type { Estimate } from '../../../figures/types.ts'
 import { canonicalName } from '../../../models/ollama/client.ts'
-import { corrected } from '../../../statistics/comparisons.ts'
-import { mean, stratifiedTest, within } from '../../../statistics/inference.ts'
+import { holm, mean, stratifiedTest, within } from '../../../statistics/inference.ts'
 import type { Database } from '../../../store/database.ts'
 import { listRuns } from '../../../store/runs.ts'
 import { haveSameConversations } from '../../../store/same-conversations.ts'
-import { isControl, modelOf, type AssistantSpec } from '../spec.ts'
+import { isControl, modelOf, settingOf, type AssistantSpec } from '../spec.ts'
 import { loadResults, type Results } from './results.ts'
-import { profileScores } from './summary.ts'
+import { profileScores, spoilersOfRank, summarise } from './summary.ts'
 
 export interface SelfBias {
   /** An assistant whose model is the judge's. */
@@ -17,7 +17,9 @@ export interface SelfBias {
   otherJudge: string
   /** The run that holds the scores which this one lacks. */
   otherRun: string
-  /** Its likability and its place among the ranked assistants, by its own model and by the other judge. */
+  /** The spec's keys in which the two judges differ besides their models. What those change counts as self-bias too. */
+  otherSettings: string[]
+  /** Its likability and its place among the assistants, by its own model and by the other judge. Failures can rule out a place. */
   own: { likability: number | null; rank: number | null }
   other: { likability: number | null; rank: number | null }
   /** The assistants on other models that it is set against. */
@@ -29,6 +31,9 @@ export interface SelfBias {
   p: number | null
   adjustedP: number | null
 }
+
+/** Those that can change how far apart a judge puts the assistants. */
+const scoringKeys = ['judging', 'rubrics', 'cohort.detail', 'thinking.judge']
 
 const judgeOf = ({ spec }: Results): string => spec.models.judge
 const ranked = ({ design }: Results): AssistantSpec[] => design.assistants.filter((spec) => !isControl(spec))
@@ -45,11 +50,15 @@ export function selfBiasOf(db: Database, results: Results): SelfBias[] {
     .map((twin) => loadResults(db, twin))
   const byJudge = Map.groupBy(twins, (twin) => canonicalName(judgeOf(twin)))
   byJudge.delete(canonicalName(judgeOf(results)))
-  return corrected(
-    [...byJudge.values()].flatMap(([twin]) =>
-      [...biasOf(results, twin), ...biasOf(twin, results)].map((row) => ({ ...row, otherRun: twin.run.id })),
-    ),
+  const rows = [...byJudge.values()].flatMap(([twin]) =>
+    [...biasOf(results, twin), ...biasOf(twin, results)].map((row) => ({ ...row, otherRun: twin.run.id })),
   )
+  // Two assistants that are each other's only rival have one test between them.
+  const testOf = ({ otherRun, label, rivals, isMutual }: (typeof rows)[number]): string =>
+    JSON.stringify([otherRun, isMutual && rivals.length === 1 ? [label, ...rivals].sort() : label])
+  const tests = new Map(rows.map((row) => [testOf(row), row.p]))
+  const adjusted = holm([...tests.values()])
+  return rows.map((row) => ({ ...row, adjustedP: adjusted[[...tests.keys()].indexOf(testOf(row))] }))
 }
 
 function biasOf(own: Results, other: Results): Omit<SelfBias, 'otherRun' | 'adjustedP'>[] {
@@ -64,11 +73,12 @@ function biasOf(own: Results, other: Results): Omit<SelfBias, 'otherRun' | 'adju
   )
   const gap = (label: string, profile: string): number =>
     (ownScores.get(label)?.get(profile) ?? NaN) - (otherScores.get(label)?.get(profile) ?? NaN)
-  function standing(scores: typeof ownScores, label: string): SelfBias['own'] {
+  function standing({ design, assistants: all }: Results, scores: typeof ownScores, label: string): SelfBias['own'] {
     const meanOf = (name: string): number | null => mean([...(scores.get(name)?.values() ?? [])])
     const likability = meanOf(label)
     const ahead = assistants.filter((each) => (meanOf(each.label) ?? 0) > likability! + 1e-12)
-    return { likability, rank: likability === null ? null : ahead.length + 1 }
+    const isRanked = spoilersOfRank(all.map((each) => summarise(design, each))).length === 0
+    return { likability, rank: likability !== null && isRanked ? ahead.length + 1 : null }
   }
   return assistants
     .filter((spec) => isOf(judgeOf(own), spec))
@@ -81,8 +91,10 @@ function biasOf(own: Results, other: Results): Omit<SelfBias, 'otherRun' | 'adju
         label,
         judge: judgeOf(own),
         otherJudge: judgeOf(other),
-        own: standing(ownScores, label),
-        other: standing(otherScores, label),
+        otherSettings: scoringKeys.filter(
+ (key) => !isDeepStrictEqual(settingOf(own.spec, key) || null, settingOf(other.spec, key) || null)),
+        own: standing(own, ownScores, label),
+        other: standing(other, otherScores, label),
         rivals,
         isMutual: neutral.length === 0,
         bias: within(difference, [-8, 8]),
