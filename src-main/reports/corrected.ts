@@ -139,7 +139,9 @@ export function correctedFigures(result: Corrected | null, words: CorrectedWords
 export function withCorrected(table: Table, result: Corrected | null, words: CorrectedWords): Table {
   if (!result) return table
   const rowOf = (selection: Selection = {}): CorrectedMean | undefined =>
-    result.means.find((row) => Object.entries(words.selectionOf(row)).every(([key, value]) => key === 'metric' || selection[key] === value))
+    result.means.find((row) =>
+      Object.entries(words.selectionOf(row)).every(([key, value]) => key === 'metric' || selection[key] === value),
+    )
   return {
     ...table,
     columns: [

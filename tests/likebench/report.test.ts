@@ -124,7 +124,12 @@ test('two judges of each other make one test, and a judge that often fails gives
   const models = { user: 'user-model', judge: 'first-model' }
   const assistants = ['first-model', 'second-model']
   const run = await runSpec(lab, likeSpec({ cohort, sessions: 1, turns: 1, memory: false, assistants, models }))
-  await runSpec(lab, { kind: 'likebench', rescore: run.id, models: { judge: 'second-model' }, cohort: { detail: 'full' } })
+  await runSpec(lab, {
+    kind: 'likebench',
+    rescore: run.id,
+    models: { judge: 'second-model' },
+    cohort: { detail: 'full' },
+  })
   // The leads are 2, 1 and 1, so t(2) = 4.
   const test = { isMutual: true, bias: { mean: expect.closeTo(4 / 3), n: 3 }, adjustedP: expect.closeTo(0.0572, 4) }
   expect(likebenchSummary(lab.db, run).selfBias).toMatchObject([

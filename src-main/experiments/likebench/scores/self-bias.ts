@@ -92,7 +92,8 @@ function biasOf(own: Results, other: Results): Omit<SelfBias, 'otherRun' | 'adju
         judge: judgeOf(own),
         otherJudge: judgeOf(other),
         otherSettings: scoringKeys.filter(
- (key) => !isDeepStrictEqual(settingOf(own.spec, key) || null, settingOf(other.spec, key) || null)),
+          (key) => !isDeepStrictEqual(settingOf(own.spec, key) || null, settingOf(other.spec, key) || null),
+        ),
         own: standing(own, ownScores, label),
         other: standing(other, otherScores, label),
         rivals,
