@@ -71,6 +71,7 @@ test('comparisons teach a taste, which it states and serves, and undoing them al
     expect(words(chosen[0].content)).toBeLessThan(words(rejected[0].content))
   }
 
+  await call('assistant.configure', { changes: { keepsRequests: true } })
   for (const { id } of choices) await call('assistant.undo', { choice: id })
   await expect(call('assistant.undo', { choice: choices[0].id })).rejects.toThrow('no longer stored')
   expect(await call('assistant.taste')).toMatchObject({
@@ -80,6 +81,50 @@ test('comparisons teach a taste, which it states and serves, and undoing them al
     waiting: { length: 4 },
   })
   expect(await say('Something new')).toMatch(/^plain/)
+})
+
+test.each(['chat', 'import'])('undoing does not let a request from a withdrawn %s wait again', async (source) => {
+  const { lab, call, say } = await servedAssistant()
+  const input = `About ${marker}`
+  const agree = (agrees: boolean) =>
+    source === 'chat'
+      ? call('assistant.configure', { changes: { keepsRequests: agrees } })
+      : call('assistant.importChats', { chats: agrees ? [{ input, output: 'Well.', standsAlone: true }] : [] })
+  await agree(true)
+  await say(input)
+  await compareFirst(call)
+  const [first, second, ...others] = await call('assistant.choices')
+  await call('assistant.undo', { choice: first.id })
+  expect(await call('assistant.taste')).toMatchObject({ choices: 3, waiting: [{ input, source }] })
+
+  await agree(false)
+  await call('assistant.undo', { choice: second.id })
+  expect(await call('assistant.taste')).toMatchObject({ choices: 2, waiting: [] })
+  for (const { id } of others) await call('assistant.undo', { choice: id })
+  expect(await tablesHolding(lab, marker)).toEqual([])
+})
+
+test('a chat app’s own requests get one reply of the plain model, and are not kept', async () => {
+  const { call, say, generations } = await servedAssistant({ keepsRequests: true, bestOf: 3 })
+  await ask(call, 'First', 2)
+  async function served(messages: object[]) {
+    const before = generations().length
+    const reply = await say('', { messages })
+    return [reply.split('0')[0], generations().length - before]
+  }
+  const talk = [user('Hello'), { role: 'assistant', content: 'Hi' }]
+  for (const messages of [
+    [user('### Task:\nSuggest three questions.')],
+    [...talk, user('Write a five word title summarizing our conversation.')],
+    [user('Read the history, and give this conversation a name.\n\nUser: Hello')],
+    [{ role: 'system', content: 'Sum up: Hello' }],
+  ])
+    expect(await served(messages)).toEqual(['plain', 1])
+
+  const own = ['Suggest a title for the book', 'Find a title for the chat app that I wrote']
+  for (const content of [...own, '### Task:\nRespond to the user query from these sources.'])
+    expect(await served([user(content)])).toEqual(['word', 3])
+  expect((await call('assistant.taste')).waiting.map(({ input }) => input).sort()).toEqual(own.toSorted())
 })
 
 test('choices made under Ask count too, and pick the best of several replies', async () => {

@@ -6,11 +6,14 @@ import OpenAI from 'openai'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { likebenchSummary } from '../../src-main/experiments/likebench/report.ts'
 import { readTranscript } from '../../src-main/experiments/likebench/transcripts.ts'
+import { defaultModels } from '../../src-main/models/catalog.ts'
 import { writeServerList } from '../../src-main/models/server-list.ts'
+import { firstModels } from '../../src-main/studies/personal/first-models.ts'
 import { engineOn } from '../studies/fixture.ts'
 import { startCli } from '../support/cli.ts'
 import { runSpec } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
+import { fakeModels } from '../support/fake-server.ts'
 import { likeServer, likeSpec } from '../support/likebench.ts'
 import { scratchFolder, scratchLab } from '../support/scratch.ts'
 import { ask, filesHolding, marker, passphrase, settled } from '../support/studies.ts'
@@ -108,7 +111,7 @@ test('strangers, and what a text model cannot do, are refused in the protocol’
     [{ messages: [image] }, 400, 'unsupported_parameter', 'messages[0].content[1]'],
     [{ n: 2 }, 400, 'unsupported_parameter', 'n'],
     [{ temperature: 3 }, 400, 'invalid_value', 'temperature'],
-    [{ messages: [{ role: 'system', content: 'Alone.' }] }, 400, 'invalid_value', 'messages'],
+    [{ messages: [] }, 400, 'invalid_value', 'messages'],
     [{ messages: [user('word '.repeat(100_000))] }, 400, 'context_length_exceeded', 'messages'],
   ]
   for (const [changes, status, code, param] of refusals)
@@ -220,6 +223,42 @@ test('LikeBench evaluates it through its endpoint', async () => {
   expect(memory!.facts).not.toBeNull()
 })
 
+async function servingCommand(args: string[], env: Record<string, string>) {
+  const cli = startCli(['assistant', '--json', ...args], env)
+  onTestFinished(() => void cli.child.kill())
+  await vi.waitFor(() => expect(cli.output.stdout).toContain('\n'), patiently)
+  const { url, key, ...rest } = JSON.parse(cli.output.stdout)
+  expect(rest).toEqual({})
+  const client = new OpenAI({ baseURL: url, apiKey: key, maxRetries: 0 })
+  const say = (content: string) => client.chat.completions.create({ model, messages: [user(content)] })
+  return { cli, url, key, say }
+}
+
+test('the command sets up an empty lab with the models that are there, and takes another model later', async () => {
+  const server = await useFakeServer({ models: ['fake-generator', 'fake-judge'] })
+  const lab = scratchLab()
+  const choose = () => firstModels(lab, {}, lab.closing)
+  await expect(choose()).rejects.toThrow('No installed model can be the embedder')
+  server.settings.models = [...Object.values(fakeModels), defaultModels.generator]
+  expect(await choose()).toEqual({ generator: defaultModels.generator, embedder: fakeModels.embedder })
+  server.settings.models.pop()
+
+  async function serveOnce(...args: string[]) {
+    const { cli, key, say } = await servingCommand(['--lab', lab.folder, ...args], { PERSONA_LAB_PASSPHRASE: passphrase })
+    await say('Hello')
+    cli.child.kill('SIGINT')
+    return { ...(await cli.done), key, sent: server.requests.at(-1) }
+  }
+  const first = await serveOnce()
+  expect(first).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('answers as fake-generator does'),
+    sent: { model: 'fake-generator', messages: [user('Hello')] },
+  })
+  const second = await serveOnce('--generator', 'fake-judge')
+  expect(second).toMatchObject({ status: 0, stderr: '', key: first.key, sent: { model: 'fake-judge' } })
+})
+
 test('the command serves a vault of version 0.1.0, which opens whole, leaks nothing, and can be erased under it', async () => {
   const server = await useFakeServer()
   const [folder, temporary] = [scratchFolder(), scratchFolder()]
@@ -229,19 +268,10 @@ test('the command serves a vault of version 0.1.0, which opens whole, leaks noth
     TMPDIR: temporary,
     SQLITE_TMPDIR: temporary,
   }
-  const start = () => startCli(['assistant', '--lab', folder, '--json'], env)
-  expect(await start().done).toMatchObject({ status: 2, stderr: expect.stringContaining('no personal data yet') })
-
   // As that version left it, in the middle of a third request. Its texts are a fake server's.
   const fixture = path.join(import.meta.dirname, 'fixtures', 'format-5')
   cpSync(path.join(fixture, 'vaults'), path.join(folder, 'vaults'), { recursive: true })
-  const cli = start()
-  onTestFinished(() => void cli.child.kill())
-  await vi.waitFor(() => expect(cli.output.stdout).toContain('\n'), patiently)
-  const { url, key, ...rest } = JSON.parse(cli.output.stdout)
-  expect(rest).toEqual({})
-  const client = new OpenAI({ baseURL: url, apiKey: key, maxRetries: 0 })
-  const say = (content: string) => client.chat.completions.create({ model, messages: [user(content)] })
+  const { cli, url, key, say } = await servingCommand(['--lab', folder], env)
 
   const { call } = engineOn(folder)
   await call('personal.unlock', { passphrase })
@@ -254,8 +284,12 @@ test('the command serves a vault of version 0.1.0, which opens whole, leaks noth
   for (const secret of [marker, key])
     expect([folder, temporary].flatMap((each) => filesHolding(each, secret))).toEqual([])
 
+  server.settings.beforeWord = () => new Promise(() => {})
+  const cut = say('Under way').catch((error) => error)
+  await vi.waitFor(() => expect(server.requests.at(-1)!.text).toContain('Under way'), patiently)
   await call('personal.erase')
-  await expect(say('Hello')).rejects.toMatchObject({ status: 503, message: expect.stringContaining('erased') })
-  cli.child.kill('SIGINT')
-  expect(await cli.done).toEqual({ status: 0, stdout: `${JSON.stringify({ url, key })}\n`, stderr: '' })
+  await expect(say('Hello')).rejects.toThrow(/erased|Connection/)
+  expect(await cut).toBeInstanceOf(OpenAI.APIError)
+  const stderr = 'Your data was erased, so the assistant has stopped.\n'
+  expect(await cli.done).toEqual({ status: 0, stdout: `${JSON.stringify({ url, key })}\n`, stderr })
 })

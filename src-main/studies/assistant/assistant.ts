@@ -9,6 +9,7 @@ import { openGateway } from '../../models/gateway.ts'
 import type { Gateway } from '../../models/types.ts'
 import type { Database } from '../../store/database.ts'
 import type { Lab } from '../../store/lab.ts'
+import { isAppRequest } from './app-requests.ts'
 import { modelName } from './chat-request.ts'
 import { openComparisons, type Comparisons, type ComparisonsView } from './comparisons.ts'
 import { cacheKnowledge } from './knowledge.ts'
@@ -34,6 +35,8 @@ export interface TasteView extends ComparisonsView {
 /** The everyday assistant of one unlocked vault. */
 export interface Assistant {
   comparisons: Comparisons
+  /** Aborted as `close` begins. */
+  closing: AbortSignal
   status(): AssistantStatus
   taste(): Promise<TasteView>
   test(input?: string): Promise<void>
@@ -83,6 +86,7 @@ export function openAssistant(lab: Lab, db: Database, isErased: () => boolean): 
           temperature: request.temperature ?? known.protocol.temperature,
           maxTokens: request.maxTokens ?? replyTokens,
         }
+        if (isAppRequest(request.messages)) return gateway().chat(call)
         // A program reads JSON, so the person's taste can neither choose among such replies nor be learned from them.
         const outcome = await personalReply(gateway(), known, call, request.format ? 1 : (fixedBestOf ?? bestOf))
         closing.signal.throwIfAborted()
@@ -134,6 +138,7 @@ export function openAssistant(lab: Lab, db: Database, isErased: () => boolean): 
 
   return {
     comparisons,
+    closing: closing.signal,
     status: () => ({
       settings: readSettings(db),
       address: listener ? { url: `http://127.0.0.1:${listener.port}/v1`, key: readKey(db), model: modelName } : null,

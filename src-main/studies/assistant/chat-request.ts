@@ -90,8 +90,6 @@ export function parseChatRequest(json: unknown): { chat: ChatRequest; streams: b
   if (given.logprobs) throw unsupported('logprobs', 'gives no token probabilities')
   if (given.modalities?.some((modality) => modality !== 'text')) throw unsupported('modalities', 'writes text only')
   const messages = given.messages.map(messageOf)
-  if (messages.every(({ role }) => role === 'system'))
-    throw new ApiError(400, 'invalid_value', 'The conversation holds nothing but system messages.', 'messages')
 
   const { seed, temperature, top_p, presence_penalty, frequency_penalty, response_format: format } = given
   const stop = [given.stop ?? []].flat().filter(Boolean)

@@ -23,12 +23,15 @@ import {
 import type { Database } from '../../store/database.ts'
 import type { Choice } from '../../store/person.ts'
 import { naivePersona } from '../../store/subjects.ts'
+import { readDocument } from '../play/documents.ts'
 import { fitReply } from '../play/fit-reply.ts'
 import { limits } from '../play/protocol.ts'
+import { endsInOwnWords } from './app-requests.ts'
 import { startIdleWork, type IdleWork } from './idle-work.ts'
 import { mostWaiting } from './history.ts'
 import { lessonOf, type Knowledge, type KnowledgeCache } from './knowledge.ts'
 import { withPersona } from './replies.ts'
+import { readSettings } from './settings.ts'
 
 /** The request that the person has opened. Nothing in it says which persona wrote what. */
 export type OpenRequest = Pick<KeptRequest, 'id' | 'purpose' | 'earlier' | 'input'> &
@@ -151,10 +154,9 @@ export function openComparisons(db: Database, gateway: () => Gateway, knowledge:
     },
     keep(known, messages, served) {
       const turns = messages.filter((message): message is Turn => message.role !== 'system')
-      const { role, content: input } = turns.pop()!
-      // Open WebUI asks for titles, tags and follow-up questions under this heading.
-      const isOfAPerson = role === 'user' && !input.startsWith('### Task:')
-      if (!isOfAPerson || !input.trim() || input.length > limits.request || hasRequest(db, input)) return
+      if (!endsInOwnWords(turns)) return
+      const input = turns.pop()!.content
+      if (!input.trim() || input.length > limits.request || hasRequest(db, input)) return
       const earlier = turns
         .slice(-earlierTurns.count)
         .map((turn) => ({ role: turn.role, content: turn.content.slice(0, earlierTurns.characters).toWellFormed() }))
@@ -183,16 +185,23 @@ export function openComparisons(db: Database, gateway: () => Gateway, knowledge:
       knowledge.invalidate()
     },
     undo(pair) {
-      const { id, purpose } = requestOfPair(db, pair)!
+      const request = requestOfPair(db, pair)!
       // The tally has since shown which reply was whose, so a test cannot be taken again.
-      if (purpose === 'test') deleteRequest(db, id)
-      else reopenRequest(db, id, pair)
+      if (request.purpose === 'test') deleteRequest(db, request.id)
+      else reopenRequest(db, request.id, pair)
+      if (!mayWait(db, request)) close(request.id)
       knowledge.invalidate()
     },
     discard(which) {
       for (const { id } of readRequests(db, 'open').filter(which)) close(id)
     },
   }
+}
+
+/** Not once the person has turned off the keeping of requests, or has removed the chat that it was imported with. */
+function mayWait(db: Database, { source, input }: KeptRequest): boolean {
+  if (source === 'chat') return readSettings(db).keepsRequests
+  return (readDocument(db, 'importedChats') ?? []).some((entry) => entry.input === input)
 }
 
 function repliesNeeded(known: Knowledge, { purpose }: KeptRequest): number {

@@ -85,6 +85,8 @@ export interface Personal {
 const vaultName = 'owner'
 const usualRounds = 4
 const builtPersonas = 12
+/** How often an open vault is checked for having been erased by another process. */
+const watchMilliseconds = 250
 
 /**
  * Unlocking takes up the request under way, and starts an assistant that is switched on. With `isHeadless` nobody is
@@ -96,8 +98,10 @@ export function createPersonal(lab: Lab, { isHeadless = false } = {}): Personal 
   const id = (): string | null => vaultId(folder, vaultName)
   let current: { masterKey: MasterKey; elicitation: Elicitation; assistant: Assistant; id: string | null } | undefined
   let unsavedWriting = ''
+  let watch: NodeJS.Timeout | undefined
 
   async function lock(): Promise<void> {
+    clearInterval(watch)
     const closing = current
     current = undefined
     unsavedWriting = ''
@@ -127,8 +131,15 @@ export function createPersonal(lab: Lab, { isHeadless = false } = {}): Personal 
     const assistant = openAssistant(lab, openVault(masterKey, vaultName), () => id() !== opened)
     current = { masterKey, elicitation: new Elicitation(lab, db), assistant, id: opened }
     unsavedWriting = ''
-    if (!isHeadless || !readDocument(db, 'pool')) current.elicitation.playOn()
+    // Each turn begins with that check. A fault in it is met again, and reported, by the next real one.
+    watch = setInterval(() => turns.size === 0 && Promise.allSettled([inTurn(undefined, () => {})]), watchMilliseconds)
+    watch.unref()
+    playOn()
     if (!isHeadless) await assistant.resume()
+  }
+
+  function playOn(): void {
+    if (!isHeadless || !readDocument(elicitation().db, 'pool')) elicitation().playOn()
   }
 
   /** Stops the play, changes what it is based on, and replays it. */
@@ -140,7 +151,7 @@ export function createPersonal(lab: Lab, { isHeadless = false } = {}): Personal 
       change(db)
     } finally {
       vault.elicitation = new Elicitation(lab, db)
-      vault.elicitation.playOn()
+      playOn()
     }
   }
 
