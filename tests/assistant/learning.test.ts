@@ -5,6 +5,12 @@ import { readVault, unlockMasterKey, vaultsFolder } from '../../src-main/studies
 import { ask, filesHolding, marker, passphrase, settled } from '../support/studies.ts'
 import { compareFirst, nextPair, servedAssistant, shorter, user, words } from './fixture.ts'
 
+// The owner's code seeds the personas' order and the sides, and so decides how much a dozen choices show.
+vi.mock('../../src-main/studies/privacy/codes.ts', async (original) => ({
+  ...(await original<object>()),
+  newCode: () => 'K7QM-2XHD',
+}))
+
 const requests = ['Why is the sky blue?', 'Plan a week of dinners', 'Teach me juggling', 'Compare two bicycles']
 const lines = (text: string) =>
   text
