@@ -166,8 +166,7 @@ test('choices made under Ask count too, and pick the best of several replies', a
 test('requests with no choice do not crowd out what was learned', async () => {
   const { lab, call } = await servedAssistant()
   for (const request of requests.slice(0, 3)) await ask(call, request, 4)
-  const { opinions } = await call('assistant.taste')
-  expect(opinions).not.toEqual([])
+  const { persona } = await call('assistant.taste')
   readVault(await unlockMasterKey(vaultsFolder(lab, 'personal'), passphrase), 'owner', (db) =>
     db.transaction(() => {
       for (let position = 3; position < 3 + rememberedLessons; position++) {
@@ -176,8 +175,7 @@ test('requests with no choice do not crowd out what was learned', async () => {
       }
     })(),
   )
-  const texts = (all) => all.map(({ text }) => text)
-  expect(texts((await call('assistant.taste')).opinions)).toContain(opinions[0].text)
+  expect((await call('assistant.taste')).persona).toBe(persona)
 })
 
 test('a blind test hides its sides, counts for the right one, and teaches nothing', async () => {

@@ -244,7 +244,9 @@ test('the command sets up an empty lab with the models that are there, and takes
   server.settings.models.pop()
 
   async function serveOnce(...args: string[]) {
-    const { cli, key, say } = await servingCommand(['--lab', lab.folder, ...args], { PERSONA_LAB_PASSPHRASE: passphrase })
+    const { cli, key, say } = await servingCommand(['--lab', lab.folder, ...args], {
+      PERSONA_LAB_PASSPHRASE: passphrase,
+    })
     await say('Hello')
     cli.child.kill('SIGINT')
     return { ...(await cli.done), key, sent: server.requests.at(-1) }
