@@ -117,7 +117,10 @@ test("a blind review of pairs corrects win rates, whichever side a method's resp
   const { db } = lab
   const spec = {
     kind: 'duels',
-    data: { bank: writeJson(lab.folder, 'bank.json', generatedBank()) },
+    data: [5, 1].map((queries) => ({
+      name: `of ${queries}`,
+      bank: writeJson(lab.folder, `bank-${queries}.json`, generatedBank({ users: 3, queries })),
+    })),
     methods: ['naive', 'knockout', 'random', 'oracle'],
     rounds: 2,
     judgeCheckPairs: 0,
@@ -158,10 +161,14 @@ test("a blind review of pairs corrects win rates, whichever side a method's resp
   expect(() => rateTurn(db, agreeing.key, 0, all(3))).toThrow('holds no turns')
   removeReview(db, agreeing.key)
 
-  review(12, ({ label }) => Number(label === 'knockout'))
+  const { key } = review(12, ({ label }) => Number(label === 'knockout'))
+  const drawn = Map.groupBy(itemsOf<PairKey>(db, key), ({ item }) => `${item.label} ${item.dataset}`)
+  expect([...drawn.values()].map(({ length }) => length)).toEqual([3, 3, 3, 3])
   const { means, differences } = summary()
-  expect(means.map(({ corrected }) => corrected.mean)).toEqual([1, expect.closeTo(0, 12)])
-  expect(differences).toMatchObject([{ label: 'knockout', against: 'random', corrected: { mean: 1, high: 1 } }])
+  expect(means.map(({ corrected }) => corrected.mean)).toEqual([expect.closeTo(1, 12), expect.closeTo(0, 12)])
+  expect(differences).toMatchObject([
+    { label: 'knockout', against: 'random', corrected: { mean: expect.closeTo(1, 12), high: 1 } },
+  ])
   expect(differences[0].corrected.low).toBeLessThan(0.8)
   const { tables } = reportOf(db, run)
   const [row] = tables.find(({ id }) => id === 'corrected')!.rows

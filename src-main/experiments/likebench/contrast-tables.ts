@@ -61,7 +61,7 @@ export function selfBiasTable(biases: SelfBias[], summaries: AssistantSummary[])
     ...tabulate(rows),
     notes: [
       `Self-bias is an assistant's lead in likability over those on other models when its own model judges, minus that lead under the other judge. A judge that is kinder to all has none, but one that spreads its scores more widely seems to favour whoever leads. Paired t tests over profiles, with 95% intervals. ${starNote}`,
-      `The scores of the judge that this run lacks are those of run ${runs.join(', ')}.`,
+      `The second judge of these conversations is that of run ${runs.join(', ')}.`,
       ...(settings.length > 0
         ? [`The judges also differ in ${settings.join(', ')}, whose effect is part of the figure.`]
         : []),

@@ -44,6 +44,7 @@ export function leaderboardTable(summaries: Summaries, comparisons: Comparison[]
     significant: differing.some(({ label }) => label === summary.label) ? ['likability'] : [],
     selection: { assistant: summary.label },
   }))
+  const shown = marked(summaries, rows, ['likability'])
   return {
     id: 'leaderboard',
     title: 'Leaderboard',
@@ -57,10 +58,11 @@ export function leaderboardTable(summaries: Summaries, comparisons: Comparison[]
       column('failed', 'Failed turns', 'count'),
       column('feedback', 'Extra feedback'),
     ],
-    rows: marked(summaries, rows, ['likability']),
+    rows: shown,
     notes: [
       ...(spoilersOfRank(summaries).length > 0 ? [unrankedNote] : []),
       `Likability runs from 1 to 5. ${intervalNote}`,
+      ...(shown.some(({ best }) => best) ? ['The highest likability is in bold.'] : []),
       ...differing
         .slice(0, 1)
         .map(({ against }) => `A star marks a difference from ${against} with p < 0.05 after Holm’s correction.`),
