@@ -7,6 +7,7 @@ data:
   - { name: LongLaMP-2, file: data/abstract_generation_user/val-*.parquet, users: 40 }
   - { name: LongLaMP-4, file: data/topic_writing_user/val-*.parquet, users: 40 }
 methods:
+  - persona-agent
   - { name: pdo, label: pdo, training: paper }
   - { name: pohf, label: pohf, training: paper, setting: id-tap }
   - { name: id-tap, label: id-tap, training: paper }

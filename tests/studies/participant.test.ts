@@ -30,27 +30,32 @@ test('nothing is stored before consent, and a double click on it enrols one pers
   })
 })
 
-test('every duel method plays, and a participant is told no method and no persona, and can call nothing else', async () => {
-  const names = duelMethods.map(({ name }) => name)
-  const lists = {
-    prompts: names.map((_, index) => `Adapt ${index}`),
-    testPrompts: names.map((_, index) => `Ask ${index}`),
-  }
-  const { call, asParticipant, study } = await openStudy(
-    { conditions: names, ...lists },
-    { reply: ({ seed }) => `reply ${seed}` },
-  )
-  const { views, pairs } = await takePart(call, study)
-  expect(views.at(-1).stage).toBe('done')
-  // Five methods play two rounds, "random" plays none, and each has one held-out prompt.
-  expect(pairs).toHaveLength(5 * 2 + 6)
-  expect(new Set(views.flatMap(Object.keys))).toEqual(
-    new Set(['code', 'stage', 'query', 'round', 'request', 'left', 'right', 'done', 'total']),
-  )
-  for (const secret of [...names, ...shippedPersonas(), 'naive']) expect(JSON.stringify(views)).not.toContain(secret)
-  for (const name of ['studies.get', 'studies.record', 'personal.view'])
-    await expect(asParticipant(name, { study })).rejects.toThrow('A participant is using')
-})
+// A study has at most six conditions.
+const methodNames = duelMethods.map(({ name }) => name)
+test.each([[methodNames.slice(0, 4)], [methodNames.slice(4)]])(
+  'each of %j plays, and a participant is told no method and no persona, and can call nothing else',
+  async (names) => {
+    const lists = {
+      prompts: names.map((_, index) => `Adapt ${index}`),
+      testPrompts: names.map((_, index) => `Ask ${index}`),
+    }
+    const { call, asParticipant, study } = await openStudy(
+      { conditions: names, ...lists },
+      { reply: ({ seed }) => `reply ${seed}` },
+    )
+    const { views, pairs } = await takePart(call, study)
+    expect(views.at(-1).stage).toBe('done')
+    // A method plays two rounds, but "random" plays none, and each has one held-out prompt.
+    expect(pairs).toHaveLength(names.filter((name) => name !== 'random').length * 2 + names.length)
+    expect(new Set(views.flatMap(Object.keys))).toEqual(
+      new Set(['code', 'stage', 'query', 'round', 'request', 'left', 'right', 'done', 'total']),
+    )
+    for (const secret of [...methodNames, ...shippedPersonas(), 'naive'])
+      expect(JSON.stringify(views)).not.toContain(secret)
+    for (const name of ['studies.get', 'studies.record', 'personal.view'])
+      await expect(asParticipant(name, { study })).rejects.toThrow('A participant is using')
+  },
+)
 
 test('the adapted reply comes on either side, and what was learned decides it', async () => {
   const testPrompts = Array.from({ length: 24 }, (_, index) => `Held out ${index}`)
