@@ -22,7 +22,9 @@ const costs: Cost[] = [
     title: 'Score by total choices',
     xLabel: 'Choices by one user, over all queries',
     marks: "Each method's returned responses, against the duels that it played. A line joins budgets of one method.",
-    spent: ({ means, byQuery }) => means.duelsPerQuery && means.duelsPerQuery * byQuery.rougeL.length,
+    // The mean per query leaves out failed queries, and would count duels for them that were never played.
+    spent: ({ means, byQuery, duels, answers }) =>
+      means.duelsPerQuery === null ? null : (duels * byQuery.rougeL.length) / answers,
     seriesOf: (label) => label.replace(/\bbudget: \d+/, 'by budget'),
   },
   {
