@@ -42,14 +42,16 @@ export function dropFailedTrials(db: Database, run: string): void {
       .prepare<[object], string>(sql)
       .pluck()
       .all({ run, ids: JSON.stringify(ids) })
-  const change = (sql: string, ids: string[], suffix = ''): unknown =>
+  const change = (sql: string, ids: string[]): unknown =>
     db.prepare(sql).run({ run, suffix, ids: JSON.stringify(ids) })
   // This run's own rows may have a suffix already. It is those without that it would meet again.
   const bare = (ids: string[]): string[] => ids.map((id) => id.split('~')[0])
 
+  const suffix = `~${randomUUID().slice(0, 8)}`
+
   // Their trials stand, and only their missing scores are asked for again.
   const unscored = usersWithMetricFailures(db, run)
-  forgetMetricFailures(db, run)
+  forgetMetricFailures(db, run, suffix)
 
   const own = select(failedOfRun)
   const ownSubjects = select(`SELECT subject_id FROM trials WHERE id ${listed}`, own)
@@ -78,12 +80,11 @@ export function dropFailedTrials(db: Database, run: string): void {
   change(`DELETE FROM pools WHERE id ${listed} AND id NOT IN (SELECT pool_id FROM subjects)`, pools)
 
   db.pragma('defer_foreign_keys = ON')
-  const suffix = `~${randomUUID().slice(0, 8)}`
   // The responses of the pool that is built next are not those of the one that failed.
   const ofPools = `subject_id IN (SELECT id FROM subjects WHERE pool_id ${listed})`
-  change(`UPDATE queries SET response_set = response_set || @suffix WHERE ${ofPools}`, pools, suffix)
+  change(`UPDATE queries SET response_set = response_set || @suffix WHERE ${ofPools}`, pools)
   for (const [name, ids] of Object.entries({ pools, subjects, trials })) {
     for (const [table, column] of references[name as keyof typeof references].map((each) => each.split('.')))
-      change(`UPDATE ${table} SET ${column} = ${column} || @suffix WHERE ${column} ${listed}`, ids, suffix)
+      change(`UPDATE ${table} SET ${column} = ${column} || @suffix WHERE ${column} ${listed}`, ids)
   }
 }

@@ -47,8 +47,13 @@ const manifestSchema = z.object({
       }),
     )
     .optional(),
-  /** The metrics that were scored apart from the trials. `key` is what their scores are stored under. */
-  metrics: z.array(z.object({ name: z.string(), key: z.string(), isMain: z.boolean() })).optional(),
+  /**
+   * The metrics that were scored apart from the trials. `key` is what their scores are stored under. An inherited one comes
+   * from the run that this one scores again, so its scores can be read and not asked for.
+   */
+  metrics: z
+    .array(z.object({ name: z.string(), key: z.string(), isMain: z.boolean(), isInherited: z.boolean().optional() }))
+    .optional(),
   /** The hash of the spec as its author wrote it, before defaults. */
   written: z.string().optional(),
   versions: z.record(z.string(), z.string()),

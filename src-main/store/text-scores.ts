@@ -1,6 +1,7 @@
 // The scores of metrics that need only texts. They are added to finished trials, under a key that stands for the metric's code.
 import { prepared, type Database } from './database.ts'
 import type { UserKey } from './results.ts'
+import { listRuns, updateRun } from './runs.ts'
 
 export interface AnswerTexts {
   query: number
@@ -15,7 +16,8 @@ export type TextScore = number | null | string
 const ofAnswer = 'trial_id = a.trial_id AND metric = @key AND query = a.query'
 const failedOfRun = `run_trials JOIN missing_scores USING (trial_id)
   WHERE run_id = @run AND cause IS NOT NULL
-  AND metric IN (SELECT value ->> 'key' FROM runs, json_each(manifest, '$.metrics') WHERE runs.id = @run)`
+  AND metric IN (SELECT value ->> 'key' FROM runs, json_each(manifest, '$.metrics') 
+    WHERE runs.id = @run AND value ->> 'isInherited' IS NOT 1)`
 
 /** A trial's answers that did not fail. With a `key`, only those that this metric has yet to meet. */
 export function answerTexts(db: Database, trialId: string, key: string | null = null): AnswerTexts[] {
@@ -56,7 +58,21 @@ export function usersWithMetricFailures(db: Database, run: string): UserKey[] {
   return db.prepare<[object], UserKey>(`SELECT DISTINCT condition, dataset, user FROM ${failedOfRun}`).all({ run })
 }
 
-export function forgetMetricFailures(db: Database, run: string): void {
+/** Other runs with such a metric keep its scores and failures as they are, under a key with the suffix. */
+export function forgetMetricFailures(db: Database, run: string, suffix: string): void {
+  for (const key of db.prepare<[object], string>(`SELECT DISTINCT metric FROM ${failedOfRun}`).pluck().all({ run })) {
+    const others = listRuns(db).filter(({ id, manifest }) => id !== run && manifest.metrics?.some((each) => each.key === key))
+    if (others.length === 0) continue
+    for (const [table, column] of Object.entries({ scores: 'value', missing_scores: 'cause' })) {
+      db.prepare(
+        `INSERT INTO ${table} SELECT trial_id, query, metric || ?, ${column} FROM ${table} WHERE metric = ?`,
+      ).run(suffix, key)
+    }
+    for (const { id, manifest } of others) {
+      const metrics = manifest.metrics!.map((each) => (each.key === key ? { ...each, key: key + suffix } : each))
+      updateRun(db, id, { manifest: { ...manifest, metrics } })
+    }
+  }
   db.prepare(
     `DELETE FROM missing_scores WHERE (trial_id, metric, query) IN (SELECT trial_id, metric, query FROM ${failedOfRun})`,
   ).run({ run })

@@ -4,8 +4,10 @@ import { rescoringSpec } from '../../src-main/experiments/duels/rescore/spec.ts'
 import { duelSummary } from '../../src-main/experiments/duels/scores/summary.ts'
 import { resourcePath } from '../../src-main/foundation/locations.ts'
 import { planSpec } from '../../src-main/runs/plan.ts'
-import { deleteRun, runFor } from '../../src-main/runs/registry.ts'
+import { currentRun, deleteRun, runFor } from '../../src-main/runs/registry.ts'
+import { reopenFailed } from '../../src-main/runs/retry.ts'
 import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
+import { dropCache } from '../../src-main/store/runs.ts'
 import { cliJson } from '../support/cli.ts'
 import { duelRows, liveSpec, runSpec } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
@@ -70,4 +72,50 @@ test('the command scores an imported run on new metrics, with no data file and n
   expect(methods[0].metrics.size.mean).toBeCloseTo(lab.db.prepare(naive).pluck().get() as number, 9)
   expect(methods[0].metrics.chrF.n).toBe(methods[0].users)
   expect(duelSummary(lab.db, sample).methods[0].metrics).not.toHaveProperty('chrF')
+})
+
+test("a retry leaves other runs their metric's failures, and a run that scores again those that it inherited", async () => {
+  await useFakeServer()
+  const [lab, folder] = [scratchLab(), scratchFolder()]
+  const metric = (name: string) => ({
+    module: writeText(
+      folder,
+      `${name}.mjs`,
+      `import { existsSync } from 'node:fs'
+      export default { name: '${name}', score: () => existsSync(new URL('mended', import.meta.url)) ? 2 : NaN }`,
+    ),
+  })
+  const figuresOf = ({ id }) => {
+    dropCache(lab.db, id)
+    const [{ metricFailures, metrics }] = duelSummary(lab.db, currentRun(lab, id)).methods
+    return [metricFailures, metrics.first.mean, metrics.second?.mean]
+  }
+  const spec = liveSpec({ methods: ['knockout'], metrics: [metric('first')] })
+  const run = await runSpec(lab, spec)
+  const again = rescoringSpec(lab.db, run.id, { metrics: [metric('second')] })
+  const rescored = await runSpec(lab, again)
+  const widerSpec = { ...spec, metrics: [metric('first'), metric('second')] }
+  const wider = await runSpec(lab, widerSpec)
+  writeText(folder, 'mended', '')
+  async function retry({ id }, itsSpec: object) {
+    expect(await reopenFailed(lab, id, new Date())).toBe(true)
+    await runSpec(lab, itsSpec)
+    return [run, rescored, wider].map(figuresOf)
+  }
+  const [failed, halfMended] = [[4, null, undefined], [4, null, 2]]
+  expect(await retry(rescored, again)).toEqual([failed, halfMended, [8, null, null]])
+  expect(await retry(run, spec)).toEqual([[0, 2, undefined], halfMended, [8, null, null]])
+  expect(await retry(wider, widerSpec)).toEqual([[0, 2, undefined], halfMended, [0, 2, 2]])
+})
+
+test('an evaluator that has met the same answers before loses no metric of the run', async () => {
+  await useFakeServer()
+  const lab = scratchLab()
+  const module = writeText(scratchFolder(), 'two.mjs', "export default { name: 'two', score: () => 2 }")
+  const evaluated = async (metrics: object[]) => {
+    const { id } = await runSpec(lab, liveSpec({ methods: ['knockout', 'naive'], metrics }))
+    return runSpec(lab, rescoringSpec(lab.db, id, { metrics: [], evaluator: fakeModels.judge }))
+  }
+  await evaluated([])
+  expect(duelSummary(lab.db, await evaluated([{ module }])).methods[0].metrics.two).toMatchObject({ mean: 2, n: 2 })
 })

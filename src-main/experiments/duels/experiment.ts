@@ -16,7 +16,7 @@ import { sampleCalls } from './plan/pilot.ts'
 import { isWritten } from './sources.ts'
 import type { DuelsSpec } from './spec.ts'
 import { sweptKeys } from './sweep.ts'
-import { loadMetrics, runMetric } from './text-metrics.ts'
+import { loadMetrics, metricsAsBegun, runMetric } from './text-metrics.ts'
 import { modelsNeeded, responsePrompts, resultsRevision, trialGroupsOf, type TrialGroup } from './play/trial-groups.ts'
 import { duelTraining } from './plan/training.ts'
 import { duelWorkload } from './plan/workload.ts'
@@ -82,13 +82,8 @@ export async function duelExperiment(spec: DuelsSpec): Promise<Experiment> {
         const check = await checkDuelJudges(gateway, planned)
         if (check) saveRunDocument(db, runId, 'judge-check', check)
       }
-      // A paused run goes on with the metrics that it began with.
-      const own = (getRun(db, runId).manifest.metrics ?? []).map((metric) => ({
-        ...metrics.find(({ name }) => name === metric.name),
-        ...metric,
-      }))
       saveRunDocument(db, runId, 'conditions', conditions.map(storedCondition))
-      await playGroups(planned, own, context)
+      await playGroups(planned, metricsAsBegun(getRun(db, runId), metrics), context)
     },
   }
 }

@@ -8,7 +8,7 @@ import { identityOf, loadModule, type LoadedModule } from '../../foundation/modu
 import { textMetrics } from '../../metrics/index.ts'
 import { moduleMetric } from '../../metrics/module.ts'
 import type { Database } from '../../store/database.ts'
-import type { RunMetric } from '../../store/runs.ts'
+import type { Run, RunMetric } from '../../store/runs.ts'
 import { answerTexts, saveTextScores, type TextScore } from '../../store/text-scores.ts'
 import { measures } from './scores/measures.ts'
 import type { DuelsSpec } from './spec.ts'
@@ -36,6 +36,13 @@ export async function loadMetrics({ metrics: named = [] }: DuelsSpec): Promise<L
 
 export function runMetric({ name, key, isMain }: LoadedMetric): RunMetric {
   return { name, key, isMain }
+}
+
+/** Those that the run itself scores. A paused run goes on with the metrics and the keys in its manifest. */
+export function metricsAsBegun({ manifest }: Run, loaded: LoadedMetric[]): LoadedMetric[] {
+  return (manifest.metrics ?? []).flatMap((metric) =>
+    metric.isInherited ? [] : { ...loaded.find(({ name }) => name === metric.name), ...metric },
+  )
 }
 
 /** Scores the answers of these finished trials that have yet to be scored. */

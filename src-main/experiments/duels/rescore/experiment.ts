@@ -16,7 +16,7 @@ import { copyTrial, hasNaiveResponses } from '../../../store/rescoring.ts'
 import { listRunUsers, listUserTrials, type TrialRow } from '../../../store/results.ts'
 import { getRun, readRunDocument, saveRunDocument, type Run } from '../../../store/runs.ts'
 import { findSubject, naivePersona } from '../../../store/subjects.ts'
-import { answerTexts } from '../../../store/text-scores.ts'
+import { answerTexts, metricFailures } from '../../../store/text-scores.ts'
 import { hasJoined, isTrialFinished, joinRun } from '../../../store/trials.ts'
 import { conditionsOf } from '../conditions.ts'
 import { evaluate } from '../play/evaluation.ts'
@@ -24,7 +24,7 @@ import { storedResponses } from '../play/responses.ts'
 import { streamOf } from '../play/trial-driver.ts'
 import { refreshDuelCache } from '../scores/cache.ts'
 import type { DuelsSpec } from '../spec.ts'
-import { loadMetrics, runMetric, scoreTexts, type LoadedMetric } from '../text-metrics.ts'
+import { loadMetrics, metricsAsBegun, runMetric, scoreTexts, type LoadedMetric } from '../text-metrics.ts'
 import { needsEvaluation, rescored } from './spec.ts'
 
 export async function rescoringExperiment(spec: DuelsSpec, db: Database): Promise<Experiment> {
@@ -54,7 +54,10 @@ export async function rescoringExperiment(spec: DuelsSpec, db: Database): Promis
     models: [...new Set(conditions.flatMap(({ models }) => models.evaluator ?? []))],
     prompts: { ...manifest.prompts, ...prompts },
     revision: 1,
-    metrics: [...inherited.filter(({ name }) => isKept(name)), ...metrics.map(runMetric)],
+    metrics: [
+      ...inherited.flatMap((metric) => (isKept(metric.name) ? { ...metric, isInherited: true } : [])),
+      ...metrics.map(runMetric),
+    ],
     files: [
       ...(manifest.files ?? []).filter(({ kind, label }) => kind !== 'metric' || isKept(label)),
       ...metrics.flatMap(({ module }) => (module ? moduleFile(module) : [])),
@@ -85,6 +88,7 @@ async function scoreAgain(
     if (document !== undefined) saveRunDocument(db, runId, name, document)
   }
   const specs = new Map(conditionsOf(spec).map((condition) => [condition.name, condition.spec]))
+  const own = metricsAsBegun(getRun(db, runId), metrics)
   const users = listRunUsers(db, source.id)
   for (const [done, { condition, dataset, user }] of users.entries()) {
     signal.throwIfAborted()
@@ -92,14 +96,14 @@ async function scoreAgain(
     const place = { condition, dataset, user }
     if (hasJoined(db, runId, place)) continue
     const trials = listUserTrials(db, source.id, place)
-    const own = specs.get(condition)!
+    const settings = specs.get(condition)!
     const joining = evaluates
-      ? await Promise.all(trials.map(async (trial) => ({ ...trial, id: await evaluated(trial, own, context) })))
+      ? await Promise.all(trials.map(async (trial) => ({ ...trial, id: await evaluated(trial, settings, context) })))
       : trials
     await scoreTexts(
       db,
       joining.map(({ id }) => id),
-      metrics,
+      own,
       signal,
     )
     joinRun(db, runId, place, joining)
@@ -112,9 +116,12 @@ async function scoreAgain(
 /** The id of the trial's copy that has this evaluator's win rates. */
 async function evaluated(trial: TrialRow, spec: DuelsSpec, { db, gateway, runId }: RunContext): Promise<string> {
   if (trial.method === 'naive') return trial.id
-  const { models, prompts } = getRun(db, runId).manifest
+  const { models, prompts, metrics = [] } = getRun(db, runId).manifest
   const { evaluator } = spec.models
-  const id = hashOf(trial.id, evaluator && models[evaluator].digest, spec.judging, spec.thinking, prompts)
+  // A copy has the scores that its trial had when it was made, and an inherited metric cannot add to them.
+  const keys = metrics.flatMap(({ key, isInherited }) => (isInherited ? key : []))
+  const inherited = [keys, metricFailures(db, trial.id, keys)]
+  const id = hashOf(trial.id, evaluator && models[evaluator].digest, spec.judging, spec.thinking, prompts, inherited)
   if (isTrialFinished(db, id)) return id
   const subject = findSubject(db, trial.subjectId)!
   const evaluations = answerTexts(db, trial.id).map(async ({ query, response: text, reference }) => {
