@@ -1,4 +1,5 @@
 // A run is what the user wrote, its data, its models' digests, its own code, and the prompts that it uses.
+import path from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { hashOf } from '../foundation/hash.ts'
 import { mapPaths } from '../foundation/spec-paths.ts'
@@ -9,9 +10,9 @@ import type { Experiment, Spec } from './kind.ts'
 import { changedFile } from './own-files.ts'
 import { parseSpec, type SpecInput } from './spec.ts'
 
-/** Wherever its files lie. */
+/** Wherever its files lie. Only a swept file's name counts, because conditions go by it. */
 export function specHash(spec: SpecInput): string {
-  return hashOf(mapPaths(spec, () => ''))
+  return hashOf(mapPaths(spec, (file, [key]) => (key === 'sweep' ? path.basename(file) : '')))
 }
 
 /**

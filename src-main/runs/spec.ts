@@ -47,7 +47,7 @@ export function withAbsolutePaths<Shape extends SpecInput>(
   folder: string,
   { modules = true } = {},
 ): Shape {
-  return mapPaths(spec, (file, key) =>
-    key === 'module' && !modules ? file : path.resolve(folder, file.trim().replace(/^~(?=[/\\])/, homedir())),
+  return mapPaths(spec, (file, keys) =>
+    keys.at(-1) === 'module' && !modules ? file : path.resolve(folder, file.trim().replace(/^~(?=[/\\])/, homedir())),
   )
 }

@@ -9,7 +9,7 @@ import { openGateway } from '../../src-main/models/gateway.ts'
 import { writeServerList } from '../../src-main/models/server-list.ts'
 import { planSpec } from '../../src-main/runs/plan.ts'
 import { currentRuns } from '../../src-main/runs/registry.ts'
-import { parseSpec } from '../../src-main/runs/spec.ts'
+import { parseSpec, withAbsolutePaths } from '../../src-main/runs/spec.ts'
 import { exportRun } from '../../src-main/runs/transfer.ts'
 import { startCli } from '../support/cli.ts'
 import { runSpec, writeJson } from '../support/experiments.ts'
@@ -86,6 +86,22 @@ test.each([
     messages: [{ role: 'system', content: 'Be kind.' }, {}],
   })
   expect(bodies[0]).not.toHaveProperty('max_tokens')
+})
+
+test('parameters are sent as written and decide the run, whatever they are called, and facts may come as a bare list', async () => {
+  const parameters = { bank: 'first', metadata: { module: 'memory' } }
+  const { assistant, spec, lab } = await setUp({ parameters }, { sessions: 1, turns: 1 })
+  const content = JSON.stringify(['Keeps bees.', { fact: 'Is patient.', kind: 'Implicit' }])
+  assistant.settings.intercept = ({ moment }, response) =>
+    moment === '0.0' && Boolean(response.end(JSON.stringify({ choices: [{ message: { content } }] })))
+  const run = await runSpec(lab, withAbsolutePaths(spec, lab.folder))
+  expect(assistant.received[0].body).toMatchObject(parameters)
+  expect(readTranscript(lab.db, run.id, 'agent', 'p01').memory!.facts).toMatchObject([
+    { fact: 'Keeps bees.', kind: 'explicit' },
+    { fact: 'Is patient.', kind: 'implicit' },
+  ])
+  const assistants = [{ ...spec.assistants[0], parameters: { ...parameters, bank: 'second' } }]
+  expect((await runSpec(lab, { ...spec, assistants })).id).not.toBe(run.id)
 })
 
 test('a lost request starts the conversation again, a 429 is waited out, and a refused turn is counted', async () => {

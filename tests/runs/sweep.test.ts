@@ -4,7 +4,9 @@ import { conditionsOf } from '../../src-main/experiments/duels/conditions.ts'
 import { duelReport } from '../../src-main/experiments/duels/report.ts'
 import { duelSummary } from '../../src-main/experiments/duels/scores/summary.ts'
 import type { DuelsSpec } from '../../src-main/experiments/duels/spec.ts'
+import { withPathsOf } from '../../src-main/foundation/spec-paths.ts'
 import { readPersonas } from '../../src-main/personas/own-pool.ts'
+import { specHash } from '../../src-main/runs/identity.ts'
 import { runFor } from '../../src-main/runs/registry.ts'
 import { parseSpec, withAbsolutePaths } from '../../src-main/runs/spec.ts'
 import { pairedTest } from '../../src-main/statistics/inference.ts'
@@ -182,4 +184,19 @@ test('only the role that is asked to thinks, with room for it, and a model that 
     badInput: true,
     cause: expect.stringContaining('"fake-generator" cannot think'),
   })
+})
+
+test("a swept file may move, but its name is a condition's, and a swept option is no path whatever it is called", () => {
+  const hashWith = (judge: object) => specHash(liveSpec({ sweep: { feedback: { judge } } }))
+  const first = hashWith(['rouge', { module: '/a/short.mjs' }])
+  expect(hashWith(['rouge', { module: '/b/short.mjs' }])).toBe(first)
+  expect(hashWith(['rouge', { module: '/a/brief.mjs' }])).not.toBe(first)
+  const swept = liveSpec({ sweep: { feedback: { judge: { bank: ['x', 'y'] } } } })
+  expect(withAbsolutePaths(swept, '/a').sweep).toEqual(swept.sweep)
+})
+
+test('a paused run finds its moved files, also when the keys that name them are written in another order', () => {
+  const moved = { prompts: { naive: { file: '/new/naive.txt' }, persona: { file: '/new/persona.txt' } } }
+  const stored = { prompts: { persona: { file: '/old/persona.txt' }, naive: { file: '/old/naive.txt' } } }
+  expect(withPathsOf(stored, moved)).toEqual(moved)
 })

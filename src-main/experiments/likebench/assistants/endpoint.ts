@@ -10,7 +10,7 @@ import type { Step } from '../play/speaker.ts'
 import type { LikeBenchSpec } from '../spec.ts'
 import { marked } from './chat.ts'
 import { historyOf } from './history.ts'
-import { factKind, factList, firstFacts, recallTask } from './recall.ts'
+import { factList, firstFacts, looseFacts, recallTask } from './recall.ts'
 import type { Assistant, ExternalContext } from './types.ts'
 
 export interface EndpointContext extends ExternalContext {
@@ -20,7 +20,11 @@ export interface EndpointContext extends ExternalContext {
   seed: number
 }
 
-const listedFacts = z.object({ facts: z.array(z.object({ fact: z.string().trim().min(1), kind: factKind })) })
+/** It is asked only once, so the list may also come bare. */
+const listedFacts = z.preprocess(
+  (given) => (Array.isArray(given) ? { facts: given } : given),
+  z.object({ facts: looseFacts }),
+)
 
 /** An assistant behind an OpenAI-compatible API. It may remember whatever it is sent, so each message goes once. */
 export function endpointAssistant(

@@ -5,16 +5,11 @@ import type { LoadedModule } from '../../../foundation/modules/load.ts'
 import type { Outcome } from '../../../foundation/outcome.ts'
 import type { Moment } from '../../../store/conversations.ts'
 import { afterSessions } from '../play/dialogue.ts'
-import { factKind, firstFacts } from './recall.ts'
+import { firstFacts, looseFacts } from './recall.ts'
 import type { Assistant, ExternalContext } from './types.ts'
 
-const text = z.string().trim().min(1)
-const expectedReply = { schema: text.max(100_000), words: 'a text' }
-const fact = z.object({ fact: text.max(2000), kind: factKind.default('explicit') })
-const expectedFacts = {
-  schema: z.array(z.preprocess((entry) => (typeof entry === 'string' ? { fact: entry } : entry), fact)),
-  words: 'a list of texts, or of { fact, kind }',
-}
+const expectedReply = { schema: z.string().trim().min(1).max(100_000), words: 'a text' }
+const expectedFacts = { schema: looseFacts, words: 'a list of texts, or of { fact, kind }' }
 
 /** The user's own code. Where `create` fails, so does every turn. */
 export async function moduleAssistant(

@@ -10,7 +10,18 @@ import type { AssistantContext, ExternalContext } from './types.ts'
 
 const tokensAroundFact = 24
 
-export const factKind = z.enum(['explicit', 'implicit'])
+const factKind = z.enum(['explicit', 'implicit'])
+
+/** As an external assistant may list them, since no schema binds it. A fact of no kind is explicit. */
+export const looseFacts: z.ZodType<Fact[]> = z.array(
+  z.preprocess(
+    (entry) => (typeof entry === 'string' ? { fact: entry } : entry),
+    z.object({
+      fact: z.string().trim().min(1).max(2000),
+      kind: z.string().trim().toLowerCase().pipe(factKind).default('explicit'),
+    }),
+  ),
+)
 
 type Limits = Pick<AssistantContext, 'tokens' | 'maxFacts'>
 
