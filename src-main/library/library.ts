@@ -2,6 +2,7 @@
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Kind, Lab, ListedRun, RunOptions, RunResult, Spec } from '../../types/index.cjs'
+import { InputError } from '../foundation/errors.ts'
 import { defaultLabFolder } from '../foundation/locations.ts'
 import { connect } from './connection.ts'
 import type { Caller, GivenSpec } from './service.ts'
@@ -19,10 +20,10 @@ export async function openLab(location: string | URL = defaultLabFolder): Promis
       abortable(signal, (caller) => call('plan', { spec: given(spec), pilot }, caller)),
     runs: async () => (await call('runs', undefined)) as ListedRun[],
     report: async <Name extends Kind>(run: string, { against }: { against?: string } = {}) =>
-      (await call('report', { run, against })) as RunResult<Name>,
-    tables: (run) => call('tables', run),
+      (await call('report', { run: runId(run), against })) as RunResult<Name>,
+    tables: async (run) => call('tables', runId(run)),
     async *table<Shape>(run: string, name: string) {
-      const { cursor, names } = await call('openTable', { run, name })
+      const { cursor, names } = await call('openTable', { run: runId(run), name: tableName(name) })
       try {
         for (let rows; (rows = await call('nextRows', cursor)).length > 0;)
           for (const row of rows) yield Object.fromEntries(names.map((key, at) => [key, row[at]])) as Shape
@@ -31,11 +32,24 @@ export async function openLab(location: string | URL = defaultLabFolder): Promis
       }
     },
     exportTable: async (run, table, file, { signal } = {}) =>
-      abortable(signal, (caller) => call('exportTable', { run, table, out: absolute(file) }, caller)),
+      abortable(signal, (caller) =>
+        call('exportTable', { run: runId(run), table: tableName(table), out: absolute(file) }, caller),
+      ),
     close,
     [Symbol.asyncDispose]: close,
   }
 }
+
+/** A script in JavaScript has no types to keep it from passing a whole result, or nothing. */
+function textOr(advice: string): (value: unknown) => string {
+  return (value) => {
+    if (typeof value !== 'string') throw new InputError(advice)
+    return value
+  }
+}
+
+const runId = textOr('Name the run by its id, which a result has under "run".')
+const tableName = textOr('Name a table. "lab.tables(run)" lists them.')
 
 function absolute(location: string | URL): string {
   return location instanceof URL ? fileURLToPath(location) : path.resolve(location)

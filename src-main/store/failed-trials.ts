@@ -42,8 +42,7 @@ export function dropFailedTrials(db: Database, run: string): void {
       .prepare<[object], string>(sql)
       .pluck()
       .all({ run, ids: JSON.stringify(ids) })
-  const change = (sql: string, ids: string[]): unknown =>
-    db.prepare(sql).run({ run, suffix, ids: JSON.stringify(ids) })
+  const change = (sql: string, ids: string[]): unknown => db.prepare(sql).run({ run, suffix, ids: JSON.stringify(ids) })
   // This run's own rows may have a suffix already. It is those without that it would meet again.
   const bare = (ids: string[]): string[] => ids.map((id) => id.split('~')[0])
 

@@ -61,7 +61,9 @@ export function usersWithMetricFailures(db: Database, run: string): UserKey[] {
 /** Other runs with such a metric keep its scores and failures as they are, under a key with the suffix. */
 export function forgetMetricFailures(db: Database, run: string, suffix: string): void {
   for (const key of db.prepare<[object], string>(`SELECT DISTINCT metric FROM ${failedOfRun}`).pluck().all({ run })) {
-    const others = listRuns(db).filter(({ id, manifest }) => id !== run && manifest.metrics?.some((each) => each.key === key))
+    const others = listRuns(db).filter(
+      ({ id, manifest }) => id !== run && manifest.metrics?.some((each) => each.key === key),
+    )
     if (others.length === 0) continue
     for (const [table, column] of Object.entries({ scores: 'value', missing_scores: 'cause' })) {
       db.prepare(

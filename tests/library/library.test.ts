@@ -27,6 +27,7 @@ test('a program plans, runs, reports and reads tables, and gets bad input as err
   const result = await lab.run(spec)
   expect(result).toMatchObject({ status: 'finished', methods: [{ label: 'naive' }, { label: 'knockout' }] })
   expect(await lab.run(writeJson(lab.folder, 'spec.json', { ...spec, data: { bank: 'bank.json' } }))).toEqual(result)
+  await expect(lab.table(result as never, 'duels').next()).rejects.toThrow('Name the run by its id')
   expect(await lab.report(result.run)).toEqual(result)
   expect(await lab.runs()).toMatchObject([{ run: result.run, status: 'finished' }])
   expect((await lab.tables(result.run)).map(({ name }) => name)).toContain('preferences')

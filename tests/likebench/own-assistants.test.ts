@@ -78,6 +78,7 @@ test('a module gets an id and the messages alone, starts again after a pause, an
     memory: { all: { accuracy: { n: 0 } } },
   })
   expect(warnings.join()).not.toContain('memory list')
+  expect(likebenchReport(lab.db, run).provenance).toContain(`agent.mjs (${run.manifest.files![0].hash.slice(0, 8)})`)
 
   moduleOf("return { reply: () => 'Edited.' }", module)
   expect((await runSpec(lab, spec)).manifest.warnings.join()).toContain('its assistant (agent.mjs) has changed')

@@ -186,6 +186,8 @@ test("a metric's and a judge's failures are counted, a retry asks again, and a m
     expect.stringContaining('size.mjs: score gave NaN, not a finite number or null: 4'),
   )
 
+  expect(summaryOf(failed).warnings).toContain('The metric "never" gave no answer a score, so the tables leave it out.')
+
   writeText(folder, 'mended', '')
   expect(await reopenFailed(lab, failed.id, new Date())).toBe(true)
   const mean = lab.db.prepare('SELECT avg(length(reference)) FROM queries').pluck().get() as number
@@ -208,6 +210,7 @@ test('a name that is taken is refused, and one module that is listed twice is to
   const start = (rest: object) => runFor(lab, onBank(folder, rest))
   const module = knockoutModule
   await expect(start({ methods: ['knockout', { module }] })).rejects.toThrow('Two methods are called "knockout"')
+  await expect(start({ methods: ['./mine.ts'] })).rejects.toThrow('methods[0]: Name a module as { module: ./mine.ts }.')
   const metrics = [{ module: writeText(folder, 'a.mjs', "export default { name: 'rougeL', score: () => 1 }") }]
   await expect(start({ metrics })).rejects.toThrow('already called "rougeL"')
   const { manifest } = await start({ methods: [{ module }, { module, patience: 3 }] })

@@ -102,7 +102,10 @@ test("a retry leaves other runs their metric's failures, and a run that scores a
     await runSpec(lab, itsSpec)
     return [run, rescored, wider].map(figuresOf)
   }
-  const [failed, halfMended] = [[4, null, undefined], [4, null, 2]]
+  const [failed, halfMended] = [
+    [4, null, undefined],
+    [4, null, 2],
+  ]
   expect(await retry(rescored, again)).toEqual([failed, halfMended, [8, null, null]])
   expect(await retry(run, spec)).toEqual([[0, 2, undefined], halfMended, [8, null, null]])
   expect(await retry(wider, widerSpec)).toEqual([[0, 2, undefined], halfMended, [0, 2, 2]])

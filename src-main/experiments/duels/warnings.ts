@@ -18,6 +18,7 @@ export function warningsOf(results: Results): string[] {
       results.runWarnings,
       results.judgeCheck?.warnings ?? [],
       gapWarnings(results),
+      emptyMetricWarnings(results),
       cutShortWarnings(results),
     ),
   ]
@@ -94,6 +95,18 @@ function gapWarnings(results: Results): string[] {
       ? []
       : `Every answer of ${labels} failed on ${scopeName(scope)}, so overall means do not all cover the same data sets.`
   })
+}
+
+/** Tables leave out a column that has no value, so a metric that the spec names would vanish without a word. */
+function emptyMetricWarnings(results: Results): string[] {
+  const strata = overallScopes(results).flatMap((scope) =>
+    results.methods.map(({ label }) => strataOf(results, scope, label)),
+  )
+  const hasScore = (name: string): boolean => strata.some((each) => estimateOf(each, name).n > 0)
+  const empty = (results.run.manifest.metrics ?? []).filter(({ name, isMain }) => isMain && !hasScore(name))
+  return hasScore('rougeL')
+    ? empty.map(({ name }) => `The metric "${name}" gave no answer a score, so the tables leave it out.`)
+    : []
 }
 
 /** One warning for each condition under which a method had more than 5% of its responses cut short. */

@@ -4,6 +4,7 @@ import { sentences } from '../../figures/captions.ts'
 import { counted } from '../../figures/format.ts'
 import type { Table } from '../../figures/types.ts'
 import { duelJudges, type DuelJudgeDefinition, type DuelJudgeName } from '../../judges/index.ts'
+import { ownCodeOf } from '../../reports/manifest.ts'
 import { moduleNameIn } from './module-names.ts'
 import { usersIn, type Scope } from './scores/aggregate.ts'
 import { measureNamed } from './scores/measures.ts'
@@ -15,15 +16,13 @@ export function provenance({ run, users, feedback }: Results): string {
   const judges = [...feedback.values()].map(feedbackTitle)
   const backends = [...union(users.flatMap((user) => user.methods.flatMap((scores) => scores.backends)))]
   const written = run.manifest.data.filter((entry) => entry.writtenReferences).map(({ name }) => name)
-  const modules = (run.manifest.files ?? []).filter(({ name }) => name !== undefined)
-  const code = [...union(modules.map(({ file, hash }) => `${file} (${hash.slice(0, 8)})`))]
   const { rescore } = run.spec as { rescore?: string }
   const people = union(users.map(({ dataset, user }) => JSON.stringify([dataset, user]))).size
   return [
     `${source}${origin}.`,
     written.length > 0 && `The references of ${written.join(', ')} are model-written.`,
     judges.length > 0 && `Feedback is simulated by ${[...union(judges)].join(', or by ')}.`,
-    code.length > 0 && `The user's own code: ${code.join(', ')}.`,
+    ownCodeOf(run),
     rescore !== undefined && `These are the answers of run ${rescore}, scored again.`,
     backends.length > 0 && `Back end: ${backends.join('; ')}.`,
     run.status === 'finished'

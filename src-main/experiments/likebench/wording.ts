@@ -3,6 +3,7 @@ import { sum } from 'd3'
 import { sentences } from '../../figures/captions.ts'
 import { counted, formatNumber } from '../../figures/format.ts'
 import { failureCauses } from '../../foundation/outcome.ts'
+import { ownCodeOf } from '../../reports/manifest.ts'
 import type { Controls } from './scores/controls.ts'
 import type { Results } from './scores/results.ts'
 import { outOfRoleShare, spoilersOfRank, type AssistantSummary } from './scores/summary.ts'
@@ -64,9 +65,12 @@ export function provenance({ run, spec, design, profiles }: Results, summaries: 
   return [
     `${source}${origin}.`,
     `Users are simulated by ${design.user}, and scores given by ${spec.models.judge}${spec.judging === 'text' ? '' : ', from its token probabilities'}.`,
+    ownCodeOf(run),
     run.status === 'finished' ? `Finished: ${size}.` : `Incomplete (${run.status}): ${complete} scored so far.`,
     "Scores are not comparable with the paper's.",
-  ].join(' ')
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
 /** What a table or figure has to say of itself, to stand alone. */

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 
 export const moduleEndings = ['js', 'mjs', 'ts']
+const moduleName = new RegExp(`\\.(${moduleEndings.join('|')})$`)
 
 /** A module as a spec names it. */
 export interface ModuleEntry {
@@ -18,11 +19,7 @@ export interface ModuleInput extends Omit<ModuleEntry, 'options'> {
 /** Reads `{ module, label?, timeoutSeconds?, …options }`, or its own output. It opens no file. */
 export const moduleEntry: z.ZodType<ModuleEntry, ModuleInput> = z
   .looseObject({
-    module: z
-      .string()
-      .trim()
-      .max(4000)
-      .regex(new RegExp(`\\.(${moduleEndings.join('|')})$`), 'Name a .js, .mjs or .ts file.'),
+    module: z.string().trim().max(4000).regex(moduleName, 'Name a .js, .mjs or .ts file.'),
     label: z.string().trim().min(1).max(80).optional(),
     timeoutSeconds: z.number().positive().max(86_400).optional(),
     options: z.record(z.string(), z.unknown()).optional(),
@@ -46,7 +43,8 @@ export function orModule<Output, Input>(
   return z.transform((input: Input | ModuleInput, context) => {
     const parsed = (isModule(input) ? moduleEntry : builtIn).safeParse(input, { reportInput: true, error: wording })
     if (parsed.success) return parsed.data
-    for (const issue of parsed.error.issues) context.addIssue({ ...issue })
+    if (typeof input === 'string' && moduleName.test(input)) context.addIssue(`Name a module as { module: ${input} }.`)
+    else for (const issue of parsed.error.issues) context.addIssue({ ...issue })
     return z.NEVER
   })
 }
