@@ -88,6 +88,6 @@ test("a run's report carries the check and its warnings", async () => {
   await useFakeServer(likeServer)
   const lab = scratchLab()
   const report = likebenchReport(lab.db, await runSpec(lab, likeSpec({ judgeCheckPairs: 1, sessions: 1 })))
-  expect(report.tables.at(-1)).toMatchObject({ title: 'Judge check: judge-model', rows: { length: 8 } })
+  expect(report.tables.find(({ title }) => title === 'Judge check: judge-model')?.rows).toHaveLength(8)
   expect(report.warnings.join()).toContain('plain pairs rightly')
 })

@@ -47,7 +47,7 @@ beforeEach(() => void vi.stubEnv('PERSONA_LAB_BACKEND', 'wasm'))
 function resultOf(lab: Lab) {
   const [run, ...others] = listRuns(lab.db)
   expect(others).toEqual([])
-  const incidental = /^(run|name|modelCalls)$|seconds|MsPerRound/i
+  const incidental = /^(run|name|modelCalls|algorithmShare)$|seconds|MsPerRound/i
   const document = JSON.parse(
     JSON.stringify(runDocument(lab.db, run), (key, value) => (incidental.test(key) ? undefined : value)),
   )

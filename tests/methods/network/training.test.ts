@@ -111,7 +111,7 @@ describe('the paper recipe', () => {
     const steps: { duels: number; rate: number }[] = []
     const step = ({ duels }: Batch, _masks: number[], rate: number) =>
       lossAt(Math.floor((steps.push({ duels: duels.length, rate }) - 1) / 2))
-    recipes.paper.fit({ step, finish: () => weights }, examples, randomFor('order'))
+    recipes.paper.fit({ step, finish: () => weights }, examples, randomFor('order'), recipes.paper.learningRate)
     return steps
   }
 
