@@ -3,7 +3,7 @@ import { profileTypes, type ProfileType } from './cohort/types.ts'
 import { likabilityAxis as scale, memoryFigures, type Framer } from './memory-figures.ts'
 import type { Results } from './scores/results.ts'
 import type { AssistantSummary, Comparison } from './scores/summary.ts'
-import { ranked } from './tables.ts'
+import { ranked } from './tables/ranking.ts'
 import { controlRoles, feedbackNotes } from './wording.ts'
 
 export function likebenchFigures(results: Results, summaries: AssistantSummary[], comparisons: Comparison[]): Figure[] {

@@ -10,7 +10,6 @@ import { readReviews } from '../../store/reviews.ts'
 import type { Run } from '../../store/runs.ts'
 import { withSubject } from '../../figures/captions.ts'
 import { cohortFigures, cohortTable, taxonomyTable } from './cohort/report.ts'
-import { dynamicProfileTable, selfBiasTable } from './contrast-tables.ts'
 import { readProfiles } from './design.ts'
 import { likebenchPublished } from './published.ts'
 import { controlsOf, type Controls } from './scores/controls.ts'
@@ -22,7 +21,11 @@ import { loadResults, type Results } from './scores/results.ts'
 import { selfBiasOf, selfBiasWarnings, type SelfBias } from './scores/self-bias.ts'
 import { compare, outOfRoleShare, summarise, type AssistantSummary, type Comparison } from './scores/summary.ts'
 import { likebenchFigures } from './figures.ts'
-import * as tables from './tables.ts'
+import { adaptabilityTable, metricTable, typeTable, wideMetricTable } from './tables/breakdowns.ts'
+import { comparisonTable, dynamicProfileTable, selfBiasTable } from './tables/contrasts.ts'
+import { distributionTable, incidentTable, outcomeTable, roleTable } from './tables/diagnostics.ts'
+import { memoryTable } from './tables/memory.ts'
+import { controlTable, leaderboardTable } from './tables/standings.ts'
 import { provenance, subjectOf, warningsOf } from './wording.ts'
 import { isControl, judgeKeys, modelOf, settingOf } from './spec.ts'
 
@@ -57,23 +60,23 @@ export function likebenchReport(db: Database, run: Run, options: ReportOptions =
   )
   const scored = [...likebenchFigures(results, assistants, comparisons), ...correctedFigures(corrected, correctedWords)]
   const profiles = scored.length > 0 ? readProfiles(db, run.id) : []
-  const headline = withCorrected(tables.leaderboardTable(assistants, comparisons), corrected, correctedWords)
+  const headline = withCorrected(leaderboardTable(assistants, comparisons), corrected, correctedWords)
   const details = [
-    tables.controlTable(assistants, controls),
-    tables.comparisonTable(comparisons, assistants),
+    controlTable(assistants, controls),
+    comparisonTable(comparisons, assistants),
     ...correctedTables(corrected, correctedWords),
     dynamicProfileTable(dynamicProfile),
-    tables.wideMetricTable(assistants),
-    tables.metricTable(assistants, results.metrics),
-    tables.adaptabilityTable(assistants),
-    tables.typeTable(assistants),
-    tables.memoryTable(assistants),
+    wideMetricTable(assistants),
+    metricTable(assistants, results.metrics),
+    adaptabilityTable(assistants),
+    typeTable(assistants),
+    memoryTable(assistants),
     selfBiasTable(selfBias, assistants),
     ...(options.published ? [likebenchPublished(assistants, dynamicProfile, selfBias)] : []),
-    tables.distributionTable(results),
-    tables.outcomeTable(assistants),
-    tables.roleTable(assistants),
-    tables.incidentTable(assistants),
+    distributionTable(results),
+    outcomeTable(assistants),
+    roleTable(assistants),
+    incidentTable(assistants),
     ...(results.judgeCheck ? [results.judgeCheck.table] : []),
     ...(profiles.length > 0 ? [cohortTable(profiles), taxonomyTable()] : []),
   ]

@@ -1,12 +1,38 @@
-// The tables of the paper's appendix that set one assistant, or one judge, against another.
-import { tabulate } from '../../figures/columns.ts'
-import { isSignificant } from '../../figures/marks.ts'
-import type { Table } from '../../figures/types.ts'
-import type { ProfileGain } from './scores/dynamic-profile.ts'
-import type { SelfBias } from './scores/self-bias.ts'
-import type { AssistantSummary } from './scores/summary.ts'
+// The paired tests that set one assistant, or one judge, against another.
+import { tabulate } from '../../../figures/columns.ts'
+import { isSignificant } from '../../../figures/marks.ts'
+import type { Table } from '../../../figures/types.ts'
+import type { ProfileGain } from '../scores/dynamic-profile.ts'
+import type { SelfBias } from '../scores/self-bias.ts'
+import type { AssistantSummary, Comparison } from '../scores/summary.ts'
+import { feedbackNotes } from '../wording.ts'
+import { assistant, column } from './columns.ts'
 
-export const starNote = 'A star marks p < 0.05 after Holm’s correction.'
+const starNote = 'A star marks p < 0.05 after Holm’s correction.'
+
+export function comparisonTable(comparisons: Comparison[], summaries: AssistantSummary[]): Table {
+  return {
+    id: 'comparisons',
+    title: `Likability against ${comparisons[0]?.against}`,
+    caption: `Paired differences in likability (1 to 5) between each assistant and ${comparisons[0]?.against}`,
+    columns: [
+      assistant,
+      column('difference', 'Difference', 'decimal'),
+      column('profiles', 'Profiles', 'count'),
+      column('p', 'p', 'p'),
+      column('pHolm', 'p (Holm)', 'p'),
+    ],
+    rows: comparisons.map(({ label, against, difference, p, pHolm }) => ({
+      cells: { assistant: label, difference, profiles: difference.n, p, pHolm },
+      significant: isSignificant(pHolm) ? ['difference'] : [],
+      selection: { assistant: label, against },
+    })),
+    notes: [
+      `Paired t tests over the profiles that both assistants completed, with 95% intervals. ${starNote}`,
+      ...feedbackNotes(summaries),
+    ],
+  }
+}
 
 export function dynamicProfileTable(gains: ProfileGain[]): Table {
   const rows = gains.map(({ label, against, plain, dynamic, difference, relative, adjustedP }) => ({
