@@ -155,6 +155,20 @@ test('an endpoint that stays down pauses the run, and a wrong or missing key is 
   expect(assistant.momentsById()).toEqual(Array(5).fill('1.1'))
 })
 
+test('a reply that comes as a list of parts is the text of its text parts', async () => {
+  const { url, settings } = await useRememberingAssistant()
+  const content = [
+    { type: 'reasoning', text: 'Hmm.' },
+    { type: 'text', text: 'Good ' },
+    { type: 'image_url' },
+    { type: 'text', text: 'morning.' },
+  ]
+  settings.intercept = (_, response) => Boolean(response.end(JSON.stringify({ choices: [{ message: { content } }] })))
+  const endpoint = openGateway(scratchLab()).endpoint({ endpoint: url })
+  const reply = await endpoint.chat({ model: 'agent', messages: [{ role: 'user', content: 'Hello' }] }, {})
+  expect(reply).toEqual({ status: 'ok', value: { text: 'Good morning.', finish: 'stop' } })
+})
+
 // Opening an endpoint sends nothing, so no request goes to this address.
 test('an endpoint on another machine must be listed', () => {
   const lab = scratchLab()

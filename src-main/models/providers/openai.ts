@@ -23,11 +23,16 @@ const usage = z.object({ prompt_tokens: z.int(), completion_tokens: z.int() }).p
 
 const text = z.string().nullish()
 
+/** Parts of other types, such as a model's thinking or an image, are no part of the reply. */
+const textParts = z
+  .array(z.object({ type: z.string(), text }))
+  .transform((parts) => parts.map((part) => (/^(output_)?text$/.test(part.type) ? part.text : '')).join(''))
+
 export const completion = z.object({
   choices: z
     .array(
       z.object({
-        message: z.object({ content: text, reasoning_content: text, reasoning: text }),
+        message: z.object({ content: text.or(textParts), reasoning_content: text, reasoning: text }),
         finish_reason: text,
         logprobs: z.object({ content: firstTokens }).nullish(),
       }),
