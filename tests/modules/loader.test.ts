@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs'
+import nodeModule from 'node:module'
 import path from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { z } from 'zod'
 import { Interruption } from '../../src-main/foundation/errors.ts'
 import { callModule, createObject } from '../../src-main/foundation/modules/calls.ts'
@@ -46,7 +47,7 @@ test("a module's identity is its code and every local file that it imports, wher
 })
 
 test.each([
-  ['export default {', /^bad\.mjs: loading threw SyntaxError/],
+  ['export default {', /^bad\.mjs: loading threw SyntaxError.*\(bad\.mjs, line 1\)$/],
   ["import './gone.mjs'", /^bad\.mjs: loading threw .*'gone\.mjs'/],
   ["export const name = 'a'", /bad\.mjs is no metric.*export default/],
   ["export default { name: 'a', compare() {} }", /bad\.mjs is no metric.*score/],
@@ -55,6 +56,23 @@ test.each([
     message: expect.stringMatching(message),
     fields: [{ path: 'metrics.0.module' }],
   })
+})
+
+test.each(['js', 'ts'])(
+  'a syntax error in an imported .%s file is reported with that file and line',
+  async (ending) => {
+    const folder = scratchFolder()
+    writeText(folder, `part.${ending}`, 'export const a = 1\n\nexport const b = (2 +)\n')
+    const main = writeText(folder, 'main.mjs', `import './part.${ending}'`)
+    await expect(load(main)).rejects.toThrow(`(part.${ending}, line 3)`)
+  },
+)
+
+test('a Node without module hooks refuses a module, and says which Node it needs', async () => {
+  const { registerHooks } = nodeModule
+  onTestFinished(() => void Object.assign(nodeModule, { registerHooks }))
+  Object.assign(nodeModule, { registerHooks: undefined })
+  await expect(load(writeText(scratchFolder(), 'a.mjs', ''))).rejects.toThrow('Modules need Node 22.15')
 })
 
 test('code that was edited after the run began is not run, and pauses it', async () => {

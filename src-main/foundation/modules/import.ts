@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs'
-import { registerHooks, stripTypeScriptTypes } from 'node:module'
+// Not by name, so that a Node without these functions can still load the engine.
+import nodeModule from 'node:module'
 import path from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { inspect } from 'node:util'
 import { digestOf, localFile } from './local-files.ts'
 import type { ThreadData } from './messages.ts'
+import { locateSyntaxError } from './syntax-error.ts'
 
 export type Functions = Record<string, (...args: unknown[]) => unknown>
 
@@ -25,7 +27,7 @@ export function importModule({ file, digests }: ThreadData, onChanged?: (file: s
   Object.defineProperty(process, 'stdout', { value: process.stderr })
   process.removeAllListeners('warning')
 
-  registerHooks({
+  nodeModule.registerHooks({
     resolve(specifier, context, next) {
       const importer = context.parentURL?.startsWith('file:') ? fileURLToPath(context.parentURL) : ''
       if (!own.has(importer)) return next(specifier, context)
@@ -50,7 +52,11 @@ export function importModule({ file, digests }: ThreadData, onChanged?: (file: s
       // Node would go by the nearest package.json, and refuses TypeScript under node_modules.
       const text = bytes.toString()
       if (/\.m?ts$/.test(source))
-        return { format: 'module', source: stripTypeScriptTypes(text, { sourceUrl: url }), shortCircuit: true }
+        return {
+          format: 'module',
+          source: nodeModule.stripTypeScriptTypes(text, { sourceUrl: url }),
+          shortCircuit: true,
+        }
       if (source.endsWith('.js') && /^\s*(import|export)\s/m.test(text))
         return { format: 'module', source: text, shortCircuit: true }
       return next(url, context)
@@ -64,7 +70,13 @@ export function importModule({ file, digests }: ThreadData, onChanged?: (file: s
     return `${error.name}: ${error.message}${url ? ` (${path.basename(fileURLToPath(url))}, line ${line})` : ''}`
   }
 
-  const exported = import(pathToFileURL(file).href).then((module) => module.default)
+  const exported = import(pathToFileURL(file).href).then(
+    (module) => module.default,
+    (error: unknown) => {
+      if (error instanceof SyntaxError) locateSyntaxError(error, Object.keys(loaded))
+      throw error
+    },
+  )
   // Each call reports a failure to load.
   exported.catch(() => undefined)
   return { exported, loaded, described }

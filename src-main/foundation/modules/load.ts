@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs'
+import nodeModule from 'node:module'
 import path from 'node:path'
 import { InputError, messageOf } from '../errors.ts'
 import { fieldError } from '../field-errors.ts'
@@ -51,6 +52,8 @@ export async function loadModule(
 }
 
 async function load(kind: ModuleKind, { module, label, options }: ModuleEntry, seconds: number): Promise<LoadedModule> {
+  if (!nodeModule.registerHooks)
+    throw new InputError(`Modules need Node 22.15 or later, or in Node 23 at least 23.5. This is ${process.version}.`)
   // Only a run from a run file has such a path, and what lies by that name in the present folder may be anyone's.
   if (!path.isAbsolute(module))
     throw new InputError(`The run does not say where ${module} lies. Run its spec file, or choose the module again.`)
