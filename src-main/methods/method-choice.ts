@@ -55,11 +55,17 @@ export function expectedGenerations(choice: MethodChoice, rounds: number): numbe
   return duelMethodNamed(choice.name)!.generations(choice.options, rounds)
 }
 
+/** A module's option `budget`: the most duels for one user, over all queries. */
+export function moduleBudget({ budget }: MethodChoice['options']): number {
+  return typeof budget === 'number' ? budget : Infinity
+}
+
 /** The duels on each of one user's queries, given the most that each may have. */
 export function expectedDuels({ name, options }: Pick<MethodChoice, 'name' | 'options'>, rounds: number[]): number[] {
+  const builtIn = duelMethodNamed(name)
   let spent = 0
   return rounds.map((most) => {
-    const duels = Math.min(most, duelMethodNamed(name)?.duels?.(options, spent) ?? most)
+    const duels = Math.min(most, builtIn ? (builtIn.duels?.(options, spent) ?? most) : moduleBudget(options) - spent)
     spent += duels
     return duels
   })

@@ -6,6 +6,7 @@ import type { LoadedModule } from '../foundation/modules/load.ts'
 import type { Callbacks } from '../foundation/modules/thread.ts'
 import { seedFor } from '../foundation/random.ts'
 import type { TextCall } from '../models/types.ts'
+import { moduleBudget } from './method-choice.ts'
 import type { Arm, DuelMethod, MethodContext, MethodQuery } from './types.ts'
 
 export type MethodRequest = Pick<TextCall, 'messages' | 'seed' | 'temperature' | 'maxTokens'>
@@ -67,6 +68,8 @@ export async function moduleMethod(
     best = (await Promise.all([step, object.call('best', [], arm).catch(asFailure)]))[1]
   }
 
+  let duelsLeft = moduleBudget(module.options)
+
   return {
     close: object.close,
     begin({ index, input, embedding, ...query }) {
@@ -75,11 +78,15 @@ export async function moduleMethod(
       return thenBest(object.call('begin', [{ index, input, embedding }], undefined, { read }))
     },
     async propose() {
+      if (duelsLeft <= 0) return null
       const proposed = await object.call('propose', [], pair)
       if (!proposed) await thenBest()
       return proposed
     },
-    observe: (played, verdict, chance) => thenBest(object.call('observe', [played, verdict, chance ?? null])),
+    observe(played, verdict, chance) {
+      duelsLeft--
+      return thenBest(object.call('observe', [played, verdict, chance ?? null]))
+    },
     best() {
       if (best instanceof ModuleFailure) throw best
       return best

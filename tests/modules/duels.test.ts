@@ -10,6 +10,7 @@ import { duelReport } from '../../src-main/experiments/duels/report.ts'
 import { loadResults } from '../../src-main/experiments/duels/scores/results.ts'
 import { duelSummary } from '../../src-main/experiments/duels/scores/summary.ts'
 import { packageFolder } from '../../src-main/foundation/locations.ts'
+import { expectedDuels } from '../../src-main/methods/method-choice.ts'
 import { renderReport } from '../../src-main/reports/formats/index.ts'
 import { attemptRun } from '../../src-main/runs/attempt.ts'
 import { requestRun, runFor } from '../../src-main/runs/registry.ts'
@@ -65,6 +66,18 @@ test('knockout as a module gives the same duels as the built-in one, and after a
     ['knockout', 4],
     ['module:knockout', 8],
   ])
+})
+
+test('a module that would duel for ever is held to its budget for each user, which is what a plan counts', async () => {
+  const [lab, folder] = [scratchLab(), scratchFolder()]
+  const withBudget = (budget: unknown) => onBank(folder, { methods: [{ ...writeMethod(folder, 'keen'), budget }] })
+  const run = await runSpec(lab, withBudget(6))
+  const { duels } = duelRows(lab.db, run.id)
+  // Two users, whose three queries may each have four rounds.
+  expect([0, 1, 2].map((at) => duels.filter(({ query }) => query === at).length)).toEqual([8, 4, 0])
+  expect(duelSummary(lab.db, run).methods[0].failures).toBe(0)
+  expect(expectedDuels({ name: 'module:keen', options: { budget: 6 } }, [4, 4, 4])).toEqual([4, 2, 0])
+  await expect(runFor(lab, withBudget('few'))).rejects.toThrow('Give a whole number')
 })
 
 test('a throw, a hang and a wrong value are counted failures that name the file, and the other methods finish', async () => {

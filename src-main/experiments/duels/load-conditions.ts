@@ -1,6 +1,7 @@
 // Reads all that a spec's conditions name: data, modules, prompts and persona pools.
 import path from 'node:path'
 import { union } from 'd3'
+import { z } from 'zod'
 import { InputError } from '../../foundation/errors.ts'
 import { fieldError } from '../../foundation/field-errors.ts'
 import { hashOf } from '../../foundation/hash.ts'
@@ -66,6 +67,11 @@ export async function loadConditions(whole: DuelsSpec): Promise<Loaded> {
     for (const [index, entry] of spec.methods.entries()) {
       if (!isModule(entry)) methods.push(entry)
       else {
+        if (!z.int().min(0).nullish().safeParse(entry.options.budget).success)
+          throw fieldError(
+            `methods.${index}.budget`,
+            'A budget is the most duels for one user. Give a whole number, 0 or more.',
+          )
         const module = await moduleOf('method', entry, `methods.${index}`)
         methods.push({ name: storedName(module.name), label: module.label, options: module.options, module })
       }

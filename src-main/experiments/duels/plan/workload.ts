@@ -131,6 +131,10 @@ interface Play {
   finished: boolean
 }
 
+function duelsOn({ method: name, options, rounds }: PlannedTrial, query: number): number {
+  return expectedDuels({ name, options }, Array<number>(query + 1).fill(rounds))[query]
+}
+
 /** The part of a response's prompt that all personas share. */
 function responsePrefix({ user, spec, source }: TrialGroup, sizes: Sizes, query: number): number {
   const history = sizes.history * Math.min(1, spec.responses.history / (user.history.length || 1))
@@ -150,7 +154,7 @@ function responseBatches(db: Database, group: TrialGroup, sizes: Sizes, query: n
     .map(({ trial }) =>
       // What a module will read or ask is not known, so it counts as one new challenger a round.
       trial.module
-        ? trial.rounds + 1
+        ? duelsOn(trial, query) + 1
         : expectedGenerations({ name: trial.method, label: trial.label, options: trial.options }, trial.rounds),
     )
     .reduce((share, generations) => share * Math.max(0, 1 - generations / personas.count), 1)
@@ -197,8 +201,7 @@ function trialBatches({ group, trial, finished }: Play, sizes: Sizes, query: num
   const orders = trial.feedback.bothOrders || group.spec.judging === 'probabilities' ? 2 : 1
   const batches: Batch[] = []
   if (judge && isDuelling(trial) && trial.method !== 'random') {
-    const rounds = Array<number>(query + 1).fill(trial.rounds)
-    const duels = expectedDuels({ name: trial.method, options: trial.options }, rounds)[query]
+    const duels = duelsOn(trial, query)
     if (duels > 0) batches.push(judgeBatch('judge', judge, duels * orders, group, sizes, query))
   }
   if (evaluator && trial.method !== 'naive')
