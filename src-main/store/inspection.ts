@@ -17,6 +17,8 @@ export interface AnswerFilter extends Partial<UserKey> {
   scored?: string
   /** Only the queries on which this other method has such a score too, under any seed. */
   pairedWith?: string
+  /** Only the queries on which the same method has such a score under this other condition too. */
+  pairedUnder?: string
 }
 
 /** "ahead" and "behind" go by the lead over another method's answer to the same query. */
@@ -70,6 +72,10 @@ function testsOf(filter: AnswerFilter): string {
     filter.pairedWith !== undefined &&
       `EXISTS (SELECT 1 FROM run_trials o CROSS JOIN scores s ON s.trial_id = o.trial_id
         WHERE ${ofPlace} AND o.label = @pairedWith AND s.query = a.query AND s.metric = ${scored})`,
+    filter.pairedUnder !== undefined &&
+      `EXISTS (SELECT 1 FROM run_trials o CROSS JOIN scores s ON s.trial_id = o.trial_id
+        WHERE (o.run_id, o.condition, o.dataset, o.user, o.label) = (r.run_id, @pairedUnder, r.dataset, r.user, r.label)
+          AND s.query = a.query AND s.metric = ${scored})`,
   ]
     .filter(Boolean)
     .join(' AND ')

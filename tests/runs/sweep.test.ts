@@ -1,20 +1,25 @@
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { conditionsOf } from '../../src-main/experiments/duels/conditions.ts'
+import { responsePage } from '../../src-main/experiments/duels/inspector/responses.ts'
 import { duelReport } from '../../src-main/experiments/duels/report.ts'
+import { loadResults } from '../../src-main/experiments/duels/scores/results.ts'
 import { duelSummary } from '../../src-main/experiments/duels/scores/summary.ts'
 import type { DuelsSpec } from '../../src-main/experiments/duels/spec.ts'
+import { conditionTable } from '../../src-main/experiments/duels/tables/conditions.ts'
 import { withPathsOf } from '../../src-main/foundation/spec-paths.ts'
 import { readPersonas } from '../../src-main/personas/own-pool.ts'
 import { specHash } from '../../src-main/runs/identity.ts'
 import { runFor } from '../../src-main/runs/registry.ts'
 import { parseSpec, withAbsolutePaths } from '../../src-main/runs/spec.ts'
 import { pairedTest } from '../../src-main/statistics/inference.ts'
+import { saveRunDocument } from '../../src-main/store/runs.ts'
 import { dataFixture, duelRows, liveSpec, runSpec } from '../support/experiments.ts'
 import { useFakeServer } from '../support/fake-lab.ts'
 import { fakeModels } from '../support/fake-server.ts'
 import { writeMethod, writeText } from '../support/modules.ts'
 import { scratchFolder, scratchLab } from '../support/scratch.ts'
+import { storeRun, storeUser } from '../support/stored-run.ts'
 
 const parse = (changes: object) => parseSpec(liveSpec(changes), 'spec') as DuelsSpec
 
@@ -193,6 +198,42 @@ test("a swept file may move, but its name is a condition's, and a swept option i
   expect(hashWith(['rouge', { module: '/a/brief.mjs' }])).not.toBe(first)
   const swept = liveSpec({ sweep: { feedback: { judge: { bank: ['x', 'y'] } } } })
   expect(withAbsolutePaths(swept, '/a').sweep).toEqual(swept.sweep)
+})
+
+test("spaces around a swept model's name do not make another run", () => {
+  const parsedWith = (generator: string[]) => parseSpec(liveSpec({ sweep: { models: { generator } } }), 'The spec')
+  expect(specHash(parsedWith([' a ', 'b']))).toBe(specHash(parsedWith(['a', 'b'])))
+  expect(() => parsedWith([' a ', 'a'])).toThrow('listed twice')
+})
+
+test('a contrast between conditions opens only the users and queries that both completed', () => {
+  const lab = scratchLab()
+  const run = storeRun(lab.db, ['knockout'])
+  const given = {
+    quiet: [
+      [0.1, 0.2],
+      [null, null],
+      [0.3, null],
+    ],
+    noisy: [
+      [0.2, 0.4],
+      [0.5, 0.6],
+      [0.4, 0.9],
+    ],
+  }
+  const conditions = Object.keys(given).map((condition, flip) => ({
+    condition,
+    values: { 'feedback.flip': flip },
+    feedback: { judge: 'rouge', flip },
+    tokenizers: [],
+  }))
+  saveRunDocument(lab.db, run.id, 'conditions', conditions)
+  for (const [condition, users] of Object.entries(given))
+    users.forEach((scores, at) => storeUser(lab.db, { condition, user: `u${at}` }, { knockout: [scores] }))
+  const [{ cells, selection }] = conditionTable(loadResults(lab.db, run), 'rougeL').rows
+  expect(cells).toMatchObject({ condition: 'noisy', users: 2 })
+  const opened = responsePage(lab.db, run.id, { ...selection, order: 'user', page: 1 })
+  expect(opened).toMatchObject({ users: 2, total: 3 })
 })
 
 test('a paused run finds its moved files, also when the keys that name them are written in another order', () => {

@@ -88,6 +88,7 @@ export function duelRoutes(lab: Lab) {
         cause: name,
         metric: name,
         against: name,
+        pairedUnder: name,
         order: z.enum(answerOrders).default('user'),
         page: position.max(1e9).default(1),
       }),

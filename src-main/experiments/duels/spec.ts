@@ -12,7 +12,7 @@ import { thinkingKey } from '../../models/thinking.ts'
 import { promptsKey } from '../../runs/own-prompts.ts'
 import { directMethods } from './direct-methods.ts'
 import { checkSweep } from './sweep-check.ts'
-import { sweptValues, withChoices, type Choice } from './sweep.ts'
+import { sweptValues, withChoices, withTrimmedModels, type Choice } from './sweep.ts'
 
 const text = z.string().trim().min(1).max(4000)
 const whole = (least: number, most: number): z.ZodNumber => z.number().int().min(least).max(most)
@@ -81,7 +81,7 @@ const settings = z
     tokenizer: z.enum(['auto', 'compatible', 'unicode']).default('auto'),
     /** Pairs of each kind in the judge check. 0 skips it. */
     judgeCheckPairs: whole(0, 500).default(20),
-    sweep: z.record(z.string(), z.unknown()).prefault({}),
+    sweep: z.record(z.string(), z.unknown()).overwrite(withTrimmedModels).prefault({}),
   })
   .superRefine((spec, context) => {
     const refuse = (path: (string | number)[], message: string): void =>

@@ -43,6 +43,16 @@ export function sweptValues(sweep: Node, name: string): unknown[] | undefined {
   return sweptKeys(sweep).find((key) => key.name === name)?.values
 }
 
+/** Version 0.1.0 stored swept models' names without the spaces around them, and a run is found by its stored spec. */
+export function withTrimmedModels(sweep: Node): Node {
+  if (!isNode(sweep.models)) return sweep
+  const trimmed = Object.entries(sweep.models).map(([role, names]) => [
+    role,
+    Array.isArray(names) ? names.map((name) => (typeof name === 'string' ? name.trim() : name)) : names,
+  ])
+  return { ...sweep, models: Object.fromEntries(trimmed) }
+}
+
 export function combinationsOf(keys: SweptKey[]): Choice[][] {
   return keys.reduce<Choice[][]>(
     (combinations, key) =>

@@ -36,6 +36,7 @@ export function Responses({ run, outline }: ScreenProps): ReactNode {
     label: text('label'),
     against: text('beside'),
     metric: text('scored'),
+    pairedUnder: text('pairedUnder'),
     cause: text('cause'),
     round: position('round'),
     query: position('query'),
@@ -48,7 +49,7 @@ export function Responses({ run, outline }: ScreenProps): ReactNode {
   const responses = useRoute('results.responses', { run: run.id, ...selection }, { version: outline.version })
   const narrow = (key: string, value?: string): void => choose({ [key]: value || undefined, page: undefined })
   const styleOf = seriesStyles(outline.labels)
-  const { round, query, seed, persona, status, cause, metric: scored, against } = selection
+  const { round, query, seed, persona, status, cause, metric: scored, against, pairedUnder } = selection
   const metric = outline.metrics.find(({ value }) => value === scored)?.label ?? scored
   const narrowings = {
     round: round && `After duel ${round}`,
@@ -58,6 +59,7 @@ export function Responses({ run, outline }: ScreenProps): ReactNode {
     status: status && 'Failed only',
     cause,
     scored: scored && `${against ? 'Both scored' : 'Scored'} on ${metric}`,
+    pairedUnder: pairedUnder && `Also scored under ${pairedUnder}`,
   }
 
   return (

@@ -28,7 +28,7 @@ export function conditionTable(results: Results, metric: string, within: Omit<Sc
     rows: comparisons.map(({ condition, against, label, difference, p, adjustedP }) => ({
       cells: { condition, against, label, users: difference.n, difference, p, adjustedP },
       significant: isSignificant(adjustedP) ? ['difference'] : [],
-      selection: { ...within, condition, label, metric },
+      selection: { ...within, condition, label, metric, pairedUnder: against },
     })),
     notes: [
       `Each method under a condition, minus itself with one swept key at its first value, on the users and queries that both completed. ${intervalNote(results, scopes)}`,
