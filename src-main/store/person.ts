@@ -13,7 +13,7 @@ export interface PersonQuery {
   rounds: number
   /** Null until the query is over. */
   returned: number | null
-  /** How many personas' replies the method read, showed or returned. Null until the query is over. */
+  /** How many personas' replies the method read, showed or returned. Null while its result is still to be worked out. */
   generations: number | null
 }
 
@@ -87,9 +87,9 @@ export function dropOpenQuery(db: Database): void {
   })()
 }
 
-/** The first result stands, because back ends may differ in a replay. */
+/** The first result stands, because back ends may differ in a replay, unless a choice was withdrawn since. */
 export function finishQuery(db: Database, position: number, returned: number, generations: number): void {
-  db.prepare('UPDATE person_queries SET returned = ?, generations = ? WHERE position = ? AND returned IS NULL').run(
+  db.prepare('UPDATE person_queries SET returned = ?, generations = ? WHERE position = ? AND generations IS NULL').run(
     returned,
     generations,
     position,
@@ -135,12 +135,15 @@ export function saveChoice(db: Database, key: DuelKey, choice: Choice, milliseco
   ).run({ ...key, choice, milliseconds, now: new Date().toISOString() })
 }
 
-/** It becomes a skip, from which nothing is learned. */
+/** It becomes a skip, from which nothing is learned. Its query stays over, and the next replay gives it a new result. */
 export function withdrawChoice(db: Database, { query, round }: DuelKey): void {
-  db.prepare("UPDATE person_duels SET choice = 'skip', verdict = 'none' WHERE query = ? AND round = ?").run(
-    query,
-    round,
-  )
+  db.transaction(() => {
+    db.prepare("UPDATE person_duels SET choice = 'skip', verdict = 'none' WHERE query = ? AND round = ?").run(
+      query,
+      round,
+    )
+    db.prepare('UPDATE person_queries SET generations = NULL WHERE position = ?').run(query)
+  })()
 }
 
 export function saveVerdict(db: Database, duel: PairedDuel & Pick<PersonDuel, 'championLeft' | 'verdict'>): void {

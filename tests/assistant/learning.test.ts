@@ -163,6 +163,22 @@ test('choices made under Ask count too, and pick the best of several replies', a
   expect((await call('assistant.taste')).choices).toBe(11)
 })
 
+test('undoing a choice made under Ask leaves the reply that a skip would have given', async () => {
+  const [chosen, undone] = [[], []]
+  for (const side of ['left', 'right', 'skip']) {
+    const { call } = await servedAssistant()
+    await ask(call, requests[0], 1, () => side)
+    chosen.push((await settled(call)).exchanges[0])
+    if (side === 'skip') continue
+    await call('assistant.undo', { choice: (await call('assistant.choices'))[0].id })
+    undone.push(await settled(call))
+  }
+  const [left, right, skipped] = chosen
+  expect(left.persona).not.toBe(right.persona)
+  expect(skipped.reply).not.toBeNull()
+  for (const workspace of undone) expect(workspace).toMatchObject({ exchanges: [skipped], winner: null, open: null })
+})
+
 test('requests with no choice do not crowd out what was learned', async () => {
   const { lab, call } = await servedAssistant()
   for (const request of requests.slice(0, 3)) await ask(call, request, 4)

@@ -116,7 +116,7 @@ export async function createPlayer(
       onRound: ({ round, champion, challenger, championFirst, verdict }) =>
         saveVerdict(db, { query: position, round, champion, challenger, championLeft: championFirst, verdict }),
     })
-    if (showsBest) await read(plan, query.returned ?? returned)
+    if (showsBest) await read(plan, query.generations === null ? returned : query.returned!)
     finishQuery(db, position, returned, paid.filter((arm) => arm !== naivePersona).length)
   }
 
