@@ -31,7 +31,7 @@ export function drawFigure(figure: Figure, document: Document, width: number): D
   return figure.kind === 'panels' ? drawPanels(figure, document, canvas) : drawPanel(figure, document, canvas)
 }
 
-export function isEmpty(figure: Figure): boolean {
+function isEmpty(figure: Figure): boolean {
   return panelsOf(figure).every((panel) => {
     if (panel.kind === 'heatmap') return panel.labels.length === 0
     return 'points' in panel ? panel.points.every((point) => point.mean === null) : seriesOf(panel).length === 0

@@ -76,7 +76,7 @@ function writtenQuestion(evidence: Evidence, first: string, second: string): [Me
 }
 
 /** Asks twice, with the sides swapped. A judge that contradicts itself gives a tie. */
-export function inBothOrders(judge: Judge): Judge {
+function inBothOrders(judge: Judge): Judge {
   return {
     async compare(duel) {
       const swap = { ...duel, first: duel.second, second: duel.first }

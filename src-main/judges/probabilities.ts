@@ -23,12 +23,12 @@ export function chanceOfHigher(a: readonly number[], b: readonly number[]): numb
 }
 
 /** Averages the log-odds that one response is better when it is shown first and when it is shown second. */
-export function pooledChance(chances: readonly number[]): number {
+function pooledChance(chances: readonly number[]): number {
   const logOdds = chances.map((chance) => Math.log(Math.max(chance, leastChance) / Math.max(1 - chance, leastChance)))
   return 1 / (1 + Math.exp(-sum(logOdds) / chances.length))
 }
 
-export function choiceOf(chance: number): 'first' | 'second' | 'tie' {
+function choiceOf(chance: number): 'first' | 'second' | 'tie' {
   return Math.abs(chance - 0.5) < tieWidth ? 'tie' : chance > 0.5 ? 'first' : 'second'
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-export const moduleEndings = ['js', 'mjs', 'ts']
+const moduleEndings = ['js', 'mjs', 'ts']
 const moduleName = new RegExp(`\\.(${moduleEndings.join('|')})$`)
 
 /** A module as a spec names it. */
@@ -17,7 +17,7 @@ export interface ModuleInput extends Omit<ModuleEntry, 'options'> {
 }
 
 /** Reads `{ module, label?, timeoutSeconds?, …options }`, or its own output. It opens no file. */
-export const moduleEntry: z.ZodType<ModuleEntry, ModuleInput> = z
+const moduleEntry: z.ZodType<ModuleEntry, ModuleInput> = z
   .looseObject({
     module: z.string().trim().max(4000).regex(moduleName, 'Name a .js, .mjs or .ts file.'),
     label: z.string().trim().min(1).max(80).optional(),

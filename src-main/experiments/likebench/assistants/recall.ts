@@ -70,7 +70,7 @@ export async function recallFacts(
 }
 
 /** A repeated fact counts once. */
-export function distinctFacts(facts: Fact[]): Fact[] {
+function distinctFacts(facts: Fact[]): Fact[] {
   const alike = Map.groupBy(facts, (entry) => entry.fact.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''))
   return [...alike.values()].map(([first]) => first)
 }
