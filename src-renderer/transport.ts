@@ -24,10 +24,20 @@ if (!bridge) {
   addEventListener('hashchange', takeTokenFromLink)
 }
 
+/** Leaving participant mode ends this tab's token, so a call that is made meanwhile waits for the next one. */
+let leaving: Promise<unknown> = Promise.resolve()
+
 export async function send(name: string, input: unknown): Promise<RouteResult> {
   // Through JSON in both hosts, so that they treat `undefined` alike.
   const body = JSON.stringify(input)
   if (bridge) return bridge.call(name, JSON.parse(body))
+  await leaving
+  const answer = post(name, body)
+  if (name === 'participant.leave') leaving = Promise.allSettled([answer])
+  return answer
+}
+
+async function post(name: string, body: string): Promise<RouteResult> {
   const headers = { Authorization: `Bearer ${sessionStorage.getItem(tokenKey)}`, 'Content-Type': 'application/json' }
   const response = await fetch(`/api/${name}`, { method: 'POST', headers, body }).catch((cause: unknown) => {
     throw new Error('The lab does not answer. Start "persona-lab serve" again, and open its new link.', { cause })
