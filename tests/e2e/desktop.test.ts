@@ -70,7 +70,7 @@ test.skipIf(withoutShared)(
       ({ dialog }, filePath) => void (dialog.showSaveDialog = async () => ({ canceled: false, filePath })),
       file,
     )
-    await press(/^Export /)
+    await press(/^Export Score by/)
     await page.getByRole('menuitem', { name: 'Save as SVG' }).click()
     await expect
       .poll(() => existsSync(file) && readFileSync(file, 'utf8'), patiently)
