@@ -1,4 +1,4 @@
-# Every live method on real PrefEval and UltraChat rows, small enough for a CPU. See docs/results.md.
+# Eight live methods on real PrefEval and UltraChat rows, small enough for a CPU. See docs/results.md.
 kind: duels
 data:
   - { file: ../../shared/data/prefeval/implicit_preference/persona-driven, users: 5 }

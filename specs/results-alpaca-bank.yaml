@@ -1,4 +1,4 @@
-# The table in docs/results.md: every method and ablation that can run on a bank, with an exact and a noisy judge.
+# The table in docs/results.md: the methods and ablations on a bank, with an exact and a noisy judge.
 kind: duels
 data: { bank: ../../shared/data/banks/alpaca-styles.json }
 methods:
