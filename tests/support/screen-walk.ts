@@ -24,6 +24,7 @@ type Opened = Record<string, number>
 /** What a column counts, by its title: the first of these that the opened screen has. */
 const countedBy: Record<string, string[]> = {
   Users: ['users'],
+  'Paired users': ['users', 'pools'],
   Answers: ['responses'],
   Failed: ['failedResponses'],
   Pools: ['pools'],

@@ -105,8 +105,8 @@ export function duelRoutes(lab: Lab) {
       duelReason(lab, duelRun(run), wanted, round),
     ),
     'results.pool': route(ofTrial, ({ run, ...wanted }) => poolView(lab.db, duelRun(run), wanted)),
-    'results.pools': route(ofScope, ({ run, condition = '', ...scope }) =>
-      poolList(lab.db, resultsOf(run), { condition, ...scope }),
+    'results.pools': route(ofScope.extend({ pairedUnder: name }), ({ run, condition = '', pairedUnder, ...scope }) =>
+      poolList(lab.db, resultsOf(run), { condition, ...scope }, pairedUnder),
     ),
     'results.explain': route(ofQuery, async ({ trial, query }) =>
       (await explain(trial, query - 1)).map(({ explanation }) => explanation),

@@ -11,6 +11,7 @@ import { Callout } from '../../components/Callout.tsx'
 import { Card } from '../../components/Card.tsx'
 import { Select, TextField } from '../../components/fields.tsx'
 import { FigureView } from '../../components/FigureView.tsx'
+import { FilterChips } from '../../components/FilterChips.tsx'
 import { Empty, Failed, Loaded } from '../../components/states.tsx'
 import { TableView } from '../../components/TableView.tsx'
 import { hrefOf, useAddress } from '../../frame/address.ts'
@@ -27,9 +28,23 @@ export function Personas(props: ScreenProps): ReactNode {
 function Pools({ run, outline }: ScreenProps): ReactNode {
   const { condition, dataset } = useScope()
   const drillDown = useDrillDown(run)
-  const input = { run: run.id, condition: conditionOf(outline, condition).name, dataset }
+  const { text, choose } = useAddress()
+  const pairedUnder = text('pairedUnder')
+  const input = { run: run.id, condition: conditionOf(outline, condition).name, dataset, pairedUnder }
   const pools = useRoute('results.pools', input, { version: outline.version })
-  return <Loaded query={pools}>{(table) => <TableView table={table} onSelect={drillDown} />}</Loaded>
+  return (
+    <>
+      {pairedUnder && (
+        <div className="duel-toolbar">
+          <FilterChips
+            filters={{ pairedUnder: `Also built under ${pairedUnder}` }}
+            onRemove={(key) => choose({ [key]: undefined })}
+          />
+        </div>
+      )}
+      <Loaded query={pools}>{(table) => <TableView table={table} onSelect={drillDown} />}</Loaded>
+    </>
+  )
 }
 
 function ChosenPool({ run, outline }: ScreenProps): ReactNode {

@@ -12,6 +12,8 @@ export type Contrasted = 'meanCosine' | 'explorationRate' | 'rougeL'
 export interface Contrast extends Test {
   /** Of the keyword pools. */
   scope: Scope
+  /** The condition of the rephrased pools. */
+  base: string
   /** The values of the sweep's other keys, in words. */
   others: string
   /** Absent for what belongs to the pool itself. */
@@ -67,7 +69,7 @@ export function contrastConstructions(
       )
       if (keywords.length === 0) return []
       const test = withinRange(pairedTest(keywords, rephrase), measure === 'meanCosine' ? 'similarity' : measure)
-      return { scope, others, label, rephrase: mean(rephrase), keywords: mean(keywords), ...test }
+      return { scope, base, others, label, rephrase: mean(rephrase), keywords: mean(keywords), ...test }
     })
   })
   return corrected(tests)

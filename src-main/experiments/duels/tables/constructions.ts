@@ -32,7 +32,7 @@ export function constructionTables(results: Results, pools: Map<string, PoolDiag
         { key: 'p', title: 'p', format: 'p' },
         { key: 'adjustedP', title: 'p (Holm)', format: 'p' },
       ],
-      rows: contrasts.map(({ scope, others, label, rephrase, keywords, difference, p, adjustedP }) => ({
+      rows: contrasts.map(({ scope, base, others, label, rephrase, keywords, difference, p, adjustedP }) => ({
         cells: {
           ...scope,
           condition: others,
@@ -40,7 +40,7 @@ export function constructionTables(results: Results, pools: Map<string, PoolDiag
           ...{ pairs: difference.n, rephrase, keywords, difference, p, adjustedP },
         },
         significant: isSignificant(adjustedP) ? ['difference'] : [],
-        selection: { ...scope, ...(label && { label }) },
+        selection: { ...scope, ...(label && { label, metric: 'rougeL' }), pairedUnder: base },
       })),
       notes: [
         'Keywords minus rephrase, over the users who have both, with a 95% t interval.',
