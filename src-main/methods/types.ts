@@ -1,6 +1,6 @@
 import type { ZodType } from 'zod'
 import type { HistoryEntry } from '../datasets/types.ts'
-import type { NetworkOptions } from './network/network.ts'
+import type { NetworkOptions } from './network/types.ts'
 
 /** An index into the pool that the method was given. */
 export type Arm = number

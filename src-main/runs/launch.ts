@@ -1,17 +1,9 @@
-import { InputError, Interruption } from '../foundation/errors.ts'
+import { Interruption } from '../foundation/errors.ts'
 import { ownOllamaEnvironment } from '../models/ollama/local.ts'
 import type { Lab } from '../store/lab.ts'
-import type { Run } from '../store/runs.ts'
 import { ask, exitOf, forkCompute } from './child.ts'
 import { currentRun, stopRun } from './registry.ts'
 import type { Attempt } from './attempt.ts'
-
-export function requireLocal(run: Run): void {
-  if (run.origin !== 'local')
-    throw new InputError(
-      `"${run.name}" was imported, so it can be read but not run. Start its spec with your own data, or have it exported with its calls.`,
-    )
-}
 
 /** Works on a run in a process of its own, so that neither its computing nor its crash reaches the caller. */
 export async function launchRun(lab: Lab, runId: string, signal: AbortSignal): Promise<Attempt> {

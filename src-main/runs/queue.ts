@@ -2,8 +2,8 @@ import PQueue from 'p-queue'
 import { messageOf } from '../foundation/errors.ts'
 import type { Lab } from '../store/lab.ts'
 import { findRun, getRun, listRuns, updateRun, type Run } from '../store/runs.ts'
-import { launchRun, requireLocal } from './launch.ts'
-import { requestRun } from './registry.ts'
+import { launchRun } from './launch.ts'
+import { requestRun, requireLocal } from './registry.ts'
 
 export interface RunQueue {
   add(runId: string): void

@@ -166,3 +166,10 @@ function versions(): Manifest['versions'] {
   const { version } = JSON.parse(readFileSync(path.join(packageFolder, 'package.json'), 'utf8')) as { version: string }
   return { 'persona-lab': version, node: process.versions.node, platform: `${process.platform} ${process.arch}` }
 }
+
+export function requireLocal(run: Run): void {
+  if (run.origin !== 'local')
+    throw new InputError(
+      `"${run.name}" was imported, so it can be read but not run. Start its spec with your own data, or have it exported with its calls.`,
+    )
+}

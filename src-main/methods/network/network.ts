@@ -4,15 +4,7 @@ import type { MethodContext, MethodQuery, Pair } from '../types.ts'
 import { networkInputs } from './inputs.ts'
 import { utilities } from './layers.ts'
 import { recipes, train } from './recipes.ts'
-import type { Example, Shape, Training, Weights } from './types.ts'
-
-export interface NetworkOptions {
-  training: Training
-  /** Whether the query is an input. */
-  contextual: boolean
-  /** Whether weights and duels carry over to the user's next query. */
-  neuralHistory: boolean
-}
+import type { Example, Shape, Training, Weights, NetworkOptions } from './types.ts'
 
 /** One user's utility network, facing one query. It is plain data that never changes, and holds no tensor. */
 export interface Network {

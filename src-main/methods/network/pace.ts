@@ -3,8 +3,8 @@ import { greatest, randomNormal, range, sum } from 'd3'
 import { pick, randomFor } from '../../foundation/random.ts'
 import { dot, unit } from '../../foundation/vectors.ts'
 import { loadBackend } from '../backend/index.ts'
-import { faceQuery, learn, type NetworkOptions } from './network.ts'
-import type { Example } from './types.ts'
+import { faceQuery, learn } from './network.ts'
+import type { Example, NetworkOptions } from './types.ts'
 
 /** The mean cosine between the personas of a real pool, and between one user's queries. Alike inputs train more slowly. */
 const likeness = 0.7

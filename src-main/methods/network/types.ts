@@ -45,3 +45,11 @@ export interface Trainer {
   step(batch: Batch, masks: number[], rate: number): number
   finish(): Weights
 }
+
+export interface NetworkOptions {
+  training: Training
+  /** Whether the query is an input. */
+  contextual: boolean
+  /** Whether weights and duels carry over to the user's next query. */
+  neuralHistory: boolean
+}

@@ -6,8 +6,7 @@ import type { Subject } from '../../../store/subjects.ts'
 import type { StoredRound } from '../../../store/trials.ts'
 import { ask, forkCompute } from '../../../runs/child.ts'
 import { processPool } from '../../../runs/process-pool.ts'
-import type { TrialModels } from './method-models.ts'
-import type { QueryRecord } from './trial-driver.ts'
+import type { QueryRecord, TrialModels } from './trial-driver.ts'
 import type { PlannedTrial } from './trial-groups.ts'
 
 export interface BankUser {

@@ -1,15 +1,9 @@
-import type { MethodRequest } from '../../../methods/module.ts'
 import { unlessRefused } from '../../../models/refused-text.ts'
 import { thinkingTokensOf } from '../../../models/thinking.ts'
 import type { Gateway } from '../../../models/types.ts'
 import type { Returned } from './scoring.ts'
 import type { TrialGroup } from './trial-groups.ts'
-
-/** The models of one trial's module. They take and give plain data, so a bank worker can call them too. */
-export interface TrialModels {
-  generate?(query: number, request: MethodRequest): Promise<string | null>
-  embed?(texts: string[]): Promise<Float32Array[] | null>
-}
+import type { TrialModels } from './trial-driver.ts'
 
 /** `charged` adds what the method asked of the generator on that query to the answer's cost. */
 export function trialModels(

@@ -3,16 +3,21 @@ import type { LoadedModule } from '../../../foundation/modules/load.ts'
 import type { Backend } from '../../../methods/backend/loaded.ts'
 import { startDriver, type MethodSetup } from '../../../methods/driver.ts'
 import type { QueryHost } from '../../../methods/loop.ts'
-import { moduleMethod, type MethodModels, type ModuleMethod } from '../../../methods/module.ts'
+import { moduleMethod, type MethodModels, type ModuleMethod, type MethodRequest } from '../../../methods/module.ts'
 import type { Arm, Judge, PlayedRound } from '../../../methods/types.ts'
 import type { Subject } from '../../../store/subjects.ts'
 import type { Trial } from '../../../store/trials.ts'
-import type { TrialModels } from './method-models.ts'
 
 /** One query as far as it was played. A module that failed on it returned nothing, and has a cause. */
 export type QueryRecord<Round = PlayedRound> = { rounds: Round[]; paid: Arm[] } & (
   { returned: Arm } | { cause: string }
 )
+
+/** The models of one trial's module. They take and give plain data, so a bank worker can call them too. */
+export interface TrialModels {
+  generate?(query: number, request: MethodRequest): Promise<string | null>
+  embed?(texts: string[]): Promise<Float32Array[] | null>
+}
 
 export interface TrialDriver {
   ranOn: Backend | null

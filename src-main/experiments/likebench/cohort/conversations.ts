@@ -8,8 +8,7 @@ import { readRunProfile } from '../../../store/run-profiles.ts'
 import { listRuns } from '../../../store/runs.ts'
 import { readDesign } from '../design.ts'
 import { likability } from '../scores/likability.ts'
-import { profileSchema } from './schema.ts'
-import type { Profile } from './types.ts'
+import { profileSchema, type Profile } from './schema.ts'
 
 /** Cohorts share ids such as p01, so a run's profile is this one only if all but its priors are the same. */
 function isSame(stored: unknown, profile: Profile): boolean {

@@ -1,6 +1,7 @@
 import { greatest, sort } from 'd3'
 import { taxonomy } from './taxonomy.ts'
-import { metricNames, priorTurns, type Prior, type Profile } from './types.ts'
+import type { Prior, Profile } from './schema.ts'
+import { metricNames, priorTurns } from './types.ts'
 
 const briefFacets = 4
 

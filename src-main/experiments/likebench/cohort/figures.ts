@@ -6,7 +6,8 @@ import type { Figure, FigureOf } from '../../../figures/types.ts'
 import { profileVector, similarities } from './similarity.ts'
 import { ageBand, tag, tagsOf, traitLevels } from './tags.ts'
 import { taxonomy } from './taxonomy.ts'
-import { profileTypes, type Profile } from './types.ts'
+import type { Profile } from './schema.ts'
+import { profileTypes } from './types.ts'
 
 /** More names than this would cover each other. */
 const mostLabels = 12

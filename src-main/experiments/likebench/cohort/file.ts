@@ -6,8 +6,7 @@ import { readJson } from '../../../foundation/text-file.ts'
 import { InputError } from '../../../foundation/errors.ts'
 import { resourcePath } from '../../../foundation/locations.ts'
 import { saveFile } from '../../../foundation/save-file.ts'
-import { cohortLimits, cohortSchema } from './schema.ts'
-import type { Cohort } from './types.ts'
+import { cohortLimits, cohortSchema, type Cohort } from './schema.ts'
 
 export const shippedCohortFile: string = resourcePath('likebench', 'cohort.json')
 

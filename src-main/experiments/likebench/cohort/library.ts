@@ -7,7 +7,7 @@ import { slug } from '../../../figures/format.ts'
 import { InputError } from '../../../foundation/errors.ts'
 import type { Lab } from '../../../store/lab.ts'
 import { cohortText, loadCohort, loadSavedCohort, saveCohort, shippedCohortFile } from './file.ts'
-import type { Cohort } from './types.ts'
+import type { Cohort } from './schema.ts'
 
 export const shippedName = 'shipped'
 

@@ -1,7 +1,8 @@
 import { range } from 'd3'
 import { dealt, type Outline } from './sampler.ts'
 import { pick, randomFor } from '../../../foundation/random.ts'
-import { metrics, type Metric, type Prior } from './types.ts'
+import type { Prior } from './schema.ts'
+import { metrics, type Metric } from './types.ts'
 
 /** The shape of a session, which chance decides so that a weak writer cannot get it wrong. */
 export interface PriorPlan {

@@ -4,7 +4,8 @@ import type { Figure, Quote, Row, Table } from '../../../figures/types.ts'
 import { demographicFigures, similarityHeatmap } from './figures.ts'
 import { tag, tagsOf } from './tags.ts'
 import { taxonomy } from './taxonomy.ts'
-import { profileTypes, type Profile } from './types.ts'
+import type { Profile } from './schema.ts'
+import { profileTypes } from './types.ts'
 
 /** Their marks open nothing, because a run's screens list conversations and not profiles. */
 export function cohortFigures(profiles: Profile[]): Figure[] {

@@ -1,7 +1,8 @@
 import { bisectRight, cumsum, randomNormal, range, sum } from 'd3'
 import { pick, randomFor, shuffled, type Random } from '../../../foundation/random.ts'
 import { taxonomy, type Archetype, type InterestArea, type Taxonomy } from './taxonomy.ts'
-import { profileTypes, type Profile, type ProfileType } from './types.ts'
+import type { Profile } from './schema.ts'
+import { profileTypes, type ProfileType } from './types.ts'
 
 /** The part of a profile that chance decides. A writer adds the rest. */
 export type Outline = Required<

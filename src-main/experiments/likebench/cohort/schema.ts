@@ -127,3 +127,8 @@ export const cohortSchema = z.strictObject({
   seed: optional(seedSchema),
   profiles,
 })
+
+/** The hidden plan of one session. `profile.priors[0]` is session 1. */
+export type Prior = z.output<typeof priorSchema>
+export type Profile = z.output<typeof profileSchema>
+export type Cohort = z.output<typeof cohortSchema>

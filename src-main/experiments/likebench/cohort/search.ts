@@ -2,7 +2,8 @@ import { group, sort } from 'd3'
 import { matcher } from '../../../figures/search.ts'
 import { tag, tagsOf, type Tag } from './tags.ts'
 import { taxonomy } from './taxonomy.ts'
-import { profileTypes, type Profile } from './types.ts'
+import type { Profile } from './schema.ts'
+import { profileTypes } from './types.ts'
 
 export interface Filter {
   /** A word that names a type or a gender must be the profile's own. Any other must begin a word of its prose or priors. */

@@ -1,6 +1,6 @@
 import { sort } from 'd3'
 import { facets, taxonomy } from './taxonomy.ts'
-import type { Profile } from './types.ts'
+import type { Profile } from './schema.ts'
 
 /** The 35 facet levels, then a 1 for each chosen style option. Names, demographics and prose play no part. */
 export function profileVector(profile: Profile): number[] {

@@ -1,6 +1,6 @@
 import { mean } from 'd3'
 import { facets, taxonomy } from './taxonomy.ts'
-import type { Profile } from './types.ts'
+import type { Profile } from './schema.ts'
 
 /** A fact to filter and count by, which reads as it stands: "Formality: casual". */
 export type Tag = `${string}: ${string}`

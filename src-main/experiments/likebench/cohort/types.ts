@@ -1,6 +1,3 @@
-import type { z } from 'zod'
-import type { cohortSchema, priorSchema, profileSchema } from './schema.ts'
-
 export const metrics = ['emotion', 'formality', 'knowledge', 'reference', 'length', 'humor', 'callback'] as const
 export type Metric = (typeof metrics)[number]
 
@@ -19,8 +16,3 @@ export type ProfileType = (typeof profileTypes)[number]
 
 /** Priors time their disclosures and twists in a session of the paper's length. */
 export const priorTurns = 5
-
-/** The hidden plan of one session. `profile.priors[0]` is session 1. */
-export type Prior = z.output<typeof priorSchema>
-export type Profile = z.output<typeof profileSchema>
-export type Cohort = z.output<typeof cohortSchema>

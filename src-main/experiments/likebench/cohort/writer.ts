@@ -7,7 +7,8 @@ import { withoutStump } from '../play/phrase.ts'
 import { describeProfile } from './describe.ts'
 import { planPrior, type PriorPlan } from './prior-plan.ts'
 import type { Outline } from './sampler.ts'
-import { metricNames, priorTurns, type Prior, type Profile } from './types.ts'
+import type { Prior, Profile } from './schema.ts'
+import { metricNames, priorTurns } from './types.ts'
 
 export interface Writer {
   gateway: Gateway

@@ -4,7 +4,7 @@ import type { Cell, Exhibit, Table } from '../../../figures/types.ts'
 import { thinkingTokensOf } from '../../../models/thinking.ts'
 import type { Gateway } from '../../../models/types.ts'
 import { metricNames, metrics, type Metric } from '../cohort/types.ts'
-import type { Scoring } from './judge.ts'
+import type { Scoring } from './types.ts'
 import {
   exhibitOf,
   listedScores,

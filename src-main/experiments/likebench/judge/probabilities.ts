@@ -6,7 +6,7 @@ import { digits, expectedScore, yesOrNo } from '../../../judges/probabilities.ts
 import type { Moment } from '../../../store/conversations.ts'
 import { metrics } from '../cohort/types.ts'
 import { afterSessions, transcriptOf, type Dialogue } from '../play/dialogue.ts'
-import type { RubricJudge, Scoring } from './judge.ts'
+import type { RubricJudge, Scoring } from './types.ts'
 import { ownWording, type RubricSettings } from './rubrics.ts'
 import type { Request, Speaker } from '../play/speaker.ts'
 

@@ -3,7 +3,7 @@ import { thinkingTokensOf } from '../../../models/thinking.ts'
 import type { Gateway, TextCall } from '../../../models/types.ts'
 import type { Incident } from '../../../store/conversations.ts'
 import type { Database } from '../../../store/database.ts'
-import type { Profile } from '../cohort/types.ts'
+import type { Profile } from '../cohort/schema.ts'
 import type { LikeBenchSpec } from '../spec.ts'
 import { createSpeaker, type Speaker } from './speaker.ts'
 

@@ -2,7 +2,7 @@ import { mean } from 'd3'
 import { prompt } from '../../../foundation/prompts.ts'
 import { describeTastes } from '../cohort/describe.ts'
 import { taxonomy } from '../cohort/taxonomy.ts'
-import type { Profile } from '../cohort/types.ts'
+import type { Profile } from '../cohort/schema.ts'
 import type { BuiltInSpec } from '../assistant-spec.ts'
 
 /** This is the only way by which anything of a profile reaches an assistant, and only a control's prompt takes it. */

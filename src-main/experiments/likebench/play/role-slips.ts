@@ -2,7 +2,7 @@ import { range } from 'd3'
 import { quotationsOf, quotedWords, wordsOf } from '../../../foundation/words.ts'
 import type { Moment } from '../../../store/conversations.ts'
 import { cuesAt, describePrior } from '../cohort/describe.ts'
-import type { Prior } from '../cohort/types.ts'
+import type { Prior } from '../cohort/schema.ts'
 import type { Dialogue } from './dialogue.ts'
 import { sentencesOf } from './phrase.ts'
 

@@ -10,7 +10,7 @@ import {
   type StoredScoring,
 } from '../../../store/conversations.ts'
 import { describePrior, describeProfile } from '../cohort/describe.ts'
-import type { Profile } from '../cohort/types.ts'
+import type { Profile } from '../cohort/schema.ts'
 import { rubricJudge } from '../judge/judge.ts'
 import { speakerFor, type ConversationContext } from './context.ts'
 import { dialogueOf, type Dialogue } from './dialogue.ts'
