@@ -1,8 +1,8 @@
-# The shipped LikeBench sample: one 3B model plays the user, the assistants and the judge. It is sized for one processor
-# core, so its conversations are short.
+# The shipped LikeBench sample: one 3B model plays the user, the assistants and the judge. It is sized for a processor
+# with no GPU, so its conversations are short.
 kind: likebench
 name: LikeBench sample (SmolLM3-3B)
-cohort: { profiles: 6, detail: brief }
+cohort: { profiles: 12, detail: brief }
 sessions: 3
 turns: 2
 assistants:

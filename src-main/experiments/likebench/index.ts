@@ -24,7 +24,7 @@ export const likebench = {
   sample: {
     title: 'Do simulated users like the assistant?',
     description:
-      'A short live LikeBench run on SmolLM3-3B: three assistants between a ceiling and a floor, with six simulated users.',
+      'A short live LikeBench run on SmolLM3-3B: three assistants between a ceiling and a floor, with twelve simulated users.',
   },
   routes: likebenchRoutes,
   tasks: [importTask],
