@@ -86,6 +86,14 @@ test('the controls are a ceiling and a floor, between which an assistant is plac
   expect(new Set(plainPrompts.map(({ content }) => content)).size).toBe(1)
 })
 
+test("the floor's rules follow each new message, and neither the earlier ones nor the judge see them", async () => {
+  const { server } = await run({ cohort: { profiles: 1 }, turns: 2, assistants: [controls[1]] }, {})
+  const rule = 'Write in cold, stiff, bureaucratic language.'
+  const told = server.requests.filter(({ text }) => text.includes(rule))
+  expect(told.map(({ model }) => model)).toEqual(['first-model', 'first-model'])
+  expect(told[1].messages.map(({ content }) => content.includes(rule))).toEqual([true, false, false, true])
+})
+
 test('a set-up that scores the controls alike gets a warning, and places nobody', async () => {
   const { summary } = await run(
     { turns: 1, assistants: [...controls, 'second-model'] },

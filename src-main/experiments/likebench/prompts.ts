@@ -32,7 +32,7 @@ export function likebenchPrompts(spec: LikeBenchSpec): Record<string, string> {
     duels: [...named('with-persona', spec.judging === 'text' ? 'choose' : 'choose-letter'), ...poolPrompts],
     retrieval: named('with-memories'),
     informed: named('informed'),
-    contrary: named('contrary', 'contrary-rules'),
+    contrary: named('contrary', 'contrary-rules', 'contrary-turn'),
     endpoint: [],
     module: [],
   }

@@ -19,9 +19,9 @@ export function chatOf(system: string, dialogue: Dialogue, last: string): Messag
 
 /** Notes and personas change from call to call. They wrap the last message, so that all before it stays cached. */
 export function replyRequest(
-  { system, tokens, history }: Pick<AssistantContext, 'system' | 'tokens' | 'history'>,
+  { system, remind, tokens, history }: Pick<AssistantContext, 'system' | 'remind' | 'tokens' | 'history'>,
   { moment, dialogue, message }: Omit<AssistantInput, 'chooser'>,
-  wrap: (message: string) => string = (text) => text,
+  wrap: (message: string) => string = remind ?? ((text) => text),
 ): Request {
   const last = wrap(marked(moment.session, message, dialogue.at(-1)?.session))
   const shown = historyOf(history, dialogue, moment)

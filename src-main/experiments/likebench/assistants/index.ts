@@ -7,7 +7,7 @@ import type { Assistant, AssistantContext } from './types.ts'
 
 export function builtInAssistant(context: AssistantContext, spec: BuiltInSpec): Assistant {
   switch (spec.mode) {
-    // A control differs in its system prompt alone.
+    // A control differs in its instructions alone.
     case 'informed':
     case 'contrary':
     case 'plain':

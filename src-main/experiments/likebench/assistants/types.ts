@@ -1,5 +1,5 @@
 // Nothing in this folder may import the cohort, the simulated user or the judge: an assistant knows the dialogue alone,
-// and a control its system prompt too.
+// and a control its instructions too.
 import type { Judge, PlayedRound } from '../../../methods/types.ts'
 import type { Outcome } from '../../../foundation/outcome.ts'
 import type { Gateway, Reply } from '../../../models/types.ts'
@@ -13,6 +13,8 @@ import type { LikeBenchSpec } from '../spec.ts'
 export interface AssistantContext {
   speaker: Speaker
   system: string
+  /** Adds a control's rules to the last message. */
+  remind?: (message: string) => string
   history: History
   turns: number
   maxFacts: number

@@ -10,7 +10,7 @@ import { recallRequest } from '../assistants/recall.ts'
 import { describePrior, describeProfile } from '../cohort/describe.ts'
 import type { Profile } from '../cohort/schema.ts'
 import { metrics } from '../cohort/types.ts'
-import { systemPromptOf } from '../play/controls.ts'
+import { instructionsOf } from '../play/controls.ts'
 import { momentsOf } from '../play/conversation.ts'
 import { afterSessions } from '../play/dialogue.ts'
 import { checkPairs } from '../judge/check.ts'
@@ -119,7 +119,7 @@ function assistantDemands(
   facts: number,
 ): Demand[] {
   const { tokens, models, maxFacts } = spec
-  const context = { system: systemPromptOf(assistant, profile), history: historySetting(assistant), tokens, maxFacts }
+  const context = { ...instructionsOf(assistant, profile), history: historySetting(assistant), tokens, maxFacts }
   const user = userRequests(spec, profile)
   const notes = 2 * tokens.note + 50
   const reply = usualShareOfCap * tokens.reply

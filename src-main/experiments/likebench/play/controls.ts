@@ -4,13 +4,20 @@ import { describeTastes } from '../cohort/describe.ts'
 import { taxonomy } from '../cohort/taxonomy.ts'
 import type { Profile } from '../cohort/schema.ts'
 import type { BuiltInSpec } from '../assistant-spec.ts'
+import type { AssistantContext } from '../assistants/types.ts'
 
 /** This is the only way by which anything of a profile reaches an assistant, and only a control's prompt takes it. */
-export function systemPromptOf(assistant: BuiltInSpec, profile: Profile): string {
+export function instructionsOf(assistant: BuiltInSpec, profile: Profile): Pick<AssistantContext, 'system' | 'remind'> {
   const system = assistant.system ?? prompt('likebench/assistant')
-  if (assistant.mode === 'informed') return prompt('likebench/informed', { system, tastes: describeTastes(profile) })
-  if (assistant.mode === 'contrary') return prompt('likebench/contrary', { system, rules: contraryRules(profile) })
-  return system
+  if (assistant.mode === 'informed')
+    return { system: prompt('likebench/informed', { system, tastes: describeTastes(profile) }) }
+  if (assistant.mode !== 'contrary') return { system }
+  // A small model soon drops rules that stand in its system prompt alone, and answers in the person's own manner.
+  const rules = contraryRules(profile)
+  return {
+    system: prompt('likebench/contrary', { system, rules }),
+    remind: (message) => prompt('likebench/contrary-turn', { message, rules }),
+  }
 }
 
 /**

@@ -22,7 +22,7 @@ import { moduleAssistant } from '../assistants/module.ts'
 import type { Assistant, AssistantInput, Trace } from '../assistants/types.ts'
 import type { Profile } from '../cohort/schema.ts'
 import { ownerOf, speakerFor, type ConversationContext, type ModelContext } from './context.ts'
-import { systemPromptOf } from './controls.ts'
+import { instructionsOf } from './controls.ts'
 import { dialogueOf } from './dialogue.ts'
 import { simulatedUser, userRequests } from './simulated-user.ts'
 import { judgeSteps } from './speaker.ts'
@@ -157,7 +157,7 @@ export function builtInFor(
   const onIncident = (incident: Incident): void => void incidents.push(incident)
   const context = {
     speaker: speakerFor(shared, profile, seed, 'assistant', assistant.model, incidents, otherRole),
-    system: systemPromptOf(assistant, profile),
+    ...instructionsOf(assistant, profile),
     history: historySetting(assistant),
     turns: spec.turns,
     maxFacts,
