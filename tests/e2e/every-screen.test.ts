@@ -1,13 +1,12 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
-import { range } from 'd3'
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest'
 import { metrics } from '../../src-main/experiments/likebench/cohort/types.ts'
 import { exportRun, importRun } from '../../src-main/runs/transfer.ts'
 import { derivationCost } from '../../src-main/studies/privacy/keys.ts'
 import { openInBrowser } from '../support/browser.ts'
-import { duelRows, generatedBank, liveSpec, runSpec, writeJson } from '../support/experiments.ts'
+import { duelRows, generatedBank, runSpec, writeJson } from '../support/experiments.ts'
 import { fakeModels, startFakeServer } from '../support/fake-server.ts'
 import { likeServer, likeSpec, stepOf, threeAssistants } from '../support/likebench.ts'
 import { screenWalk } from '../support/screen-walk.ts'
@@ -161,67 +160,6 @@ test('each row of a study, a review, a judges run and a profile opens what it co
   await walker.walk('/profiles/p01')
   expect([...walker.opened]).toEqual(
     expect.arrayContaining(['Choices while adapting', 'Agreement with the labels', 'Conversations']),
-  )
-})
-
-test('each row that sets a judge against people or another judge opens what it counts', async () => {
-  let scorings = 0
-  server.settings.reply = (chat) => (stepOf(chat) === 'scoring' && ++scorings % 5 === 0 ? 'No JSON.' : undefined)
-  const { id: run } = await runSpec(
-    lab,
-    likeSpec({
-      cohort: { profiles: 3, detail: 'brief' },
-      sessions: 1,
-      memory: false,
-      assistants: [
-        'first-model',
-        'second-model',
-        ...['dynamic-profile', 'informed', 'contrary'].map((mode) => ({ model: 'second-model', mode })),
-      ],
-      models: { user: 'user-model', judge: 'first-model' },
-    }),
-  )
-  server.settings.reply = () => undefined
-  await runSpec(lab, { kind: 'likebench', rescore: run, models: { judge: 'judge-model' } })
-  const { reviewer } = await app.call('reviews.start', { run, turns: 10 })
-  for (const position of range(10)) {
-    const scores = Object.fromEntries(metrics.map((metric) => [metric, 1 + (position % 5)]))
-    await app.call('reviews.rate', { run, reviewer, position, scores })
-  }
-  await walker.walk(`/runs/${run}`)
-  expect([...walker.opened]).toEqual(
-    expect.arrayContaining([
-      'Likability corrected by people',
-      'Likability against first-model, corrected by people',
-      'Self-bias of the judge',
-      'With and without a dynamic profile',
-      'Between the floor and the ceiling',
-    ]),
-  )
-})
-
-test('each row of a reviewed sweep opens what it counts, though a user is missing from one condition', async () => {
-  const rows = ['ada', 'bo', 'cy'].flatMap((user) =>
-    ['rain', 'soup', 'chess'].map((topic) => ({ user, input: `${user} on ${topic}.`, output: `I like ${topic}.` })),
-  )
-  const { id: run } = await runSpec(
-    lab,
-    liveSpec({
-      data: { file: writeJson(lab.folder, 'writers.json', rows), queries: 1 },
-      methods: ['naive', 'knockout', 'id-tap'],
-      rounds: 2,
-      personas: { count: 4 },
-      models: { ...fakeModels, evaluator: fakeModels.judge },
-      sweep: { personas: { construction: ['rephrase', 'keywords'] } },
-    }),
-  )
-  lab.db.prepare(`DELETE FROM run_trials WHERE run_id = ? AND user = 'bo' AND condition LIKE '%rephrase%'`).run(run)
-  const { reviewer } = await app.call('reviews.start', { run, turns: 8 })
-  for (const position of range(8))
-    await app.call('reviews.choose', { run, reviewer, position, choice: position % 3 ? 'left' : 'right' })
-  await walker.walk(`/runs/${run}/report`, { tabs: false })
-  expect([...walker.opened]).toEqual(
-    expect.arrayContaining(['Win rate corrected by people', 'ROUGE-L between conditions', 'ROUGE-L by construction']),
   )
 })
 

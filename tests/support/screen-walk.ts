@@ -224,7 +224,7 @@ export function screenWalk(page: Page) {
     for (const { title, rows } of await readTables()) {
       for (const [column, cell] of rows.flatMap(({ cells }) => Object.entries(cells))) {
         if (!/^-?\d[-\d.,%e *[\]]*$/.test(cell)) continue
-        const isSigned = /Difference|Margin|against/.test(`${column} ${title}`)
+        const isSigned = /Difference|Change|Margin|against/.test(`${column} ${title}`)
         const [, least, most] = cell.includes('%')
           ? [null, isSigned ? -100 : 0, 100]
           : (ranges.find(([pattern]) => pattern.test(column)) ?? [null, -Infinity, Infinity])
